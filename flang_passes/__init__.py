@@ -1,0 +1,1 @@
+"""The GPU offload passes of LLVM Flang, in Python."""

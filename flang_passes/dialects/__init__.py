@@ -1,0 +1,1 @@
+"""What each op, type and attribute of Flang's dialects is."""

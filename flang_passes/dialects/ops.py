@@ -1,0 +1,74 @@
+"""The operands and regions of Flang's ops, by the names that the .td files give them."""
+
+from __future__ import annotations
+
+from mlir import ir
+
+from flang_passes.dialects.spec import SEGMENTS, OpSpec, op_spec
+from flang_passes.ir import Value
+from flang_passes.ir.errors import InvalidOperation
+
+
+def spec_of(op: ir.Operation) -> OpSpec:
+    if (spec := op_spec(op.name)) is None:
+        raise ValueError(f"'{op.name}' is not an op of Flang's dialects")
+    return spec
+
+
+def operand_ranges(op: ir.Operation) -> dict[str, range]:
+    """The positions of each operand group."""
+    spec = spec_of(op)
+    segments = op.attributes.get(SEGMENTS) if "segments" in spec.traits else None
+    listed = list(segments) if isinstance(segments, ir.DenseI32ArrayAttr) else None
+    sizes = spec.operand_sizes(len(op.operands), listed)
+    if sizes is None:
+        raise InvalidOperation(op, "has operands that do not fit its operand groups")
+    ranges, start = {}, 0
+    for name, size in zip(spec.operands, sizes, strict=True):
+        ranges[name] = range(start, start + size)
+        start += size
+    return ranges
+
+
+def operand_groups(op: ir.Operation) -> dict[str, list[Value]]:
+    values = list(op.operands)
+    return {name: values[at.start : at.stop] for name, at in operand_ranges(op).items()}
+
+
+def operands(op: ir.Operation, name: str) -> list[Value]:
+    """The operands of one group: `operands(call, "args")`."""
+    ranges = operand_ranges(op)
+    if name not in ranges:
+        raise ValueError(f"'{op.name}' has no operand '{name}'; it has: {', '.join(ranges)}")
+    values = op.operands
+    return [values[index] for index in ranges[name]]
+
+
+def optional_operand(op: ir.Operation, name: str) -> Value | None:
+    return next(iter(operands(op, name)), None)
+
+
+def operand(op: ir.Operation, name: str) -> Value:
+    """The one operand of a group: `operand(store, "memref")`."""
+    values = operands(op, name)
+    if len(values) != 1:
+        raise ValueError(f"this '{op.name}' has {len(values)} operands '{name}', not one")
+    return values[0]
+
+
+def regions(op: ir.Operation) -> list[ir.Region]:
+    """The regions of any op.
+
+    MLIR takes an unregistered op with exactly one region for a symbol table, so in memory such
+    an op of Flang's has a second, empty one. It is left out here.
+    """
+    spec = op_spec(op.name)
+    return list(op.regions)[: len(spec.regions) if spec else None]
+
+
+def region(op: ir.Operation, name: str) -> ir.Region:
+    """One region: `region(recipe, "initRegion")`."""
+    names = list(spec_of(op).regions)
+    if name not in names:
+        raise ValueError(f"'{op.name}' has no region '{name}'; it has: {', '.join(names)}")
+    return op.regions[names.index(name)]

@@ -1,0 +1,1 @@
+"""Changes to the generated tables, one module a dialect, each with `apply(table)`."""

@@ -1,0 +1,292 @@
+"""From the text of a type, or from an `ir.Type`, to its structure, and back to MLIR."""
+
+from __future__ import annotations
+
+import re
+
+from mlir import ir
+
+from flang_passes.dialects.spec import DIALECTS
+from flang_passes.dialects.types import (
+    Array,
+    Box,
+    Character,
+    Expr,
+    Float,
+    Function,
+    Integer,
+    Numbered,
+    Plain,
+    Pointer,
+    Record,
+    Shape,
+    Tuple,
+    Type,
+    Vector,
+    Wrapper,
+)
+from flang_passes.ir import Value
+from flang_passes.ir.context import caches
+from flang_passes.ir.lexer import SUFFIX, Lexer
+
+_NAME = re.compile(rf"!{SUFFIX}|[A-Za-z_][\w$.]*", re.ASCII)
+_SHORT = re.compile(r"[!\w][^\s,)]{0,120}")
+_INTEGER = re.compile(r"([su]?)i([0-9]{1,7})")
+_FLOAT = re.compile(r"[bt]?f(16|32|64|80|128)|f([468])E\w+")
+_EXTENT = re.compile(r"\?|[0-9]{1,18}")
+_X = re.compile("x")
+
+
+def _fir(names: str) -> frozenset[str]:
+    return frozenset(f"!fir.{name}" for name in names.split())
+
+
+_PLAIN = _fir("dscope field len void") | set(
+    "index none !acc.data_bounds_ty !acc.declare_token !omp.cli !omp.map_bounds_ty".split()
+)
+_NUMBERED = _fir("boxchar int logical unsigned shape shapeshift shift slice")
+_WRAPPERS: dict[str, type[Wrapper]] = {
+    **dict.fromkeys(("!fir.ref", "!fir.heap", "!fir.ptr", "!fir.llvm_ptr"), Pointer),
+    **dict.fromkeys(("!fir.box", "!fir.class"), Box),
+    **dict.fromkeys(("complex", "!fir.boxproc", "!fir.tdesc"), Wrapper),
+    **dict.fromkeys(("!acc.private_type", "!omp.iterated"), Wrapper),
+}
+MAIN_TYPES = ("!acc.private_type", "!omp.iterated")
+"""The types that LLVM 22 lacks."""
+
+_NOT_DATA = _fir("shape shapeshift slice field len ref tdesc")
+_NOT_TARGET = _NOT_DATA | _fir("box boxchar boxproc heap ptr")
+# What each type cannot hold, and how Flang says so.
+_REFUSED = {
+    "!fir.ref": (_NOT_DATA, "cannot build a reference to type"),
+    "!fir.heap": (_NOT_TARGET, "cannot build a heap pointer to type"),
+    "!fir.ptr": (_NOT_TARGET, "cannot build a pointer to type"),
+    "!fir.box": (_fir("box class"), "invalid element type"),
+    "!fir.tdesc": (_NOT_DATA | _fir("box boxchar boxproc shift"), "cannot describe type"),
+    "!fir.array": (
+        _NOT_DATA | _fir("box boxchar shift heap ptr array"),
+        "cannot build an array of this element type",
+    ),
+}
+_NOT_FIELD = _NOT_DATA | _fir("boxchar shift")
+_CLASS_ELEMENTS = _fir("type heap ptr array char logical int unsigned") | {
+    *("none", "integer", "float", "complex")
+}
+
+
+class TypeTable:
+    """The types that one context has seen."""
+
+    def __init__(self) -> None:
+        self.records: dict[str, Record] = {}
+        self.defined: set[Record] = set()
+        self.spellings: dict[str, list[str]] = {}
+        """The texts in which each record was met, so that the next one is skipped at once."""
+        self.by_text: dict[str, Type] = {}
+        self.structured: dict[ir.Type, Type] = {}
+        self.native: dict[Type, ir.Type] = {}
+
+
+def type_table(context: ir.Context) -> TypeTable:
+    known = caches(context)
+    table: TypeTable = known.get("types") or known.setdefault("types", TypeTable())
+    return table
+
+
+def type_of(subject: ir.Type | Value) -> Type:
+    """The structure of a type, or of a value's type."""
+    native = subject if isinstance(subject, ir.Type) else subject.type
+    table = type_table(native.context)
+    if (known := table.structured.get(native)) is None:
+        known = table.structured[native] = TypeParser(str(native), table).whole_type()
+    return known
+
+
+def native_type(structure: Type, context: ir.Context) -> ir.Type:
+    """The `ir.Type` of a structured type."""
+    table = type_table(context)
+    if (known := table.native.get(structure)) is None:
+        known = table.native[structure] = ir.Type.parse(str(structure), context)
+    return known
+
+
+class TypeParser(Lexer):
+    def __init__(self, text: str, table: TypeTable) -> None:
+        super().__init__(text)
+        self.table = table
+
+    def whole_type(self) -> Type:
+        found = self.type()
+        if self.pos < len(self.text):
+            self.fail("unexpected text after the type")
+        return found
+
+    def type_alias(self, name: str, start: int) -> Type:
+        self.fail(f"undefined symbol alias id '{name[1:]}'", start)
+
+    def foreign_type(self, name: str, start: int) -> Type:
+        """A builtin container, or a type of an upstream dialect. MLIR looks inside it."""
+        return Plain(name, self.bracketed() if self.at("<") else "")
+
+    def met_main_spelling(self) -> None:
+        """Called for whatever LLVM 22 could not read."""
+
+    def types(self) -> list[Type]:
+        return self.commas(self.type)
+
+    def result_types(self) -> list[Type]:
+        """What follows an arrow: one type, or a list in parentheses."""
+        return self.listed("(", self.type, ")") if self.at("(") else [self.type()]
+
+    def function_type(self) -> Function:
+        inputs = self.listed("(", self.type, ")")
+        self.expect("->")
+        return Function(tuple(inputs), tuple(self.result_types()))
+
+    def type(self) -> Type:
+        start = self.pos
+        short = _SHORT.match(self.text, start)
+        if short and (known := self.table.by_text.get(short[0])):
+            self.advance(short.end())
+            return known
+        self.descend("types")
+        found = self.function_type() if self.at("(") else self._named_type()
+        self.depth -= 1
+        if short and short.end() == self.end:
+            self.table.by_text[short[0]] = found
+        return found
+
+    def _named_type(self) -> Type:
+        start = self.pos
+        name = self.need(_NAME, "non-function type")
+        if name in _PLAIN:
+            return Plain(name)
+        if found := _INTEGER.fullmatch(name):
+            return Integer(int(found[2]), found[1])
+        if found := _FLOAT.fullmatch(name):
+            return Float(name, int(found[1] or found[2]))
+        if name == "tuple":
+            return Tuple(tuple(self.listed("<", self.type, ">")))
+        if name == "!fir.type":
+            return self._record(start)
+        if name == "complex" or (name[1:].partition(".")[0] in DIALECTS and "." in name):
+            return self._parametric(name, start)
+        if name[0] == "!" and "." not in name and not self.text.startswith("<", self.end):
+            return self.type_alias(name, start)
+        if name[0] != "!" and name not in ("memref", "tensor", "vector"):
+            self.fail("expected non-function type", start)
+        return self.foreign_type(name, start)
+
+    def _parametric(self, name: str, start: int) -> Type:
+        known = ("!fir.char", "!fir.array", "!fir.vector", "!hlfir.expr")
+        if name not in _NUMBERED and name not in _WRAPPERS and name not in known:
+            dialect, _, mnemonic = name[1:].partition(".")
+            self.fail(f"unknown type '{mnemonic}' in dialect '{dialect}'", start)
+        if name in MAIN_TYPES:
+            self.met_main_spelling()
+        self.expect("<")
+        found: Type
+        if name in _NUMBERED:
+            found = Numbered(name, self._count())
+        elif name in _WRAPPERS:
+            element = self._element(name)
+            volatile = name in ("!fir.ref", "!fir.box", "!fir.class") and self.accept(",")
+            if volatile:
+                self.expect("volatile")
+            found = _WRAPPERS[name](name, element, volatile)
+        elif name == "!fir.char":
+            kind = self._count()
+            length = (None if self.accept("?") else self.integer()) if self.accept(",") else 1
+            found = Character(kind, length)
+        elif name == "!fir.vector":
+            length = self._count()
+            self.expect(":")
+            found = Vector(length, self._element(name))
+        elif name == "!hlfir.expr":
+            found = Expr(self._shape(), self.type(), self.accept("?"))
+        else:
+            found = self._array()
+        self.expect(">")
+        return found
+
+    def _count(self) -> int:
+        start = self.pos
+        if not 0 <= (count := self.integer()) < 1 << 32:
+            self.fail("integer value too large", start)
+        return count
+
+    def _shape(self) -> Shape:
+        extents = []
+        while extent := self.match(_EXTENT):
+            extents.append(None if extent == "?" else int(extent))
+            self.need(_X, "'x' in dimension list")
+        return tuple(extents)
+
+    def _array(self) -> Array:
+        shape = None
+        if self.accept("*"):
+            self.expect(":")
+        else:
+            shape = self._shape() or None
+        element = self._element("!fir.array")
+        return Array(shape, element, self.layout_map() if self.accept(",") else "")
+
+    def layout_map(self) -> str:
+        self.expect("affine_map")
+        return "affine_map" + (self.bracketed() if self.at("<") else self.expected("'<'"))
+
+    def _element(self, container: str) -> Type:
+        start = self.pos
+        element = self.type()
+        refused, message = _REFUSED.get(container, (frozenset(), "invalid element type"))
+        allowed = {
+            "complex": ("integer", "float"),
+            "!fir.vector": ("integer", "float", "index", "!fir.int", "!fir.unsigned"),
+            "!fir.boxproc": ("function", "!fir.ref"),
+            "!fir.class": _CLASS_ELEMENTS,
+        }.get(container)
+        if element.name in refused or (allowed and element.name not in allowed):
+            self.fail(f"{message}: '{element.name}' in '{container}'", start)
+        return element
+
+    def _record(self, start: int) -> Record:
+        self.expect("<")
+        symbol = self.word()
+        table = self.table
+        record = table.records.get(symbol) or table.records.setdefault(symbol, Record(symbol))
+        if self.accept(">"):
+            return record
+        for text in table.spellings.get(symbol, ()):
+            if self.text.startswith(text, start):
+                self.advance(start + len(text))
+                return record
+        parameters = self._members("(", ")") if self.at("(") else []
+        packed = self.accept("<")
+        fields = self._members("{", "}") if self.at("{") else []
+        self.expect(*">>"[: 1 + packed])
+        # As in Flang, a record keeps the first definition that is complete.
+        if record not in table.defined:
+            table.defined.add(record)
+            record.parameters, record.fields, record.packed = parameters, fields, packed
+            for other in table.records.values() if record.text else ():
+                other.text = None
+        table.spellings.setdefault(symbol, []).append(self.text[start : self.end])
+        return record
+
+    def _members(self, opener: str, closer: str) -> list[tuple[str, Type]]:
+        def member() -> tuple[str, Type]:
+            name = self.word()
+            self.expect(":")
+            start = self.pos
+            found = self.type()
+            if opener == "(" and found.name not in ("integer", "!fir.int"):
+                self.fail("LEN parameter must be integral type", start)
+            if found.name in _NOT_FIELD:
+                self.fail("field parameter has invalid type", start)
+            return name, found
+
+        start = self.pos
+        members = self.listed(opener, member, closer)
+        if len(dict(members)) < len(members):
+            self.fail("field cannot have same name as another field", start)
+        return members

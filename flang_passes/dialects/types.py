@@ -1,0 +1,257 @@
+"""Types as structured values. To MLIR a FIR type is opaque text; `str` gives that text."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+Shape = tuple[int | None, ...]
+"""Extents, with None for one that is only known at run time."""
+
+MAX_TEXT = 1 << 24
+"""Records that refer to others by name can double in length with each one."""
+
+
+class TypeTooLong(Exception):
+    """A type's text would be longer than `MAX_TEXT`."""
+
+
+class Type:
+    name: str
+    """What kind of type it is: `!fir.ref`, `!llvm.ptr`, `integer`, `memref`, ..."""
+
+    def spell(self, enclosing: frozenset[Record]) -> str:
+        """The text inside these records, which then appear by name alone."""
+        raise NotImplementedError
+
+    def __str__(self) -> str:
+        return self.spell(frozenset())
+
+
+@dataclass(frozen=True)
+class Plain(Type):
+    """A type with nothing in it that concerns FIR: `index`, `!fir.field`, `memref<4xf32>`."""
+
+    name: str
+    body: str = ""
+
+    def spell(self, enclosing: frozenset[Record]) -> str:
+        return self.name + self.body
+
+
+@dataclass(frozen=True)
+class Integer(Type):
+    name = "integer"
+    width: int
+    sign: str = ""
+    """Empty for signless, else `s` or `u`."""
+
+    def spell(self, enclosing: frozenset[Record]) -> str:
+        return f"{self.sign}i{self.width}"
+
+
+@dataclass(frozen=True)
+class Float(Type):
+    name = "float"
+    keyword: str
+    width: int
+
+    def spell(self, enclosing: frozenset[Record]) -> str:
+        return self.keyword
+
+
+@dataclass(frozen=True)
+class Numbered(Type):
+    """A kind, as in `!fir.logical<4>`, or a rank, as in `!fir.shape<2>`."""
+
+    name: str
+    number: int
+
+    def spell(self, enclosing: frozenset[Record]) -> str:
+        return f"{self.name}<{self.number}>"
+
+
+@dataclass(frozen=True)
+class Character(Type):
+    name = "!fir.char"
+    kind: int
+    length: int | None = 1
+
+    def spell(self, enclosing: frozenset[Record]) -> str:
+        length = "" if self.length == 1 else f",{_extent(self.length)}"
+        return f"!fir.char<{self.kind}{length}>"
+
+
+@dataclass(frozen=True)
+class Wrapper(Type):
+    """A type around one other: `complex`, `!fir.boxproc`, `!acc.private_type`, ..."""
+
+    name: str
+    element: Type
+    volatile: bool = False
+
+    def spell(self, enclosing: frozenset[Record]) -> str:
+        return f"{self.name}<{self.element.spell(enclosing)}{', volatile' * self.volatile}>"
+
+
+class Pointer(Wrapper):
+    """An address: `!fir.ref`, `!fir.heap`, `!fir.ptr` or `!fir.llvm_ptr`."""
+
+
+class Box(Wrapper):
+    """A descriptor: `!fir.box`, or `!fir.class` if it is polymorphic."""
+
+
+@dataclass(frozen=True)
+class Array(Type):
+    name = "!fir.array"
+    shape: Shape | None
+    """In Fortran's order; None for an assumed rank."""
+    element: Type
+    layout: str = ""
+
+    def spell(self, enclosing: frozenset[Record]) -> str:
+        shape = "*:" if self.shape is None else _extents(self.shape)
+        layout = f", {self.layout}" if self.layout else ""
+        return f"!fir.array<{shape}{self.element.spell(enclosing)}{layout}>"
+
+
+@dataclass(frozen=True)
+class Vector(Type):
+    name = "!fir.vector"
+    length: int
+    element: Type
+
+    def spell(self, enclosing: frozenset[Record]) -> str:
+        return f"!fir.vector<{self.length}:{self.element.spell(enclosing)}>"
+
+
+@dataclass(frozen=True)
+class Expr(Type):
+    name = "!hlfir.expr"
+    shape: Shape
+    element: Type
+    polymorphic: bool = False
+
+    def spell(self, enclosing: frozenset[Record]) -> str:
+        element = self.element.spell(enclosing)
+        return f"!hlfir.expr<{_extents(self.shape)}{element}{'?' * self.polymorphic}>"
+
+
+@dataclass(frozen=True)
+class Tuple(Type):
+    name = "tuple"
+    members: tuple[Type, ...]
+
+    def spell(self, enclosing: frozenset[Record]) -> str:
+        return f"tuple<{', '.join([t.spell(enclosing) for t in self.members])}>"
+
+
+@dataclass(frozen=True)
+class Function(Type):
+    name = "function"
+    inputs: tuple[Type, ...]
+    results: tuple[Type, ...]
+
+    def spell(self, enclosing: frozenset[Record]) -> str:
+        results = ", ".join([t.spell(enclosing) for t in self.results])
+        if len(self.results) != 1 or isinstance(self.results[0], Function):
+            results = f"({results})"
+        return f"({', '.join([t.spell(enclosing) for t in self.inputs])}) -> {results}"
+
+
+class Record(Type):
+    """A derived type. A context has one for each name, and its fields may lead back to it."""
+
+    name = "!fir.type"
+
+    def __init__(self, symbol: str) -> None:
+        self.symbol = symbol
+        self.parameters: list[tuple[str, Type]] = []
+        self.fields: list[tuple[str, Type]] = []
+        self.packed = False
+        self.text: str | None = None
+
+    def __repr__(self) -> str:
+        return f"Record({self.symbol!r})"
+
+    def spell(self, enclosing: frozenset[Record]) -> str:
+        if self in enclosing:
+            return f"!fir.type<{self.symbol}>"
+        if self.text and not enclosing:
+            return self.text
+        inside = enclosing | {self}
+        text = self.symbol
+        if self.parameters:
+            text += f"({_members(self.parameters, inside)})"
+        if self.fields:
+            fields = _members(self.fields, inside)
+            text += f"<{{{fields}}}>" if self.packed else f"{{{fields}}}"
+        text = f"!fir.type<{text}>"
+        if not enclosing:
+            self.text = text
+        return text
+
+
+def _members(members: list[tuple[str, Type]], enclosing: frozenset[Record]) -> str:
+    texts, length = [], 0
+    for name, member in members:
+        texts.append(f"{name}:{member.spell(enclosing)}")
+        length += len(texts[-1])
+        if length > MAX_TEXT:
+            raise TypeTooLong
+    return ",".join(texts)
+
+
+def _extent(extent: int | None) -> str:
+    return "?" if extent is None else str(extent)
+
+
+def _extents(shape: Shape) -> str:
+    return "".join([f"{_extent(extent)}x" for extent in shape])
+
+
+INDEX = Plain("index")
+NONE = Plain("none")
+I1, I32, I64 = Integer(1), Integer(32), Integer(64)
+
+
+def reference_to(element: Type) -> Pointer:
+    return Pointer("!fir.ref", element)
+
+
+def pointee(type: Type) -> Type:
+    """What an address points to; any other type itself."""
+    return type.element if isinstance(type, Pointer) else type
+
+
+def contents(type: Type) -> Type:
+    """What a descriptor describes or an address points to; any other type itself."""
+    return pointee(type.element) if isinstance(type, Box) else pointee(type)
+
+
+def scalar(type: Type) -> Type:
+    """The element of an array; any other type itself."""
+    return type.element if isinstance(type, Array) else type
+
+
+def is_box_address(type: Type) -> bool:
+    return isinstance(type, Pointer) and isinstance(type.element, Box)
+
+
+def has_dynamic_size(type: Type) -> bool:
+    """Whether an extent, a length or a length parameter is only known at run time."""
+    seen: set[Record] = set()
+    pending = [type]
+    while pending:
+        type = pending.pop()
+        if isinstance(type, Array) and (type.shape is None or None in type.shape):
+            return True
+        type = scalar(type)
+        if isinstance(type, Character) and type.length is None:
+            return True
+        if isinstance(type, Record) and type not in seen:
+            if type.parameters:
+                return True
+            seen.add(type)
+            pending += [field for _, field in type.fields]
+    return False

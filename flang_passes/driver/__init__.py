@@ -1,0 +1,1 @@
+"""The command, pipelines, the pass manager and diagnostics."""

@@ -1,0 +1,78 @@
+"""Diagnostics, and the exception that carries them."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from mlir import ir
+
+Severity = Literal["error", "warning", "remark", "note"]
+
+
+class Position(NamedTuple):
+    """A place in a file. Lines and columns count from 1."""
+
+    file: str
+    line: int
+    column: int
+
+    def __str__(self) -> str:
+        return f"{self.file}:{self.line}:{self.column}"
+
+
+@dataclass(frozen=True)
+class Diagnostic:
+    severity: Severity
+    message: str
+    position: Position | None = None
+    notes: tuple[Diagnostic, ...] = ()
+
+    def __str__(self) -> str:
+        return f"{f'{self.position}: ' if self.position else ''}{self.severity}: {self.message}"
+
+
+class Error(Exception):
+    """Input that cannot be read, IR that is not valid, or a pass that failed."""
+
+    def __init__(
+        self, message: str, position: Position | None = None, notes: tuple[Diagnostic, ...] = ()
+    ) -> None:
+        self.diagnostic = Diagnostic("error", message, position, notes)
+        super().__init__(str(self.diagnostic))
+
+
+class InvalidOperation(Error):
+    """An op breaks one of its rules. Worded as MLIR words it: `'name' op ...`."""
+
+    def __init__(self, op: ir.Operation, message: str, *, prefix: bool = True) -> None:
+        text = f"'{op.name}' op {message}" if prefix else message
+        super().__init__(text, position_of(op.location))
+
+
+def position_of(location: ir.Location) -> Position | None:
+    """The first place in a file that a location names."""
+    pending = [location]
+    while pending:
+        location = pending.pop()
+        if location.is_a_file():
+            return Position(location.filename, location.start_line, location.start_col)
+        if location.is_a_name():
+            pending.append(location.child_loc)
+        elif location.is_a_callsite():
+            pending += [location.caller, location.callee]
+        elif location.is_a_fused():
+            pending += reversed(location.locations)
+    return None
+
+
+def from_native(error: Exception) -> Error:
+    """The first error in an `MLIRError` of the bindings, without MLIR's dump of the op."""
+    for first in getattr(error, "error_diagnostics", ()):
+        notes = tuple(
+            Diagnostic("note", note.message, position_of(note.location))
+            for note in first.notes
+            if not note.message.startswith("see current operation")
+        )
+        return Error(first.message, position_of(first.location), notes)
+    return Error(str(error))

@@ -1,0 +1,168 @@
+"""A cursor over MLIR's tokens."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from typing import NoReturn, TypeVar
+
+T = TypeVar("T")
+
+MAX_NESTING = 500
+"""How deep regions, types and attributes may nest. MLIR itself crashes at some thousands."""
+
+SPACE = re.compile(r"[ \t\r\n]*(?://[^\n]*[ \t\r\n]*)*")
+WORD = re.compile(r"[A-Za-z_][\w$.]*", re.ASCII)
+STRING = re.compile(r'"[^"\\\n]*(?:\\(?:["\\nt]|[0-9A-Fa-f]{2})[^"\\\n]*)*"')
+INTEGER = re.compile(r"-?(?:0x[0-9A-Fa-f]{1,64}|[0-9]{1,64})")
+SUFFIX = r"(?:[A-Za-z$._-][\w$.-]*|[0-9]+)"
+VALUE = re.compile(rf"%{SUFFIX}(?:#[0-9]+)?", re.ASCII)
+BLOCK = re.compile(rf"\^{SUFFIX}", re.ASCII)
+_WORD_CHARACTERS = frozenset("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_$.")
+_ESCAPES = {b"n": b"\n", b"t": b"\t", b'"': b'"', b"\\": b"\\"}
+
+
+class ParseError(Exception):
+    """A fault at an offset into the text; whoever knows the file turns it into an `Error`."""
+
+    def __init__(self, message: str, offset: int) -> None:
+        super().__init__(message)
+        self.message = message
+        self.offset = offset
+
+
+def quote(text: str) -> str:
+    """`text` as MLIR prints a string."""
+    data = text.encode(errors="surrogateescape").replace(b"\\", b"\\\\")
+    return '"' + re.sub(rb'[^ -~]|"', lambda m: b"\\%02X" % m[0][0], data).decode() + '"'
+
+
+def unquote(literal: str) -> str:
+    """The text that a string token stands for."""
+    data = re.sub(
+        rb"\\([0-9A-Fa-f]{2}|.)",
+        lambda m: _ESCAPES.get(m[1]) or bytes.fromhex(m[1].decode()),
+        literal[1:-1].encode(errors="surrogateescape"),
+    )
+    return data.decode(errors="surrogateescape")
+
+
+def bare_or_quoted(name: str) -> str:
+    """A symbol's or an attribute's name, quoted only if it has to be."""
+    return name if WORD.fullmatch(name) else quote(name)
+
+
+class Lexer:
+    """`pos` always rests on the start of a token, and `end` on the end of the one before."""
+
+    def __init__(self, text: str) -> None:
+        self.depth = 0
+        self.reset(text)
+
+    def reset(self, text: str, pos: int = 0) -> None:
+        self.text = text
+        self.advance(pos)
+
+    def advance(self, end: int) -> None:
+        """Move past a token that ends at `end`."""
+        self.end = end
+        self.pos = SPACE.match(self.text, end).end()  # type: ignore[union-attr]
+
+    def fail(self, message: str, offset: int | None = None) -> NoReturn:
+        raise ParseError(message, self.pos if offset is None else offset)
+
+    def expected(self, what: str) -> NoReturn:
+        """Like MLIR, point after the last token when the next is on another line."""
+        later = self.pos == len(self.text) or "\n" in self.text[self.end : self.pos]
+        self.fail(f"expected {what}", self.end if later else self.pos)
+
+    def at(self, token: str) -> bool:
+        """Whether this keyword or punctuation comes next."""
+        if not self.text.startswith(token, self.pos):
+            return False
+        end = self.pos + len(token)
+        return token[-1] not in _WORD_CHARACTERS or self.text[end : end + 1] not in _WORD_CHARACTERS
+
+    def accept(self, token: str) -> bool:
+        if self.at(token):
+            self.advance(self.pos + len(token))
+            return True
+        return False
+
+    def expect(self, *tokens: str) -> None:
+        for token in tokens:
+            if not self.accept(token):
+                self.expected(f"'{token}'")
+
+    def match(self, pattern: re.Pattern[str]) -> str | None:
+        """Take the next token if it fits the pattern."""
+        if found := pattern.match(self.text, self.pos):
+            self.advance(found.end())
+            return found[0]
+        return None
+
+    def need(self, pattern: re.Pattern[str], what: str) -> str:
+        return self.match(pattern) or self.expected(what)
+
+    def word(self) -> str:
+        return self.need(WORD, "valid keyword")
+
+    def integer(self) -> int:
+        text = self.need(INTEGER, "integer value")
+        return int(text, 16 if "x" in text else 10)
+
+    def string(self) -> str:
+        """A string token, quotes included."""
+        if self.at('"') and not STRING.match(self.text, self.pos):
+            self.fail("string literal is not closed, or has an unknown escape")
+        return self.need(STRING, "string")
+
+    def commas(self, item: Callable[[], T]) -> list[T]:
+        """One or more items with commas between them."""
+        items = [item()]
+        while self.accept(","):
+            items.append(item())
+        return items
+
+    def listed(self, opener: str, item: Callable[[], T], closer: str) -> list[T]:
+        """Zero or more items between brackets."""
+        self.expect(opener)
+        items = [] if self.at(closer) else self.commas(item)
+        self.expect(closer)
+        return items
+
+    def descend(self, what: str) -> None:
+        """Count a level of nesting; the caller lowers `depth` again."""
+        self.depth += 1
+        if self.depth > MAX_NESTING:
+            self.fail(f"{what} are nested more than {MAX_NESTING} deep")
+
+    def bracketed(self) -> str:
+        """The text from the next bracket to its partner, without comments."""
+        start, openers, pieces = self.pos, [], []
+        for found in _BRACKETS.finditer(self.text, start):
+            token = found[0]
+            if token in _PARTNERS:
+                openers.append(token)
+                if len(openers) + self.depth > MAX_NESTING:
+                    self.fail(f"brackets are nested more than {MAX_NESTING} deep", found.start())
+            elif token[:2] == "//":
+                pieces.append(self.text[start : found.start()])
+                start = found.end()
+            elif token in ">)]}" and not (token == ">" and _compares(self.text, found, openers)):
+                if _PARTNERS[openers.pop()] != token:
+                    self.fail(f"unbalanced '{token}'", found.start())
+                if not openers:
+                    self.advance(found.end())
+                    text = "".join(pieces) + self.text[start : self.end]
+                    return text.replace("\r", " ").replace("\n", " ")
+        self.fail(f"unbalanced '{self.text[self.pos]}'")
+
+
+_PARTNERS = {"<": ">", "(": ")", "[": "]", "{": "}"}
+_BRACKETS = re.compile(rf"{STRING.pattern}|//[^\n]*|->|<=|[<>()\[\]{{}}]")
+
+
+def _compares(text: str, found: re.Match[str], openers: list[str]) -> bool:
+    """Whether a `>` belongs to the `>=` of an affine set."""
+    return openers[-1] == "(" and text.startswith("=", found.end())
