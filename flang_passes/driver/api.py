@@ -1,0 +1,71 @@
+"""The library's way in: read, run passes, print."""
+
+from __future__ import annotations
+
+import os
+from typing import Literal
+
+from mlir import ir
+
+from flang_passes.driver.files import read_file
+from flang_passes.driver.manager import PassManager
+from flang_passes.driver.pipeline import MODULE, Item, Nest, PipelineBuilder
+from flang_passes.driver.registry import Registry
+from flang_passes.ir.errors import Diagnostic
+from flang_passes.ir.module import Module
+from flang_passes.passes.base import Pass
+from flang_passes.syntax.printer import PrintOptions, print_lines
+from flang_passes.syntax.reader import read
+from flang_passes.syntax.source import decode
+
+
+def parse(text: str, name: str = "<string>", *, allow_unregistered_dialect: bool = False) -> Module:
+    """Read and verify a module. `name` stands for the file in locations and errors."""
+    return read(text, name, allow_unregistered_dialect=allow_unregistered_dialect)
+
+
+def parse_file(path: str | os.PathLike[str], *, allow_unregistered_dialect: bool = False) -> Module:
+    """Read and verify the module in a file."""
+    name = os.fspath(path)
+    text = decode(read_file(name), name)
+    return parse(text, name, allow_unregistered_dialect=allow_unregistered_dialect)
+
+
+def run(
+    module: Module,
+    *passes: str | Pass,
+    remarks: bool = False,
+    verify_each: bool = True,
+    fir_opt: str | os.PathLike[str] | None = None,
+) -> list[Diagnostic]:
+    """Run passes on the module, in place, and return their warnings and remarks.
+
+    Each of `passes` is an instance of `Pass` or a pipeline string, with or without anchors.
+    """
+    builder = PipelineBuilder(Registry(), None if fir_opt is None else os.fspath(fir_opt))
+    items: list[Item] = []
+    for entry in passes:
+        if not isinstance(entry, str | Pass):
+            raise TypeError(f"expected a pipeline string or an instance of Pass, not {entry!r}")
+        items += builder.from_list(entry) if isinstance(entry, str) else [builder.anchored(entry)]
+    diagnostics: list[Diagnostic] = []
+    manager = PassManager(module, diagnostics.append, verify_each, lambda kind, name: remarks)
+    manager.run(Nest(MODULE, items))
+    return diagnostics
+
+
+def to_text(
+    what: Module | ir.Operation,
+    *,
+    generic: bool = False,
+    debug_info: bool = False,
+    local_scope: bool = False,
+    syntax: Literal["auto", "22", "main"] = "auto",
+) -> str:
+    """A module, or one op of a module, as `fir-opt` prints it."""
+    if syntax not in ("auto", "22", "main"):
+        raise ValueError(f"syntax must be 'auto', '22' or 'main', not {syntax!r}")
+    options = PrintOptions(generic, debug_info, local_scope, syntax)
+    op, main = (what.operation, what.main_spelling) if isinstance(what, Module) else (what, False)
+    # The caller may have edited the IR since it was last verified.
+    return "".join(print_lines(op.operation, options, main_spelling=main, verified=False))

@@ -1,0 +1,21 @@
+"""The process around the command: signals, start-up and exit."""
+
+import gc
+import os
+import signal
+import sys
+
+
+def main() -> None:
+    # Python would put off Ctrl-C until native code returns, and then print a traceback.
+    if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+    # Nearly all that a run allocates lives until it ends.
+    gc.disable()
+
+    from flang_passes.driver import command, plugins
+
+    status = command.run(sys.argv[1:])
+    if plugins.any_loaded():
+        sys.exit(status)  # A plugin may count on exit handlers.
+    os._exit(status)  # Freeing a large module op by op takes as long as printing it.

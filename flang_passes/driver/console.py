@@ -1,0 +1,123 @@
+"""Standard error: diagnostics over the user's own lines, reports, and a progress line."""
+
+from __future__ import annotations
+
+import os
+import re
+import sys
+import threading
+import time
+from contextlib import suppress
+
+from flang_passes.ir.errors import Diagnostic
+
+PROGRAM = "fir-opt-py"
+QUIET_SECONDS = 2.0
+
+_EXCERPT_WIDTH = 120
+_MESSAGE_WIDTH = 600
+_COLOURS = {"error": "1;31", "warning": "1;35", "remark": "1;34", "note": "1;36"}
+_UNPRINTABLE = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\ufffd]")
+
+
+def wants_colour(descriptor: int) -> bool:
+    plain = os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb"
+    return os.isatty(descriptor) and not plain
+
+
+def coloured(text: str, code: str) -> str:
+    return f"\x1b[{code}m{text}\x1b[0m"
+
+
+class Console:
+    def __init__(self) -> None:
+        self._colour = wants_colour(2)
+        self._sources: dict[str, str] = {}
+        self._lines: dict[str, list[str]] = {}
+        self._lock = threading.Lock()
+        self._stage, self._fraction = "", -1.0
+        self._progress_shown = False
+
+    def add_source(self, name: str, text: str) -> None:
+        """Give the text of the input, which may not be there to read a second time."""
+        self._sources[name] = text
+
+    def write(self, text: str) -> None:
+        with self._lock:
+            self._show(text)
+
+    def emit(self, diagnostic: Diagnostic) -> None:
+        self.write("".join(map(self._render, (diagnostic, *diagnostic.notes))))
+
+    def watch(self) -> None:
+        """From now on show the stage, if the run turns out long and somebody is looking."""
+        if os.isatty(2) and os.environ.get("TERM") != "dumb":
+            threading.Thread(target=self._tick, args=(time.monotonic(),), daemon=True).start()
+
+    def stage(self, name: str) -> None:
+        """Name what the run does now. No name takes the progress line away."""
+        with self._lock:
+            self._stage, self._fraction = name, -1.0
+            if not name:
+                self._show("")
+
+    def progress(self, fraction: float) -> None:
+        self._fraction = fraction
+
+    def _tick(self, start: float) -> None:
+        import signal
+
+        # Signals are for the main thread, which knows when to hold them back.
+        signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT, signal.SIGTERM})
+        time.sleep(QUIET_SECONDS)
+        while "pdb" not in sys.modules:  # A plugin's breakpoint needs the terminal.
+            with self._lock:
+                if self._stage:
+                    done = f" {self._fraction:.0%}" if self._fraction >= 0 else ""
+                    line = f"{PROGRAM}: {self._stage}{done} ({time.monotonic() - start:.0f} s)"
+                    self._show(line[: (os.get_terminal_size(2).columns or 80) - 1])
+                    self._progress_shown = True
+            time.sleep(0.2)
+        self.write("")
+
+    def _show(self, text: str) -> None:
+        if self._progress_shown:
+            text, self._progress_shown = "\r\x1b[K" + text, False
+        if text:
+            # With standard error gone there is nobody to tell; the exit status remains.
+            with suppress(OSError), open(2, "wb", closefd=False) as stream:
+                stream.write(text.encode(errors="surrogateescape"))
+
+    def _render(self, diagnostic: Diagnostic) -> str:
+        position, message = diagnostic.position, diagnostic.message
+        if len(message) > _MESSAGE_WIDTH:
+            message = f"{message[: _MESSAGE_WIDTH * 2 // 3]} ... {message[-_MESSAGE_WIDTH // 3 :]}"
+        severity = f"{diagnostic.severity}:"
+        if self._colour:
+            severity = coloured(severity, _COLOURS[diagnostic.severity])
+        head = f"{position or PROGRAM}: {severity} {_UNPRINTABLE.sub('?', message)}\n"
+        if position and 0 < position.line <= len(lines := self._lines_of(position.file)):
+            return head + _excerpt(lines[position.line - 1], position.column)
+        return head
+
+    def _lines_of(self, name: str) -> list[str]:
+        if name not in self._lines:
+            text = self._sources.get(name)
+            if text is None and os.path.isfile(name):  # A location may name the Fortran file.
+                with suppress(OSError), open(name, "rb") as file:
+                    text = file.read().decode(errors="surrogateescape")
+            self._lines[name] = text.split("\n") if text else []
+        return self._lines[name]
+
+
+def _excerpt(line: str, column: int) -> str:
+    """The part of a line around a column, and a caret under that. Columns count bytes."""
+    data, at = line.rstrip("\r").encode(errors="surrogateescape"), max(column - 1, 0)
+    before, after = (part.decode(errors="replace") for part in (data[:at], data[at:]))
+    keep = max(_EXCERPT_WIDTH // 2, _EXCERPT_WIDTH - len(after))
+    if len(before) > keep:
+        before = "..." + before[3 - keep :]
+    if len(before) + len(after) > _EXCERPT_WIDTH:
+        after = after[: _EXCERPT_WIDTH - len(before) - 3] + "..."
+    indent = re.sub(r"[^\t]", " ", before)
+    return f"{_UNPRINTABLE.sub('?', before + after)}\n{indent}^\n"

@@ -1,0 +1,88 @@
+"""The `--mlir-print-ir-*` flags."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from mlir import ir
+
+from flang_passes.driver.manager import Observer
+from flang_passes.driver.pipeline import Foreign, Step
+from flang_passes.driver.settings import Settings
+from flang_passes.ir.errors import Error
+from flang_passes.ir.module import Module
+from flang_passes.passes.base import Report
+from flang_passes.syntax.printer import PrintOptions, print_lines
+
+
+@dataclass
+class Dumper(Observer):
+    settings: Settings
+    module: Module
+    options: PrintOptions
+    write: Callable[[str], None]
+
+    one_op_at_a_time = True
+
+    @contextmanager
+    def around_pass(self, step: Step, op: ir.Operation, report: Report) -> Iterator[None]:
+        settings, name = self.settings, step.action.name
+        after = self._after(name)
+        if self._before(name):
+            self._dump("Before", step, op)
+        unchanged = self._print(op) if after and settings.mlir_print_ir_after_change else None
+        try:
+            yield
+        except Error:
+            if after:
+                self._dump("After", step, op, failed=True)
+            raise
+        wanted = after and not settings.mlir_print_ir_after_failure
+        if wanted and (unchanged is None or unchanged != self._print(op)):
+            self._dump("After", step, op)
+
+    @contextmanager
+    def around_fir_opt(self, steps: Sequence[Step]) -> Iterator[None]:
+        names = dict.fromkeys(step.action.name for step in steps)
+        flags = [f"--mlir-print-ir-before={name}" for name in names if self._before(name)]
+        flags += [f"--mlir-print-ir-after={name}" for name in names if self._after(name)]
+        if flags:
+            flags += [
+                f"--{name.replace('_', '-')}"
+                for name, value in vars(self.settings).items()
+                if name.startswith("mlir_print_") and not name.endswith("_all") and value is True
+            ]
+            assert isinstance(steps[0].action, Foreign)
+            self.write(steps[0].action.program.dumps(self.module, steps, flags))
+        yield
+
+    def _before(self, name: str) -> bool:
+        return self.settings.mlir_print_ir_before_all or name in self.settings.mlir_print_ir_before
+
+    def _after(self, name: str) -> bool:
+        settings = self.settings
+        every = settings.mlir_print_ir_after_all or settings.mlir_print_ir_after_failure
+        return every or name in settings.mlir_print_ir_after
+
+    def _dump(self, when: str, step: Step, op: ir.Operation, *, failed: bool = False) -> None:
+        action, nested = step.action, bool(step.path)
+        title = f"{when} {type(action).__name__}{' Failed' if failed else ''} ({action.name})"
+        if self.settings.mlir_print_ir_module_scope:
+            symbol = op.attributes.get("sym_name")
+            named = f": @{symbol.value}" if isinstance(symbol, ir.StringAttr) else ""
+            title += f" ('{op.name}' operation{named})"
+            op, nested = self.module.operation, False
+        body = self._print(op, verified=not failed)
+        gap = "\n" if nested or self.options.local_scope else "\n\n"
+        self.write(f"// -----// IR Dump {title} //----- //\n{body}{gap}")
+
+    def _print(self, op: ir.Operation, *, verified: bool = True) -> str:
+        lines = print_lines(
+            op,
+            self.options,
+            main_spelling=self.module.main_spelling,
+            verified=verified and self.settings.verify_each,
+        )
+        return "".join(lines)

@@ -1,0 +1,90 @@
+"""`--help`, `--list-passes`, `--show-dialects` and `--version`."""
+
+from __future__ import annotations
+
+import ast
+import dataclasses
+import inspect
+import sys
+from itertools import pairwise
+from typing import Any, get_args, get_origin
+
+import click
+
+from flang_passes.dialects.spec import DIALECTS
+from flang_passes.driver import pass_options
+from flang_passes.driver.console import PROGRAM
+from flang_passes.driver.flags import COMMAND, OPTIONS
+from flang_passes.driver.registry import Registry
+from flang_passes.driver.settings import Settings
+from flang_passes.ir.context import UPSTREAM_DIALECTS
+from flang_passes.passes.base import Pass
+
+
+def answer(settings: Settings, registry: Registry) -> str:
+    if settings.version:
+        from importlib.metadata import version
+
+        return f"{PROGRAM} {version('flang-passes')}, for the IR of LLVM 22 and LLVM main\n"
+    if settings.show_dialects:
+        return f"Available Dialects: {','.join(sorted({*DIALECTS, *UPSTREAM_DIALECTS}))}\n"
+    page = click.HelpFormatter(max_width=120)
+    if settings.help:
+        context = click.Context(COMMAND, info_name=PROGRAM)
+        COMMAND.format_usage(context, page)
+        COMMAND.format_help_text(context, page)
+        with page.section("Options"):
+            page.write_dl([(_usage(option), option.help or "") for option in OPTIONS], col_max=36)
+    with page.section("Passes"):
+        page.write_dl([row for cls in registry.classes() for row in _rows(cls)], col_max=36)
+    if settings.help:
+        page.write_paragraph()
+        page.write_text("Any other pass, such as --canonicalize, is run by fir-opt if it has it.")
+    return page.getvalue()
+
+
+def _usage(option: click.Option) -> str:
+    names = ", ".join(option.opts)
+    if option.is_flag:
+        return names
+    value = option.metavar or "|".join(getattr(option.type, "choices", ()))
+    return names + ("" if value.startswith("[") else "=" if "--" in names else " ") + value
+
+
+def _rows(cls: type[Pass]) -> list[tuple[str, str]]:
+    # A dataclass without a docstring is given its signature for one.
+    doc = "" if (cls.__doc__ or "").startswith(f"{cls.__name__}(") else cls.__doc__ or ""
+    rows = [(f"--{cls.name}", _summary(doc))]
+    for name, field in pass_options.fields(cls).items():
+        if pass_options.is_required(field):
+            default = "(required)"
+        elif field.default is dataclasses.MISSING or field.default in (None, ()):
+            default = ""
+        else:
+            default = f"(default: {pass_options.value_text(field.default)})"
+        usage = f"  {name}={_placeholder(pass_options.type_of(cls, field))}"
+        rows.append((usage, f"{_summary(_field_doc(cls, field.name))} {default}".strip()))
+    return rows
+
+
+def _summary(doc: str) -> str:
+    return " ".join(inspect.cleandoc(doc).split("\n\n")[0].split())
+
+
+def _placeholder(kind: Any) -> str:
+    if get_origin(kind) in (list, tuple):
+        return f"{_placeholder(get_args(kind)[0])},..."
+    return "|".join(pass_options.choices(kind)) or f"<{getattr(kind, '__name__', 'value')}>"
+
+
+def _field_doc(cls: type[Pass], name: str) -> str:
+    """The string under a field, which Python keeps only in the source."""
+    owner = next(base for base in cls.__mro__ if name in inspect.get_annotations(base))
+    for node in ast.walk(ast.parse(inspect.getsource(sys.modules[owner.__module__]))):
+        if isinstance(node, ast.ClassDef) and node.name == owner.__name__:
+            for pair in pairwise(node.body):
+                match pair:
+                    case ast.AnnAssign(ast.Name(field)), ast.Expr(ast.Constant(str(doc))):
+                        if field == name:
+                            return doc
+    return ""

@@ -1,0 +1,152 @@
+"""Runs a pipeline on a module, and verifies what each pass leaves."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, replace
+from itertools import groupby
+
+from mlir import ir
+
+from flang_passes.dialects import ops
+from flang_passes.dialects.verifier import verify, verify_changes
+from flang_passes.driver import pipeline
+from flang_passes.driver.pipeline import Foreign, Nest, Step
+from flang_passes.driver.plugins import PluginError
+from flang_passes.driver.registry import is_built_in
+from flang_passes.ir.changes import recording
+from flang_passes.ir.errors import Diagnostic, Error, position_of
+from flang_passes.ir.module import Module
+from flang_passes.passes.base import Pass, Report
+
+
+class Failed(Error):
+    """A run failed, and its errors have been emitted. This is the first of them."""
+
+    def __init__(self, first: Diagnostic) -> None:
+        super().__init__(first.message, first.position, first.notes)
+
+
+class Observer:
+    """Something that wants to see passes run, such as a timer."""
+
+    one_op_at_a_time = False
+    """Whether each op must go through a whole nest before the next starts, as it does in MLIR."""
+
+    @contextmanager
+    def around_pass(self, step: Step, op: ir.Operation, report: Report) -> Iterator[None]:
+        """Entered for a pass and the first op that it is given. A failure comes as an `Error`."""
+        yield
+
+    @contextmanager
+    def around_fir_opt(self, steps: Sequence[Step]) -> Iterator[None]:
+        yield
+
+
+@dataclass
+class PassManager:
+    module: Module
+    emit: Callable[[Diagnostic], None]
+    verify_each: bool = True
+    wants_remarks: Callable[[str, str], bool] = lambda kind, pass_name: False
+    observers: Sequence[Observer] = ()
+
+    def run(self, nest: Nest) -> None:
+        """Change the module in place. A pass of `fir-opt` replaces `module.operation`."""
+        for kind, group in groupby(pipeline.steps(nest), _runner):
+            if kind is None:
+                self._run_nested(list(group), [self.module.operation], 0)
+            else:
+                self._run_foreign(list(group))
+
+    def _run_nested(self, steps: list[Step], targets: list[ir.Operation], depth: int) -> None:
+        for anchor, group in groupby(steps, lambda step: step.path[depth : depth + 1]):
+            if not anchor:
+                for step in group:
+                    self._run_pass(step, targets)
+                continue
+            inner = [op for target in targets for op in _children(target, anchor[0])]
+            # A pass takes all its ops before the next pass starts, so that one verification serves.
+            apart = any(observer.one_op_at_a_time for observer in self.observers)
+            nested = list(group)
+            for batch in [[op] for op in inner] if apart else [inner]:
+                self._run_nested(nested, batch, depth + 1)
+
+    def _run_pass(self, step: Step, targets: list[ir.Operation]) -> None:
+        action = step.action
+        assert isinstance(action, Pass)
+        if not targets:
+            return
+        kinds = {kind for kind in ("passed", "missed") if self.wants_remarks(kind, action.name)}
+        report = Report(wants_remarks=bool(kinds))
+        with ExitStack() as stack:
+            for observer in self.observers:
+                stack.enter_context(observer.around_pass(step, targets[0], report))
+            try:
+                check = self._apply(action, targets, report)
+            finally:
+                for kind, remark in report.remarks:
+                    if kind in kinds:
+                        self.emit(replace(remark, message=f"{remark.message} [{action.name}]"))
+                self._emit_all(report.diagnostics, fail=not sys.exc_info()[0])
+            try:
+                if self.verify_each:
+                    check()
+            except Error as error:
+                found = error.diagnostic
+                message = f"pass '{action.name}' left invalid IR: {found.message}"
+                self._emit_all([replace(found, message=message)])
+
+    def _apply(
+        self, action: Pass, targets: list[ir.Operation], report: Report
+    ) -> Callable[[], None]:
+        """Run a pass on each op, and return the check that its work needs."""
+        context = self.module.operation.context
+        with context, recording(context) as changes:
+            for op in targets:
+                location = op.location
+                try:
+                    with location:
+                        action.run(op, report)
+                except Error as error:
+                    report.diagnostics.append(error.diagnostic)
+                except Exception as error:
+                    what = f"pass '{action.name}' raised {type(error).__name__}: {error}"
+                    if is_built_in(action):
+                        raise Error(f"internal error: {what}", position_of(location)) from error
+                    raise PluginError(what, position_of(location)) from error
+        if is_built_in(action):
+            return lambda: verify_changes(self.module, changes)
+        # A plugin may go round the editing helpers, so their record cannot be trusted.
+        return lambda: verify(self.module)
+
+    def _run_foreign(self, steps: list[Step]) -> None:
+        first = steps[0].action
+        assert isinstance(first, Foreign)
+        with ExitStack() as stack:
+            for observer in self.observers:
+                stack.enter_context(observer.around_fir_opt(steps))
+            self._emit_all(first.program.run(self.module, steps, verify_each=self.verify_each))
+
+    def _emit_all(self, diagnostics: list[Diagnostic], *, fail: bool = True) -> None:
+        for diagnostic in diagnostics:
+            self.emit(diagnostic)
+        errors = [diagnostic for diagnostic in diagnostics if diagnostic.severity == "error"]
+        if errors and fail:
+            raise Failed(errors[0])
+
+
+def _runner(step: Step) -> bool | None:
+    """Neighbours with the same answer run together: None for ours, else in one `fir-opt`."""
+    return step.action.finds_anchor if isinstance(step.action, Foreign) else None
+
+
+def _children(op: ir.Operation, anchor: str) -> list[ir.Operation]:
+    children = (
+        child.operation for region in ops.regions(op) for block in region for child in block
+    )
+    if anchor == pipeline.ANY:
+        return [child for child in children if pipeline.is_anchor(child.name)]
+    return [child for child in children if child.name == anchor]

@@ -1,0 +1,229 @@
+"""Pipelines, from MLIR's pipeline strings or from pass flags."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection, Iterable, Iterator
+from typing import TYPE_CHECKING, NamedTuple, NoReturn, TypeAlias
+
+from flang_passes.dialects.spec import DIALECTS, op_spec, table
+from flang_passes.driver.pass_options import configure, options_text
+from flang_passes.driver.registry import Registry
+from flang_passes.driver.spelling import did_you_mean
+from flang_passes.ir.errors import Error
+from flang_passes.passes.base import Pass
+
+if TYPE_CHECKING:
+    from flang_passes.driver.fir_opt import FirOpt
+
+MODULE = "builtin.module"
+ANY = "any"
+
+_UPSTREAM_ANCHORS = frozenset(
+    "builtin.module func.func gpu.func gpu.module llvm.comdat llvm.func llvm.mlir.alias"
+    " llvm.mlir.global".split()
+)
+_MAX_DEPTH = 100
+_NAME = re.compile(r"\s*([^\s,(){}]*)\s*")
+_SPACE = re.compile(r"\s*")
+_OPTION_TOKEN = re.compile(r""""[^"]*"|'[^']*'|[{}]""")
+
+
+class Foreign(NamedTuple):
+    """A pass that `fir-opt` runs for us."""
+
+    name: str
+    options: str
+    program: FirOpt
+    finds_anchor: bool
+    """Whether it was named without an anchor, which only `fir-opt` knows."""
+
+
+class Nest(NamedTuple):
+    """Passes to run on each `anchor` op directly inside the op of the enclosing nest."""
+
+    anchor: str
+    items: list[Item]
+
+
+Item: TypeAlias = Pass | Foreign | Nest
+
+
+class Step(NamedTuple):
+    """One pass, and the anchors that lead from the module to the ops it runs on."""
+
+    path: tuple[str, ...]
+    action: Pass | Foreign
+
+
+def is_anchor(name: str) -> bool:
+    """Whether passes can run on such ops, which must be isolated from above."""
+    if name in _UPSTREAM_ANCHORS:
+        return True
+    spec = op_spec(name)
+    return spec is not None and "isolated" in spec.traits
+
+
+def steps(nest: Nest, path: tuple[str, ...] = ()) -> Iterator[Step]:
+    for item in nest.items:
+        if isinstance(item, Nest):
+            # `any` takes only the ops that all of its passes can run on.
+            required = (p.anchor for p in item.items if isinstance(p, Pass) and p.anchor)
+            yield from steps(item, (*path, next(required, item.anchor)))
+        else:
+            yield Step(path, item)
+
+
+def text(item: Item, indent: str = "") -> str:
+    """A pipeline as `--dump-pass-pipeline` shows it."""
+    if isinstance(item, Nest):
+        inside = ",\n".join(text(child, indent + "  ") for child in item.items)
+        return f"{indent}{item.anchor}(\n{inside}\n{indent})"
+    options = item.options if isinstance(item, Foreign) else options_text(item)
+    return indent + item.name + (f"{{{options}}}" if options else "")
+
+
+class PipelineBuilder:
+    """Turns names into passes: ours if we have them, and else those of `fir-opt`."""
+
+    def __init__(self, registry: Registry, fir_opt: str | None = None) -> None:
+        self._registry = registry
+        self._fir_opt_path = fir_opt
+        self._fir_opt: FirOpt | None = None
+
+    def from_flags(self, flags: Iterable[tuple[str, str]], other_flags: Collection[str]) -> Nest:
+        """Each (name, options) runs on the module or on the ops in it, as its anchor says."""
+        items = (self._pass(name, options, True, other_flags) for name, options in flags)
+        return Nest(MODULE, [self.anchored(item) for item in items])
+
+    def from_string(self, source: str) -> Nest:
+        """The pipeline of a string like `builtin.module(func.func(a, b{x=1}), c)`."""
+        items = self._parse(source, nest_implicitly=False)
+        if len(items) != 1 or not isinstance(items[0], Nest):
+            raise Error(f"a pipeline must be wrapped in its anchor, as in '{MODULE}(...)'")
+        return self._root(items[0])
+
+    def from_list(self, source: str) -> list[Item]:
+        """The items of a pipeline string, which need not name the module or anchor its passes."""
+        items = self._parse(source, nest_implicitly=True)
+        if len(items) == 1 and isinstance(items[0], Nest) and items[0].anchor == MODULE:
+            return self._root(items[0]).items
+        return self._root(Nest(MODULE, [self.anchored(item) for item in items])).items
+
+    def anchored(self, item: Item) -> Item:
+        """An item that can stand directly under the module."""
+        if isinstance(item, Pass) and item.anchor not in (None, MODULE):
+            assert item.anchor
+            _check_anchor(item.anchor, f" of pass '{item.name}'")
+            return Nest(item.anchor, [item])
+        return item
+
+    def check_name(self, name: str) -> None:
+        """Raise an error unless there is such a pass."""
+        if not self._registry.find(name):
+            self._pass(name, "", False)
+
+    def _root(self, nest: Nest) -> Nest:
+        if nest.anchor not in (MODULE, ANY):
+            raise Error(
+                f"can't run '{nest.anchor}' pass manager on '{MODULE}' op;"
+                f" write '{MODULE}({nest.anchor}(...))'"
+            )
+        _check_passes(Nest(MODULE, nest.items))
+        return nest
+
+    def _pass(
+        self, name: str, options: str, finds_anchor: bool, flags: Collection[str] = ()
+    ) -> Pass | Foreign:
+        if cls := self._registry.find(name):
+            return configure(cls, options)
+
+        from flang_passes.driver import fir_opt
+
+        self._fir_opt = self._fir_opt or fir_opt.find(self._fir_opt_path)
+        theirs = self._fir_opt.pass_names if self._fir_opt else frozenset()
+        if self._fir_opt and name in theirs:
+            return Foreign(name, options, self._fir_opt, finds_anchor)
+        what, prefix = ("flag or pass", "--") if flags else ("pass", "")
+        message = f"unknown {what} '{prefix}{name}'"
+        message += did_you_mean(name, {*self._registry.names(), *theirs, *flags}, prefix)
+        if not self._fir_opt:
+            message += f"{'' if message.endswith('?') else '.'} {fir_opt.HOW_TO_INSTALL}"
+        raise Error(message)
+
+    def _parse(self, source: str, *, nest_implicitly: bool) -> list[Item]:
+        def fail(message: str, at: int) -> NoReturn:
+            raise Error(f"{message} at character {at + 1} of the pipeline `{source}`")
+
+        top = Nest(MODULE, [])
+        open_nests, at = [(top, 0)], 0
+        while True:
+            found = _NAME.match(source, at)
+            assert found
+            name, at, items = found[1], found.end(), open_nests[-1][0].items
+            if source.startswith("(", at):
+                if name != ANY:
+                    _check_anchor(name)
+                if len(open_nests) > _MAX_DEPTH:
+                    fail(f"more than {_MAX_DEPTH} levels of nesting", at)
+                items.append(nest := Nest(name, []))
+                open_nests.append((nest, at))
+                at += 1
+                continue
+            if name:
+                end = _options_end(source, at) or fail("unbalanced '{'", at)
+                options = source[at:end].strip()[1:-1]
+                items.append(self._pass(name, options, nest_implicitly and len(open_nests) == 1))
+                at = end
+            elif items or source[at : at + 1] not in (")", ""):
+                fail("expected the name of a pass", at)
+            while source.startswith(")", at := _after_space(source, at)):
+                if len(open_nests) == 1:
+                    fail("unbalanced ')'", at)
+                open_nests.pop()
+                at += 1
+            if at == len(source):
+                if len(open_nests) > 1:
+                    fail("unbalanced '('", open_nests[-1][1])
+                return top.items
+            if source[at] != ",":
+                fail("unbalanced '}'" if source[at] == "}" else "expected ',' or ')'", at)
+            at += 1
+
+
+def _after_space(source: str, at: int) -> int:
+    return _SPACE.match(source, at).end()  # type: ignore[union-attr]
+
+
+def _options_end(source: str, at: int) -> int | None:
+    """Where the `{...}` at this place ends, if there is one; None if it is never closed."""
+    if not source.startswith("{", at):
+        return at
+    depth = 0
+    for token in _OPTION_TOKEN.finditer(source, at):
+        depth += (token[0] == "{") - (token[0] == "}")
+        if not depth:
+            return token.end()
+    return None
+
+
+def _check_anchor(name: str, whose: str = "") -> None:
+    if not is_anchor(name):
+        ops = (op for dialect in DIALECTS for op in table(dialect)["ops"])
+        hint = did_you_mean(name, [ANY, *_UPSTREAM_ANCHORS, *filter(is_anchor, ops)])
+        raise Error(f"the anchor '{name}'{whose} is not an op that is isolated from above{hint}")
+
+
+def _check_passes(nest: Nest) -> None:
+    anchor = nest.anchor
+    for item in nest.items:
+        if isinstance(item, Nest):
+            _check_passes(item)
+        elif isinstance(item, Pass) and item.anchor:
+            anchor = item.anchor if anchor == ANY else anchor
+            if item.anchor != anchor:
+                wanted = MODULE if item.anchor == MODULE else f"{MODULE}({item.anchor}"
+                raise Error(
+                    f"pass '{item.name}' runs on '{item.anchor}', not on '{anchor}';"
+                    f" write '{wanted}({item.name}{')' * (wanted.count('(') + 1)}'"
+                )

@@ -1,0 +1,60 @@
+"""Finds a pass by its flag, importing no more than that takes."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Collection, Iterable
+from functools import cache, cached_property
+from importlib import import_module
+
+from flang_passes import passes
+from flang_passes.driver import plugins
+from flang_passes.ir.errors import Error
+from flang_passes.passes.base import Pass
+
+
+@cache
+def built_in_names() -> frozenset[str]:
+    """The pass `a-b-c` is in `passes/a_b_c.py`."""
+    files = (os.path.splitext(file) for file in os.listdir(passes.__path__[0]))
+    stems = {stem for stem, suffix in files if suffix == ".py" and stem[0] != "_"}
+    return frozenset(stem.replace("_", "-") for stem in stems - {"base"})
+
+
+def is_built_in(instance: Pass) -> bool:
+    return type(instance).__module__.startswith(f"{passes.__name__}.")
+
+
+class Registry:
+    """The built-in passes, those of plugin files, and those of installed packages."""
+
+    def __init__(self, plugin_files: Iterable[str] = (), reserved: Collection[str] = ()) -> None:
+        """`reserved` holds the names that no pass can have, because they are other flags."""
+        self._reserved = reserved
+        paths = {os.path.realpath(path): path for path in plugin_files}.values()
+        self._from_files = self._by_name(cls for path in paths for cls in plugins.from_file(path))
+
+    def find(self, name: str) -> type[Pass] | None:
+        if name in built_in_names():
+            return plugins.passes_in(import_module(f"{passes.__name__}.{name.replace('-', '_')}"))[
+                0
+            ]
+        return self._from_files.get(name) or self._installed.get(name)
+
+    def names(self) -> list[str]:
+        return sorted({*built_in_names(), *self._from_files, *self._installed})
+
+    def classes(self) -> list[type[Pass]]:
+        return [cls for name in self.names() if (cls := self.find(name))]
+
+    @cached_property
+    def _installed(self) -> dict[str, type[Pass]]:
+        return self._by_name(plugins.installed())
+
+    def _by_name(self, classes: Iterable[type[Pass]]) -> dict[str, type[Pass]]:
+        found: dict[str, type[Pass]] = {}
+        for cls in classes:
+            taken = cls.name in built_in_names() or cls.name in self._reserved
+            if taken or found.setdefault(cls.name, cls) is not cls:
+                raise Error(f"the name '{cls.name}' of the pass {cls.__name__} is taken")
+        return found
