@@ -265,3 +265,10 @@ def set_operands(op: ir.Operation, groups: Mapping[str, Group]) -> ir.Operation:
         editing.move_blocks(source, destination)
     editing.replace(op, rebuilt.results)
     return rebuilt
+
+
+def set_operand(op: ir.Operation, name: str, value: Value) -> None:
+    """Replace the one operand of a group."""
+    if len(positions := ops.operand_ranges(op).get(name, range(0))) != 1:
+        raise EditError(f"this '{op.name}' has {len(positions)} operands '{name}', not one")
+    editing.set_operand(op, positions[0], value)

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Iterable
 
 from mlir import ir
 
-from flang_passes.ir import Value, editing
-from flang_passes.ir.traversal import ancestor_in, entry_block, ops_in, parent_of
+from flang_passes.ir import Value
+from flang_passes.ir.traversal import ancestor_in, entry_block, last_op, parent_of
 
 
 class DominatorTree:
@@ -118,14 +117,13 @@ def _immediate_dominators(parents: list[int], predecessors: list[list[int]]) -> 
 class Dominance:
     """Dominance across nested regions, worked out as it is asked for.
 
-    It holds as long as no branch changes and ops are only moved by its own `move_before`.
+    It holds until a branch changes. Ask first and move afterwards: MLIR numbers a block anew at
+    the first question after a move, so taking turns is quadratic.
     """
 
     def __init__(self) -> None:
         self._trees: dict[ir.Block, DominatorTree] = {}
-        # MLIR's own order of a block is made anew after every move, which is quadratic.
-        self._places: dict[ir.Operation, tuple[float, ...]] = {}
-        self._moves = 0
+        self._terminators: dict[ir.Block, ir.Operation | None] = {}
 
     def tree(self, block: ir.Block) -> DominatorTree:
         """The tree of the region that a block is in."""
@@ -134,24 +132,28 @@ class Dominance:
             self._trees.update(dict.fromkeys(block.region, tree))
         return tree
 
-    def place(self, op: ir.Operation) -> tuple[float, ...]:
-        """A key that sorts the ops of one block. Asking about a new op makes older keys stale."""
-        if (place := self._places.get(op)) is None:
-            for index, other in enumerate(ops_in(op.block)):
-                self._places[other] = (index, math.inf)
-            place = self._places[op]
-        return place
+    def terminator(self, block: ir.Block) -> ir.Operation | None:
+        """`last_op`, found only once."""
+        if block not in self._terminators:
+            self._terminators[block] = last_op(block)
+        return self._terminators[block]
 
-    def is_before(self, first: ir.Operation, second: ir.Operation) -> bool:
-        """For two ops of one block."""
-        self.place(second)
-        return self.place(first) < self.place(second)
+    def meeting_point(self, region: ir.Region, ops: Iterable[ir.Operation]) -> ir.Operation | None:
+        """The latest op of a region that every path to any of these ops reaches first.
 
-    def move_before(self, op: ir.Operation, anchor: ir.Operation) -> None:
-        *prefix, last = self.place(anchor)
-        editing.move_before(op, anchor)
-        self._moves += 1
-        self._places[op] = (*prefix, self._moves, last)
+        An op in a nested region counts as the op around it. Unreachable ops do not count, unless
+        all of them are in one block. None if no op counts.
+        """
+        first: dict[ir.Block, ir.Operation] = {}
+        for op in ops:
+            if (outer := ancestor_in(region, op)) is not None:
+                rival = first.setdefault(block := outer.block, outer)
+                if rival is not outer and outer.is_before_in_block(rival):
+                    first[block] = outer
+        if len(first) <= 1:
+            return next(iter(first.values()), None)
+        common = self.tree(next(iter(first))).common_dominator(first)
+        return None if common is None else first.get(common) or self.terminator(common)
 
     def block_dominates(self, block: ir.Block, op: ir.Operation) -> bool:
         """Whether every path to an op, however deep it is nested, enters a block."""
@@ -168,7 +170,7 @@ class Dominance:
         if (user := ancestor_in(block.region, second)) is None:
             return False
         if (other := user.block) == block:
-            return self.is_before(first, user)
+            return first.is_before_in_block(user)
         return self.tree(block).dominates(block, other)
 
     def value_dominates(self, value: Value, op: ir.Operation) -> bool:

@@ -10,13 +10,19 @@ from flang_passes.ir.traversal import enclosing, ops_in
 SYMBOL_TABLES = ("builtin.module", "gpu.module")
 
 
+def string_value(attribute: ir.Attribute | None) -> str | None:
+    """The text of a string attribute, whatever its bytes. None for anything else."""
+    if not isinstance(attribute, ir.StringAttr):
+        return None
+    return attribute.value_bytes.decode(errors="surrogateescape")
+
+
+def string_attribute(op: ir.Operation, name: str) -> str | None:
+    return string_value(op.attributes.get(name))
+
+
 def symbol_name(op: ir.Operation) -> str | None:
-    name = op.attributes.get("sym_name")
-    return _text(name) if isinstance(name, ir.StringAttr) else None
-
-
-def _text(string: ir.StringAttr) -> str:
-    return string.value_bytes.decode(errors="surrogateescape")
+    return string_attribute(op, "sym_name")
 
 
 def symbol_path(reference: ir.Attribute) -> list[str]:
@@ -45,10 +51,13 @@ class Symbols:
                         symbols.setdefault(name, op)
         return symbols
 
-    def lookup(self, user: ir.Operation, reference: ir.Attribute | str) -> ir.Operation | None:
-        """What a name or a reference means in the table nearest to an op. None if nothing."""
+    def lookup(
+        self, user: ir.Operation, reference: ir.Attribute | str | tuple[str, ...]
+    ) -> ir.Operation | None:
+        """What a reference, a name or a path of names means in the table nearest to an op."""
         found = nearest_table(user)
-        for name in [reference] if isinstance(reference, str) else symbol_path(reference):
+        path = symbol_path(reference) if isinstance(reference, ir.Attribute) else reference
+        for name in [path] if isinstance(path, str) else path:
             if found is None or found.name not in SYMBOL_TABLES:
                 return None
             found = self.defined_in(found).get(name)

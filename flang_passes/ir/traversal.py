@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Container, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 
 from mlir import ir
 
@@ -24,8 +24,10 @@ def walk(root: ir.Operation, *, post_order: bool = False) -> list[ir.Operation]:
     return found
 
 
-def find(root: ir.Operation, *names: str, skip: Container[str] = ()) -> list[ir.Operation]:
-    """The ops of `walk(root)` with one of these names. Ops named in `skip` are not entered."""
+def find(
+    root: ir.Operation, *names: str, skip: Container[str] = (), post_order: bool = False
+) -> list[ir.Operation]:
+    """The ops of `walk` with one of these names. In pre-order, those in `skip` are not entered."""
     wanted = frozenset(names)
     found: list[ir.Operation] = []
 
@@ -35,7 +37,7 @@ def find(root: ir.Operation, *names: str, skip: Container[str] = ()) -> list[ir.
             found.append(op)
         return _SKIP if name in skip and op != root else _ADVANCE
 
-    root.walk(visit, _PRE_ORDER)
+    root.walk(visit, _POST_ORDER if post_order else _PRE_ORDER)
     return found
 
 
@@ -72,9 +74,14 @@ def next_op(op: ir.Operation) -> ir.Operation | None:
     return ir.InsertionPoint.after(op).ref_operation
 
 
+def users_by_use(value: Value) -> list[ir.Operation]:
+    """The op of each use of a value, in MLIR's order: the newest use first."""
+    return [use.owner.operation for use in value.uses]
+
+
 def users(value: Value) -> list[ir.Operation]:
-    """The ops that use a value, each once, in MLIR's order: the newest use first."""
-    return list(dict.fromkeys([use.owner.operation for use in value.uses]))
+    """The ops that use a value, each once."""
+    return list(dict.fromkeys(users_by_use(value)))
 
 
 def has_uses(value: Value) -> bool:
@@ -138,3 +145,23 @@ def values_from_above(region: ir.Region) -> list[Value]:
     blocks = {*region, *(op.block for op in ops)}
     used = dict.fromkeys(value for op in ops for value in op.operands)
     return [value for value in used if defining_block(value) not in blocks]
+
+
+def operands_first(
+    values: Iterable[Value], needs: Callable[[Value], Iterable[Value]]
+) -> list[Value]:
+    """These values and all that they need, each once, depth first and after what it needs."""
+    ordered: list[Value] = []
+    seen: set[Value] = set()
+    path: list[Value] = []
+    pending = [iter(values)]
+    while pending:
+        if (value := next(pending[-1], None)) is None:
+            pending.pop()
+            if path:
+                ordered.append(path.pop())
+        elif value not in seen:
+            seen.add(value)
+            path.append(value)
+            pending.append(iter(needs(value)))
+    return ordered

@@ -1,0 +1,162 @@
+"""Making common FIR ops, and following a value back to its variable."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+from mlir import ir
+
+from flang_passes.dialects import ops, types
+from flang_passes.dialects.attributes import Symbol
+from flang_passes.dialects.build import AnyType, Builder, to_type
+from flang_passes.dialects.type_parser import type_of
+from flang_passes.ir import Value
+from flang_passes.ir.editing import EditError
+from flang_passes.ir.symbols import string_attribute, string_value, symbol_path
+from flang_passes.ir.traversal import defining_op, entry_block, owner_of
+
+DECLARES = ("fir.declare", "hlfir.declare")
+
+# The ops with MLIR's ViewLikeOpInterface. Each is a view of its first operand.
+_VIEWS = frozenset(
+    "fir.convert acc.unwrap_private llvm.addrspacecast llvm.getelementptr vector.type_cast"
+    " memref.assume_alignment memref.cast memref.collapse_shape memref.expand_shape"
+    " memref.extract_strided_metadata memref.memory_space_cast memref.reinterpret_cast"
+    " memref.reshape memref.subview memref.view".split()
+)
+# Ops that give another form of the variable that is their first operand.
+_SAME_VARIABLE = _VIEWS | {*DECLARES, "fir.load", "fir.box_addr", "fir.embox", "fir.rebox"}
+# Flang writes names in lower case, and marks a variable with E and a named constant with EC.
+_MANGLED = re.compile(r"_Q.*EC?([a-z_][a-z0-9_$]*)")
+
+
+def alloca(builder: Builder, type: AnyType) -> Value:
+    """A stack slot for a type of known size."""
+    element = type_of(type) if isinstance(type, ir.Type) else type
+    results = [types.reference_to(element)]
+    return builder.create("fir.alloca", results=results, attributes={"in_type": type}).result
+
+
+def load(builder: Builder, address: Value) -> Value:
+    pointer = type_of(address)
+    if not isinstance(pointer, types.Pointer):
+        raise EditError(f"cannot load from a value of type '{pointer}'")
+    return builder.create("fir.load", {"memref": address}, results=[pointer.element]).result
+
+
+def store(builder: Builder, value: Value, address: Value) -> ir.Operation:
+    return builder.create("fir.store", {"value": value, "memref": address})
+
+
+def convert(builder: Builder, value: Value, type: AnyType) -> Value:
+    """The value as another type, or itself if it has that type."""
+    if value.type == to_type(type, builder.context):
+        return value
+    return builder.create("fir.convert", {"value": value}, results=[type]).result
+
+
+def call(
+    builder: Builder,
+    callee: str | Symbol,
+    arguments: Sequence[Value] = (),
+    results: Sequence[AnyType] = (),
+) -> ir.Operation:
+    attributes = {"callee": callee}
+    return builder.create("fir.call", {"args": arguments}, results=results, attributes=attributes)
+
+
+def callee_name(op: ir.Operation) -> str | None:
+    """The name of the function that a `fir.call` calls. None if it is indirect, or another op."""
+    callee = op.attributes.get("callee") if op.name == "fir.call" else None
+    return None if callee is None else symbol_path(callee)[-1]
+
+
+def function_type(function: ir.Operation) -> ir.FunctionType:
+    """The type of a `func.func`."""
+    return ir.FunctionType(ir.TypeAttr(function.attributes["function_type"]).value)
+
+
+def is_store_to(op: ir.Operation, address: Value) -> bool:
+    return op.name == "fir.store" and ops.operand(op, "memref") == address
+
+
+def _outside_compute_region(value: Value) -> Value | None:
+    """The operand that an argument of an `acc.compute_region` stands for."""
+    if (
+        not isinstance(value.owner, ir.Block)
+        or (op := owner_of(value)).name != "acc.compute_region"
+    ):
+        return None
+    # The launch operands and the inputs come first, in the order of the arguments.
+    return op.operands[ir.BlockArgument(value).arg_number]
+
+
+def original_def(
+    value: Value,
+    *,
+    strip_declare: bool = True,
+    leave_regions: bool = True,
+    known: dict[Value, Value] | None = None,
+) -> Value:
+    """The value behind converts, views, declares and the arguments of `acc.compute_region`.
+
+    Without `leave_regions` it stops at such an argument, so the result may be used wherever
+    `value` may. Calls with the same options can share `known`, to follow each chain only once.
+    """
+    known = {} if known is None else known
+    chain: dict[Value, None] = {}
+    # A chain can be a cycle in unreachable code.
+    while value not in known and value not in chain:
+        chain[value] = None
+        if (op := defining_op(value)) is None:
+            source = _outside_compute_region(value) if leave_regions else None
+        else:
+            through = op.name in _VIEWS or (strip_declare and op.name in DECLARES)
+            source = op.operands[0] if through else None
+        if source is None:
+            break
+        value = source
+    origin = known.get(value, value)
+    known.update(dict.fromkeys(chain, origin))
+    return origin
+
+
+def source_name(unique: str) -> str:
+    """The variable in a name that Flang made unique: `a` in `_QMmFsubEa`. Else the name itself."""
+    return found[1] if (found := _MANGLED.fullmatch(unique)) else unique
+
+
+def variable_name(value: Value) -> str | None:
+    """What the Fortran source calls the variable that a value is, or is a form of."""
+    for _ in range(32):  # Flang's chains are short, and a name is only for messages.
+        if (op := defining_op(value)) is None:
+            return _dummy_name(value)
+        if name := string_attribute(op, "bindc_name") or string_attribute(op, "name"):
+            return name
+        symbol = op.attributes.get("symbol" if op.name == "fir.address_of" else "global_name")
+        unique = string_attribute(op, "uniq_name") if symbol is None else symbol_path(symbol)[-1]
+        if unique:
+            return source_name(unique)
+        if op.name not in _SAME_VARIABLE and "varType" not in op.attributes:
+            return None
+        value = op.operands[0]
+    return None
+
+
+def _dummy_name(argument: Value) -> str | None:
+    function = owner_of(argument)
+    attributes = function.attributes.get("arg_attrs")
+    if not isinstance(attributes, ir.ArrayAttr) or argument.owner != entry_block(
+        function.regions[0]
+    ):
+        return None
+    own = ir.DictAttr(attributes[ir.BlockArgument(argument).arg_number])
+    name = own["fir.bindc_name"] if "fir.bindc_name" in own else None  # noqa: SIM401
+    return string_value(name)
+
+
+def describe(value: Value) -> str:
+    """The variable as a remark names it."""
+    name = variable_name(value)
+    return f"'{name}'" if name else "an unnamed variable"

@@ -1,0 +1,213 @@
+"""The pass `omp-host-op-filter`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import chain
+
+from mlir import ir
+
+from flang_passes.dialects import fir, llvm, omp, ops
+from flang_passes.dialects.attributes import attribute_of
+from flang_passes.dialects.build import Builder, set_attribute, set_operands
+from flang_passes.ir import Value, editing
+from flang_passes.ir.cloning import Mapping, clone
+from flang_passes.ir.errors import InvalidOperation
+from flang_passes.ir.symbols import Symbols, symbol_name
+from flang_passes.ir.traversal import (
+    defining_op,
+    entry_block,
+    find,
+    has_uses,
+    operands_first,
+    owner_of,
+)
+from flang_passes.passes.base import Pass, Report
+
+# The operand groups of omp.target, by what becomes of them. The order decides that of the output.
+_MAPPED = ("has_device_addr_vars", "map_vars")
+_KEPT = (
+    "allocate_vars",
+    "allocator_vars",
+    "is_device_ptr_vars",
+    "private_vars",
+    "thread_limit",
+    "in_reduction_vars",
+)
+_REFUSED = {"host_eval_vars": "host_eval", "map_iterated": "an iterator in a map clause"}
+_DROPPED = {  # Each with the attributes that describe it.
+    "depend_vars": ("depend_kinds",),
+    "depend_iterated": ("depend_iterated_kinds",),
+    "device": (),
+    "dyn_groupprivate_size": ("dyn_groupprivate_access_group", "dyn_groupprivate_fallback"),
+    "if_expr": (),
+    "in_reduction_vars": ("in_reduction_byref", "in_reduction_syms"),
+}
+_MAP_ADDRESSES = ("var_ptr", "var_ptr_ptr")
+
+
+@dataclass(frozen=True)
+class OmpHostOpFilter(Pass):
+    """Reduce the host functions of a device module to their `omp.target` regions.
+
+    Host code may use what the device lacks. All that the device needs of it is each target
+    region, with the form of its operands. A module for the host is left alone.
+    """
+
+    name = "omp-host-op-filter"
+
+    def run(self, module: ir.Operation, report: Report) -> None:
+        for_device = module.attributes.get("omp.is_target_device")
+        if not (isinstance(for_device, ir.BoolAttr) and for_device.value):
+            return
+        retyped = set()
+        for op in find(module, "llvm.func", "llvm.mlir.global", skip=["llvm.func"]):
+            device_type = _device_type(op)
+            if op.name == "llvm.mlir.global":
+                # Maps still name it, but its definition must not clash with the host's.
+                if device_type is None and llvm.set_linkage(op, "internal"):
+                    report.count("globals made internal")
+                    variable = fir.source_name(symbol_name(op) or "")
+                    report.passed(op, f"'{variable}' is made internal to the device module")
+            elif entry_block(op.regions[0]) is None:
+                continue
+            elif device_type in (None, "host"):
+                _filter(op, report)
+                if llvm.retype_as_procedure(op):
+                    retyped.add(op)
+            else:
+                report.missed(op, f"'{symbol_name(op)}' is kept whole: it runs on the device")
+        _refuse_calls(module, retyped)
+
+
+def _device_type(op: ir.Operation) -> str | None:
+    """Where a `declare target` symbol is available. None for any other."""
+    if (native := op.attributes.get("omp.declare_target")) is None:
+        return None
+    attribute = attribute_of(native)
+    return str(attribute.parameters.get("device_type", "any")) if attribute else "any"
+
+
+def _refuse_calls(module: ir.Operation, retyped: set[ir.Operation]) -> None:
+    """Any call that is left is device code, and no longer fits a function whose type changed."""
+    symbols = Symbols()
+    for call in find(module, "llvm.call", "llvm.invoke") if retyped else ():
+        callee = call.attributes.get("callee")
+        if callee is not None and symbols.lookup(call, callee) in retyped:
+            message = f"in device code calls the host function {callee}; declare it as a target"
+            raise InvalidOperation(call, message)
+
+
+def _filter(function: ir.Operation, report: Report) -> None:
+    """Give a function a body of one block: stand-ins for host values, then maps, then targets."""
+    targets = []
+    for op in find(function, "omp.target", "omp.target_data", skip=["omp.target"]):
+        if op.name == "omp.target":
+            targets.append(_without_host_clauses(op, report))
+        else:
+            _use_host_addresses(op)
+    entries = [_map(op, value).result for op in targets for value in _operands(op, _MAPPED)]
+    maps = [owner_of(value) for value in operands_first(entries, _members)]
+    needed = [value for op in targets for value in _operands(op, _KEPT)]
+    needed += [value for op in maps for value in _operands(op, _MAP_ADDRESSES)]
+
+    (body,) = ops.regions(function)
+    old_blocks = list(body)
+    arguments = list(old_blocks[0].arguments)
+    block = editing.add_block(body, [a.type for a in arguments], [a.location for a in arguments])
+    stand_ins: Mapping = dict(zip(arguments, block.arguments, strict=True))
+    for value in operands_first(needed, _inputs_if_pure):
+        if value not in stand_ins:
+            stand_ins[value] = _stand_in(value, block, stand_ins, report)
+
+    def moved(op: ir.Operation, names: Iterable[str]) -> dict[str, list[Value]]:
+        return {name: [stand_ins[value] for value in ops.operands(op, name)] for name in names}
+
+    for op in maps:
+        editing.move_to_end(set_operands(op, {**moved(op, _MAP_ADDRESSES), "bounds": []}), block)
+    for op in targets:
+        editing.move_to_end(set_operands(op, moved(op, _KEPT)), block)
+    Builder.at_end(block).create("llvm.return")
+    editing.erase_blocks(*old_blocks)
+
+    report.count("host functions filtered")
+    report.count("target regions kept", len(targets))
+    regions = f"{len(targets)} target region{'s' * (len(targets) != 1)}"
+    report.passed(
+        function, f"host code is removed from '{symbol_name(function)}', leaving {regions}"
+    )
+
+
+def _operands(op: ir.Operation, names: Iterable[str]) -> list[Value]:
+    groups = ops.operand_groups(op)
+    return [value for name in names for value in groups[name]]
+
+
+def _map(user: ir.Operation, value: Value) -> ir.Operation:
+    if (op := defining_op(value, "omp.map.info")) is None:
+        raise InvalidOperation(user, "has a map operand that is not from an 'omp.map.info'")
+    return op
+
+
+def _members(entry: Value) -> list[Value]:
+    op = owner_of(entry)
+    return [_map(op, member).result for member in ops.operands(op, "members")]
+
+
+def _use_host_addresses(data: ir.Operation) -> None:
+    """A target that leaves an `omp.target_data` cannot go on using that op's arguments."""
+    for pairs in omp.clause_arguments(data).values():
+        for value, argument in pairs:
+            editing.replace_uses(argument, ops.operand(_map(data, value), "var_ptr"))
+
+
+def _without_host_clauses(target: ir.Operation, report: Report) -> ir.Operation:
+    for group, clause in _REFUSED.items():
+        if ops.operands(target, group):
+            raise InvalidOperation(target, f"cannot have {clause} in a device module")
+    dropped = dict(_DROPPED)
+    if not _unbind_reductions(target, report):
+        del dropped["in_reduction_vars"]
+    for name in chain.from_iterable(dropped.values()):
+        set_attribute(target, name, None)
+    return set_operands(target, dict.fromkeys(dropped))
+
+
+def _unbind_reductions(target: ir.Operation, report: Report) -> bool:
+    """Drop the block arguments that LLVM 22 gives `in_reduction`, if the region can do without."""
+    clauses = omp.clause_arguments(target)
+    if not (reductions := clauses.get("in_reduction_vars")):
+        return True
+    mapped = {
+        ops.operand(_map(target, value), "var_ptr"): argument
+        for value, argument in clauses["map_vars"]
+    }
+    used = [(variable, argument) for variable, argument in reductions if has_uses(argument)]
+    for variable, argument in used:
+        if variable not in mapped or mapped[variable].type != argument.type:
+            subject = fir.describe(variable)
+            report.missed(target, f"in_reduction is kept: {subject} is used and has no map")
+            return False
+    for variable, argument in used:
+        editing.replace_uses(argument, mapped[variable])
+    entry = ops.region(target, "region").blocks[0]
+    editing.erase_arguments(entry, [argument for _, argument in reductions])
+    return True
+
+
+def _inputs_if_pure(value: Value) -> list[Value]:
+    op = defining_op(value)
+    return list(op.operands) if op and llvm.is_pure(op) else []
+
+
+def _stand_in(value: Value, block: ir.Block, stand_ins: Mapping, report: Report) -> Value:
+    """A pure op is copied, since it tells where an address is from. All else is an argument."""
+    op = defining_op(value)
+    # An input has no stand-in yet if, in unreachable code, the value depends on itself.
+    if op and llvm.is_pure(op) and all(operand in stand_ins for operand in op.operands):
+        return clone(op, ir.InsertionPoint(block), stand_ins).result
+    report.count("placeholder arguments")
+    if report.wants_remarks:
+        report.passed(owner_of(value), f"{fir.describe(value)} is replaced by an argument")
+    return editing.add_argument(block, value.type, value.location)
