@@ -170,14 +170,15 @@ class TypeParser(Lexer):
         if name == "!fir.type":
             return self._record(start)
         if name == "complex" or (name[1:].partition(".")[0] in DIALECTS and "." in name):
-            return self._parametric(name, start)
+            return self.parametric_type(name, start)
         if name[0] == "!" and "." not in name and not self.text.startswith("<", self.end):
             return self.type_alias(name, start)
         if name[0] != "!" and name not in ("memref", "tensor", "vector"):
             self.fail("expected non-function type", start)
         return self.foreign_type(name, start)
 
-    def _parametric(self, name: str, start: int) -> Type:
+    def parametric_type(self, name: str, start: int) -> Type:
+        """The `<...>` of a type whose name has been read."""
         known = ("!fir.char", "!fir.array", "!fir.vector", "!hlfir.expr")
         if name not in _NUMBERED and name not in _WRAPPERS and name not in known:
             dialect, _, mnemonic = name[1:].partition(".")
@@ -238,6 +239,10 @@ class TypeParser(Lexer):
     def _element(self, container: str) -> Type:
         start = self.pos
         element = self.type()
+        self.check_element(container, element, start)
+        return element
+
+    def check_element(self, container: str, element: Type, start: int) -> None:
         refused, message = _REFUSED.get(container, (frozenset(), "invalid element type"))
         allowed = {
             "complex": ("integer", "float"),
@@ -247,7 +252,6 @@ class TypeParser(Lexer):
         }.get(container)
         if element.name in refused or (allowed and element.name not in allowed):
             self.fail(f"{message}: '{element.name}' in '{container}'", start)
-        return element
 
     def _record(self, start: int) -> Record:
         self.expect("<")

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+from flang_passes.ir.lexer import MAX_NESTING
+
 Shape = tuple[int | None, ...]
 """Extents, with None for one that is only known at run time."""
 
@@ -12,7 +14,7 @@ MAX_TEXT = 1 << 24
 
 
 class TypeTooLong(Exception):
-    """A type's text would be longer than `MAX_TEXT`."""
+    """A type's text would be longer than `MAX_TEXT`, or nested deeper than `MAX_NESTING`."""
 
 
 class Type:
@@ -179,6 +181,8 @@ class Record(Type):
             return f"!fir.type<{self.symbol}>"
         if self.text and not enclosing:
             return self.text
+        if len(enclosing) >= MAX_NESTING:
+            raise TypeTooLong
         inside = enclosing | {self}
         text = self.symbol
         if self.parameters:

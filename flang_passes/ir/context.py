@@ -2,9 +2,13 @@
 
 from __future__ import annotations
 
+import sys
+from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
 from mlir import ir, passmanager
+
+from flang_passes.ir import hashing  # noqa: F401
 
 if TYPE_CHECKING:
     _BareContext = ir.Context
@@ -23,6 +27,13 @@ _LOADERS = (
     " convert-parallel-loops-to-gpu, gpu-kernel-outlining, convert-nvgpu-to-nvvm,"
     " convert-amdgpu-to-rocdl, empty-tensor-to-alloc-tensor, xegpu-blocking)"
 )
+
+
+def has_no_python_module(*dialects: str) -> None:
+    """Spare the bindings a failing import, of some 25 µs, whenever they meet such an op or type."""
+    for dialect in dialects:
+        name = f"mlir.dialects.{dialect}"
+        sys.modules.setdefault(name, ModuleType(name))
 
 
 class Context(_BareContext):

@@ -7,6 +7,9 @@ from typing import Literal, NamedTuple
 
 from mlir import ir
 
+NativeError: type[Exception] = ir.MLIRError  # type: ignore[attr-defined]
+"""What the bindings raise; their stubs lack it."""
+
 Severity = Literal["error", "warning", "remark", "note"]
 
 

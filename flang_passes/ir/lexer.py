@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import NoReturn, TypeVar
 
 T = TypeVar("T")
@@ -29,6 +31,17 @@ class ParseError(Exception):
         super().__init__(message)
         self.message = message
         self.offset = offset
+
+
+@contextmanager
+def deep_recursion() -> Iterator[None]:
+    """Room on Python's stack for `MAX_NESTING` levels of regions or types."""
+    limit = sys.getrecursionlimit()
+    sys.setrecursionlimit(max(limit, 24 * MAX_NESTING))
+    try:
+        yield
+    finally:
+        sys.setrecursionlimit(limit)
 
 
 def quote(text: str) -> str:
@@ -103,6 +116,11 @@ class Lexer:
 
     def need(self, pattern: re.Pattern[str], what: str) -> str:
         return self.match(pattern) or self.expected(what)
+
+    def next_word(self) -> str:
+        """The keyword that comes next, which is not taken; empty if there is none."""
+        found = WORD.match(self.text, self.pos)
+        return found[0] if found else ""
 
     def word(self) -> str:
         return self.need(WORD, "valid keyword")

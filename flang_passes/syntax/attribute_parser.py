@@ -1,0 +1,285 @@
+"""Types, attributes and aliases as the user wrote them, turned into text that MLIR can hold.
+
+MLIR compares opaque types and attributes as text, so each is brought to one spelling. A type
+is then referred to by an alias, so that MLIR reads its text once.
+"""
+
+from __future__ import annotations
+
+import re
+from itertools import accumulate
+
+from mlir import ir
+
+from flang_passes.dialects.attributes import AttributeParser
+from flang_passes.dialects.spec import DIALECTS
+from flang_passes.dialects.type_parser import type_table
+from flang_passes.dialects.types import Float, Integer, Plain, Type
+from flang_passes.ir.context import UPSTREAM_DIALECTS, Context
+from flang_passes.ir.errors import NativeError, from_native
+from flang_passes.ir.lexer import (
+    MAX_NESTING,
+    STRING,
+    SUFFIX,
+    WORD,
+    ParseError,
+    bare_or_quoted,
+    quote,
+    unquote,
+)
+from flang_passes.syntax.form import UNIT, array, dictionary_text
+
+MAX_EXPANSION = 1000
+"""How many times longer than the file its aliases may expand to, beyond `FREE_EXPANSION`."""
+FREE_EXPANSION = 1 << 24
+
+SIGIL_NAME = re.compile(rf"[!#]{SUFFIX}", re.ASCII)
+_NUMBER = re.compile(r"-?[ \t]*(?:0x[0-9A-Fa-f]+|[0-9]+(?:\.[0-9]*(?:[eE][-+]?[0-9]+)?)?)")
+_REFERENCE = re.compile(rf"{STRING.pattern}|[!#]{SUFFIX}", re.ASCII)
+_FILE_LOCATION = re.compile(r'loc\("[ !#-\[\]-~]*":\d+:\d+\)')
+_NESTING = re.compile(rf"{STRING.pattern}|->|[<(\[{{}}\])>]")
+_TYPED = ("dense", "sparse", "dense_resource")
+_UNTYPED = ("array", "affine_map", "affine_set", "strided")
+
+
+class Alias:
+    """A definition at the top of the file."""
+
+    def __init__(self, value: str | Type, offset: int, size: int, depth: int) -> None:
+        self.value = value
+        self.offset = offset
+        self.size = size
+        """The length of its text with every alias in it expanded."""
+        self.depth = depth
+
+
+class SourceParser(AttributeParser):
+    def __init__(self, text: str, context: Context, allow_unregistered: bool) -> None:
+        super().__init__(text, type_table(context))
+        self.context = context
+        self.allow_unregistered = allow_unregistered
+        self.main_spelling = False
+        self.aliases: dict[str, Alias] = {}
+        self.spelled: dict[Type, str] = {}
+        self.type_offsets: dict[str, tuple[Type, int]] = {}
+        """For each alias that `spell` made up, its type and where that was first met."""
+        self.probing = False
+        """Whether the text is a line with markers in place of its strings and names."""
+        self._foreign: dict[str, Type] = {}
+        self._budget = FREE_EXPANSION + MAX_EXPANSION * len(text)
+
+    def met_main_spelling(self) -> None:
+        self.main_spelling = True
+
+    def spell(self, type: Type) -> str:
+        """The text by which MLIR is to know a type."""
+        text = self.spelled.get(type)
+        if text is None:
+            if isinstance(type, Integer | Float) or type.name in ("index", "none"):
+                text = str(type)
+            else:
+                text = f"!${len(self.type_offsets)}"
+                self.type_offsets[text] = type, self.offset()
+            self.spelled[type] = text
+        return text
+
+    def offset(self) -> int:
+        """Where in the file the parser is, also while it works on a piece of it."""
+        return self.end
+
+    def check_dialect(self, what: str, name: str, offset: int) -> bool:
+        """Whether MLIR knows the dialect of a name like `llvm.ptr`; an error if that matters."""
+        dialect = name.partition(".")[0]
+        if dialect not in UPSTREAM_DIALECTS and not self.allow_unregistered:
+            self.fail(
+                f"{what} '{name}' is of the unregistered dialect '{dialect}'."
+                " If this is intended, use --allow-unregistered-dialect",
+                offset,
+            )
+        return dialect in UPSTREAM_DIALECTS
+
+    def define_alias(self, name: str, start: int) -> None:
+        """Read what follows the `=` of a definition."""
+        if "." in name:
+            self.fail("names with a '.' are reserved for dialect-defined names", start)
+        if name in self.aliases:
+            self.fail(f"redefinition of alias id '{name[1:]}'", start)
+        offset = self.pos
+        if name[0] == "#" and (location := self.match(_FILE_LOCATION)):
+            self.aliases[name] = Alias(location, offset, len(location), 1)
+            return
+        value = self.attribute() if name[0] == "#" else self.type()
+        text = self.text[offset : self.end]
+        inner = [self.aliases[n] for n in _REFERENCE.findall(text) if n in self.aliases]
+        size = len(text) + sum(alias.size for alias in inner)
+        steps = [(t in "<([{") - (t in ">)]}") for t in _NESTING.findall(text)]
+        depth = max(accumulate(steps), default=0) + max((a.depth for a in inner), default=0)
+        if depth > MAX_NESTING:
+            self.fail(f"'{name}' is nested more than {MAX_NESTING} deep", start)
+        if isinstance(value, str) and value.startswith(_KEPT):
+            size = len(name)
+        if size > 1 << 16:
+            uses = len(re.findall(rf"{re.escape(name)}(?![\w$.-])", self.text)) - 1
+            self._budget -= size * max(uses, 1)
+            if self._budget < 0:
+                self.fail(f"'{name}' expands to a size out of all proportion to the file", start)
+        self.aliases[name] = Alias(value, offset, size, depth)
+
+    def type_alias(self, name: str, start: int) -> Type:
+        alias = self.aliases.get(name)
+        if alias is None or isinstance(alias.value, str):
+            return super().type_alias(name, start)
+        return alias.value
+
+    def foreign_type(self, name: str, start: int) -> Type:
+        known = name[0] != "!" or self.check_dialect("type", name[1:], start)
+        text = name + (self.bracketed() if self.at("<") else "")
+        if not known:
+            return Plain(name, text[len(name) :])
+        if self.probing and '"' in text:
+            self.fail("a string that is part of a type")
+        if text not in self._foreign:
+            try:
+                native = ir.Type.parse(self.expand(self.substitute(text, start)), self.context)
+            except NativeError as error:
+                self.fail(from_native(error).diagnostic.message, start)
+            self._foreign[text] = Plain(name, str(native)[len(name) :])
+        return self._foreign[text]
+
+    def layout_map(self) -> str:
+        start = self.pos
+        try:
+            return str(ir.Attribute.parse(self.expand(self.attribute()), self.context))
+        except NativeError as error:
+            self.fail(from_native(error).diagnostic.message, start)
+
+    def expand(self, text: str) -> str:
+        """Translated text without aliases."""
+
+        def replacement(found: re.Match[str]) -> str:
+            if made_up := self.type_offsets.get(found[0]):
+                return str(made_up[0])
+            if alias := self.aliases.get(found[0]):
+                return self.expand(str(alias.value))
+            return found[0]
+
+        return _REFERENCE.sub(replacement, text)
+
+    def substitute(self, text: str, start: int) -> str:
+        """Translate the Flang types and attributes inside text that is otherwise MLIR's."""
+        if not any(f"{sigil}{dialect}" in text for sigil in "!#" for dialect in DIALECTS):
+            return clean(text)
+        saved = self.text, self.pos, self.end
+        pieces, done = [], 0
+        try:
+            while found := _REFERENCE.search(text, done):
+                pieces.append(text[done : found.start()])
+                self.reset(text, found.start())
+                if not is_flang(found[0], text, found.end()):
+                    self.advance(found.end())
+                    pieces.append(found[0])
+                else:
+                    pieces.append(self.attribute() if found[0][0] == "#" else str(self.type()))
+                done = self.end
+        except ParseError as error:
+            raise ParseError(error.message, start + error.offset) from None
+        finally:
+            self.text, self.pos, self.end = saved
+        return clean("".join(pieces) + text[done:])
+
+    def attribute(self) -> str:
+        """Any attribute."""
+        start = self.pos
+        first = self.text[start : start + 1]
+        if first == '"':
+            return clean(self.string()) + self._optional_type()
+        if first == "#":
+            return self._hash_attribute()
+        if first == "@":
+            return str(self.symbol())
+        if number := self.match(_NUMBER):
+            return number + self._optional_type()
+        if first in ("[", "{"):
+            self.descend("attributes")
+            if first == "[":
+                text = array(self.listed("[", self.attribute, "]"))
+            else:
+                text = dictionary_text(self.dictionary({}))
+            self.depth -= 1
+            return text
+        word = WORD.match(self.text, start)
+        if word is None and first not in ("!", "("):
+            self.expected("attribute value")
+        if word is None or word[0] not in (
+            "true",
+            "false",
+            UNIT,
+            "loc",
+            "distinct",
+            *_TYPED,
+            *_UNTYPED,
+        ):
+            return self.spell(self.type())
+        self.advance(word.end())
+        text = word[0]
+        for opener in {"loc": "(", "distinct": "[<", "true": "", "false": "", UNIT: ""}.get(
+            text, "<"
+        ):
+            text += self.bracketed() if self.at(opener) else self.expected(f"'{opener}'")
+        return self.substitute(text, start) + (self._optional_type() if word[0] in _TYPED else "")
+
+    def _optional_type(self) -> str:
+        return f" : {self.spell(self.type())}" if self.accept(":") else ""
+
+    def _hash_attribute(self) -> str:
+        start = self.pos
+        if attribute := self.dialect_attribute():
+            return str(attribute)
+        name = self.need(SIGIL_NAME, "attribute value")
+        if "." not in name and not self.text.startswith("<", self.end):
+            if name not in self.aliases:
+                self.fail(f"undefined symbol alias id '{name[1:]}'", start)
+            value = str(self.aliases[name].value)
+            return value if len(value) < 200 and not value.startswith(_KEPT) else name
+        known = self.check_dialect("attribute", name[1:], start)
+        text = name + (self.bracketed() if self.text.startswith("<", self.end) else "")
+        return self.substitute(text, start) if known else clean(text)
+
+    def dictionary(self, entries: dict[str, str]) -> dict[str, str]:
+        """Read `{...}` into `entries`."""
+
+        def entry() -> None:
+            start = self.pos
+            if self.at('"') and not self.probing:
+                key = bare_or_quoted(unquote(self.string()))
+            else:
+                key = self.need(WORD, "attribute name")
+            if key in entries:
+                self.fail(f"duplicate key '{key}' in dictionary attribute", start)
+            entries[key] = self.attribute() if self.accept("=") else UNIT
+
+        self.listed("{", entry, "}")
+        return entries
+
+    def location(self) -> str:
+        """An optional `loc(...)`, with a space before it."""
+        start = self.pos
+        if not self.accept("loc"):
+            return ""
+        text = self.bracketed() if self.at("(") else self.expected("'(' in location")
+        return " " + self.substitute("loc" + text, start)
+
+
+# MLIR prints these through aliases again, so they never expand.
+_KEPT = ("loc", "#llvm.", "distinct")
+
+
+def is_flang(name: str, text: str, end: int) -> bool:
+    """Whether a token like `!fir.ref` or `#acc`, which ends at `end`, is of Flang's dialects."""
+    dialect, dot, _ = name[1:].partition(".")
+    return name[0] != '"' and dialect in DIALECTS and bool(dot or text.startswith("<", end))
+
+
+def clean(text: str) -> str:
+    """Escape what is not ASCII in strings; the bindings take no stray bytes."""
+    return text if text.isascii() else STRING.sub(lambda m: quote(unquote(m[0])), text)

@@ -1,0 +1,1 @@
+"""The syntax that OpenACC writes by hand."""

@@ -1,0 +1,1 @@
+"""The syntax that OpenMP writes by hand."""

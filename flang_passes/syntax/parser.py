@@ -1,0 +1,292 @@
+"""A whole file, turned into text that MLIR can read without Flang's dialects.
+
+Ops of upstream dialects are MLIR's to parse. They are copied, with the Flang types and attributes
+in them translated, so nothing here needs to know their grammar or where one of them ends.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterable
+
+from flang_passes.dialects.spec import DIALECTS, op_spec
+from flang_passes.ir.context import Context
+from flang_passes.ir.lexer import MAX_NESTING, STRING, SUFFIX, ParseError, unquote
+from flang_passes.syntax.attribute_parser import clean, is_flang
+from flang_passes.syntax.op_parser import OpParser
+from flang_passes.syntax.shapes import Shapes
+from flang_passes.syntax.translation import Translation
+
+_FLANG = "|".join(DIALECTS)
+_GAP = r"(?:\s|//[^\n]*\n)*"
+_TOKEN = re.compile(
+    rf"(?P<value>%{SUFFIX})(?P<defined>{_GAP}(?::{_GAP}\d+{_GAP})?(?:,|={_GAP}(?=[a-z\"])))?"
+    rf"|(?P<op>(?:{_FLANG})\.[\w$.]+)|(?P<location>loc(?=\s*\())|@?[A-Za-z_][\w$.]*"
+    rf"|(?P<sigil>[!#]{SUFFIX})|(?P<string>@?{STRING.pattern})|(?P<comment>//[^\n]*)"
+    rf"|(?P<label>\^{SUFFIX})|(?P<metadata>\{{-#)|(?P<brace>[{{}}])|->|(?P<open>[<(\[])"
+    r"|(?P<close>[>)\]])|(?P<line>\n)|(?P<stray>[^\t\r -~]|\")",
+    re.ASCII,
+)
+_NAME = r'[a-z]+\.[\w.]+|"[a-z]+\.[\w.]+"|return\b'
+_LINE = re.compile(rf"[ \t]*(?:%([\w$.-]+)(?::\d+)? = )?({_NAME})", re.ASCII)
+_AFTER_OP = re.compile(rf"{_GAP}(?:[}}^]|\Z|(?:%[\w$.:-]+ = )?(?:{_NAME}))", re.ASCII)
+_ATTRIBUTE_NAME = re.compile(r"\s*[=,]")
+
+
+class _Scope:
+    """What is between a pair of braces."""
+
+    def __init__(self, flang: bool, parent: _Scope | None) -> None:
+        self.flang = flang
+        """Whether it is a region of a Flang op, in which MLIR does not check dominance."""
+        self.tracked: bool = flang or bool(parent and parent.tracked)
+        self.mentioned: set[str] = set()
+        self.defined: list[str] = []
+        """The results of the op being read."""
+
+
+class Parser(OpParser):
+    def __init__(self, text: str, name: str, context: Context, allow_unregistered: bool) -> None:
+        super().__init__(text, name, context, allow_unregistered)
+        self.shapes: Shapes | None = Shapes(self._probe)
+        self.progress: Callable[[float], None] | None = None
+        self.forward_references = False
+        """Whether a value may be used, in a region of a Flang op, before it is defined."""
+        self.metadata = ""
+        self._scope = _Scope(False, None)
+        self._line_start = 0
+
+    def file_contents(self) -> None:
+        self.out.pieces.append("")
+        self._contents()
+        if self.pos < len(self.text):
+            self.fail("expected operation name in quotes")
+
+    def offset(self) -> int:
+        return self._line_start if self.probing else self.end
+
+    def mention(self, values: Iterable[str]) -> None:
+        if self._scope.tracked:
+            self._scope.mentioned.update([value[1:].partition("#")[0] for value in values])
+
+    def region_contents(self) -> bool:
+        empty = self.at("}")
+        self._nested(flang=True)
+        return not empty
+
+    def _nested(self, flang: bool) -> None:
+        self.descend("regions")
+        outer = self._scope
+        self._scope = _Scope(flang, outer)
+        self._contents()
+        if not self.at("}"):
+            self.expected("'}' to close the region")
+        self._settle()
+        if outer.tracked:
+            outer.mentioned |= self._scope.mentioned
+        self._scope = outer
+        self.depth -= 1
+
+    def _settle(self) -> None:
+        """An op has ended, so its results must not have been mentioned yet."""
+        scope = self._scope
+        if scope.defined:
+            if scope.flang and not scope.mentioned.isdisjoint(scope.defined):
+                self.forward_references = True
+            scope.defined = []
+
+    def _contents(self) -> None:
+        """Translate from the next token up to a closing brace or the end of the text."""
+        while self.pos < len(self.text) and self.text[self.pos] != "}":
+            start = self.text.rfind("\n", self.end, self.pos) + 1
+            if start and (line := _LINE.match(self.text, start)):
+                self._settle()
+                if self._cached_lines(line):
+                    continue
+            self.out.place(self.pos)
+            self._rest_of_line()
+
+    def _cached_lines(self, line: re.Match[str] | None) -> bool:
+        """Translate, from templates, a run of lines that each hold one op without regions."""
+        if not self.shapes or None in self.watched.values() or not self.keep_locations:
+            return False
+        text, lookup, fresh, scope = self.text, self.shapes.lookup, self.fresh, self._scope
+        mentioned = scope.mentioned if scope.tracked else None
+        first = self.pos
+        lines: list[str] = []
+        while line:
+            end = text.find("\n", line.end())
+            if end < 0 or text[end - 1] == "{":
+                break
+            following = _LINE.match(text, end + 1)
+            if not following and not _AFTER_OP.match(text, end):
+                break
+            result, name = line.groups()
+            self._line_start = start = line.start(2)
+            if not (found := lookup(name, text[line.end() : end])):
+                break
+            translated, template, holes = found
+            lines.append(text[line.start() : start] + translated)
+            if template.flang:
+                fresh.append(not template.used)
+                template.used = True
+            if mentioned is not None:
+                mentioned.update(holes)
+                if scope.flang and result in mentioned:
+                    self.forward_references = True
+            last, done, line = name, end, following
+        if lines:
+            self.out.add_lines(first, lines, done)
+            self.last_op = last.strip('"')
+            self.advance(done)
+            if self.progress:
+                self.progress(done / len(text))
+        return bool(lines)
+
+    def _probe(self, name: str, rest: str) -> str | None:
+        """The general translation of one line, if that is one op and nothing is shifted in it."""
+        saved = self.text, self.pos, self.end, self.out, self.fresh, self._scope, self.depth
+        opened, main_spelling = len(self._open), self.main_spelling
+        self.reset(name + rest)
+        self.out, self.fresh, self._scope = Translation(self.text), bytearray(), _Scope(False, None)
+        self.probing = True
+        try:
+            balanced = self._rest_of_line() and self.pos == len(self.text)
+            single = len(self.fresh) == bool(op_spec(name.strip('"'))) and not self._scope.defined
+            return (
+                "".join(self.out.pieces) if balanced and single and not self.out.anchors else None
+            )
+        except ParseError:
+            self.main_spelling = main_spelling
+            return None
+        finally:
+            self.probing = False
+            del self._open[opened:]
+            self.text, self.pos, self.end, self.out, self.fresh, self._scope, self.depth = saved
+
+    def _rest_of_line(self) -> bool:
+        """Translate up to the end of a line outside brackets, of a Flang op or of the region.
+
+        The output must have been placed at the next token. False if the text ends in brackets.
+        """
+        text, out, scope = self.text, self.out, self._scope
+        done = scan = self.pos
+        brackets = 0
+        results: list[str] = []
+        while token := _TOKEN.search(text, scan):
+            kind, start, scan = token.lastgroup, token.start(), token.end()
+            if kind is None:
+                self.last_op = ""
+            elif kind == "value" or (kind == "defined" and brackets):
+                self.mention([*results, token["value"]])
+                results = []
+            elif kind == "defined":
+                results.append(token["value"])
+                if not token[0].endswith(","):
+                    self._settle()
+                    scope.defined, results = [name[1:] for name in results], []
+                if "//" in token[0]:
+                    scan = token.end("value")
+            elif kind == "open":
+                brackets += 1
+                if brackets + self.depth > MAX_NESTING:
+                    self.fail(f"brackets are nested more than {MAX_NESTING} deep", start)
+            elif kind == "close":
+                brackets = max(brackets - 1, 0)
+            elif kind == "label":
+                self.last_op = ""
+            elif token[0] == "}" or (kind in ("line", "comment") and not brackets):
+                self.mention(results)
+                out.copy(done, start)
+                self.advance(start)
+                return not brackets
+            elif kind != "line":
+                out.copy(done, start)
+                self.pos = start
+                if self._special(token, brackets):
+                    return not brackets
+                done = scan = self.end
+        self.mention(results)
+        out.copy(done, len(text))
+        self.advance(len(text))
+        return not brackets
+
+    def _special(self, token: re.Match[str], brackets: int) -> bool:
+        """Translate what starts at a token. True if the output is no longer in its place."""
+        kind, word, (start, end) = token.lastgroup, token[0], token.span()
+        self.advance(end)
+        if kind == "stray":
+            self.pos = start
+            self.string() if word == '"' else self.fail(f"unexpected character {word!a}")
+        elif kind == "metadata":
+            stop = self.text.find("#-}", end) + 3
+            if stop < 3 or self.depth:
+                self.fail("expected '#-}' to close the file's metadata", start)
+            self.metadata += clean(re.sub(r"(?m)^\s*//.*", "", self.text[start:stop]))
+            self.advance(stop)
+            return True
+        elif kind == "brace":
+            self._braces(start)
+        elif kind == "sigil":
+            return self._sigil(word, start, brackets)
+        elif kind == "location":
+            self.pos = start
+            is_value = self.text[max(start - 40, 0) : start].rstrip().endswith(tuple("=[,(<"))
+            self.out.replace(start, *self._ended(self.attribute() if is_value else self.location()))
+        elif kind == "op" or (kind == "string" and word[0] == '"' and self.at("(")):
+            return self._op(word, start, end)
+        else:
+            self.out.replace(start, end, clean(word) if kind == "string" else "")
+        return False
+
+    def _ended(self, text: str) -> tuple[int, str]:
+        return self.end, text.lstrip()
+
+    def _braces(self, start: int) -> None:
+        """An upstream op's region or dictionary; both are copied alike."""
+        self.out.pieces.append("{")
+        self.out.continues_at(start + 1)
+        self._nested(flang=False)
+        self.out.place(self.pos)
+        self.out.pieces.append("}")
+        self.advance(self.pos + 1)
+        self.last_op = ""
+
+    def _sigil(self, name: str, start: int, brackets: int) -> bool:
+        end = self.end
+        if not self.depth and not brackets and self.accept("="):
+            self.define_alias(name, start)
+            return True
+        if is_flang(name, self.text, end):
+            self.pos = start
+            text = self.attribute() if name[0] == "#" else self.spell(self.type())
+            self.out.replace(start, self.end, text)
+            return False
+        if "." in name or self.text.startswith("<", end):
+            known = self.check_dialect("type" if name[0] == "!" else "attribute", name[1:], start)
+            if not known and self.text.startswith("<", end):
+                name += clean(self.bracketed())
+        elif name not in self.aliases and not name[1].isdigit():
+            self.fail(f"undefined symbol alias id '{name[1:]}'", start)
+        self.out.replace(start, self.end, name)
+        return False
+
+    def _op(self, word: str, start: int, end: int) -> bool:
+        generic = word[0] == '"'
+        name = unquote(word) if generic else word
+        spec = op_spec(name)
+        in_dictionary = _ATTRIBUTE_NAME.match(self.text, end) or (
+            self.at("}")
+            and (not spec or self.text[max(start - 40, 0) : start].rstrip()[-1:] == ",")
+        )
+        if spec and not in_dictionary:
+            self.pos = start
+            self.flang_op(spec, end, generic)
+            self._settle()
+            return True
+        if name.partition(".")[0] in DIALECTS and not in_dictionary:
+            self.fail(f"{'' if generic else 'custom '}op '{name}' is unknown", start)
+        if generic and "." in name:
+            self.check_dialect("operation", name, start)
+        self.out.replace(start, end, clean(word))
+        return False

@@ -1,0 +1,168 @@
+"""From text to a verified module."""
+
+from __future__ import annotations
+
+import weakref
+from bisect import bisect_right
+from collections.abc import Callable
+from itertools import accumulate
+
+from mlir import ir
+
+from flang_passes.dialects.types import Type, TypeTooLong
+from flang_passes.dialects.verifier import verify_read
+from flang_passes.ir.context import Context
+from flang_passes.ir.errors import Diagnostic, Error, NativeError, Position, from_native
+from flang_passes.ir.lexer import MAX_NESTING, ParseError, deep_recursion
+from flang_passes.ir.module import Module
+from flang_passes.syntax.parser import Parser
+
+# The function is the allocation scope that a `memref.alloca` in a recipe needs.
+_OPENER = "func.func @file() { builtin.module { "
+_CLOSER = "\n} return }\n"
+_SHIFTED = "<shifted>"
+"""The file that MLIR is told it reads when its lines or columns will have to be corrected."""
+
+
+def read(
+    text: str,
+    name: str = "<string>",
+    *,
+    first_line: int = 1,
+    allow_unregistered_dialect: bool = False,
+    progress: Callable[[float], None] | None = None,
+    cache_lines: bool = True,
+) -> Module:
+    """Read the text that starts at `first_line` of the file `name`."""
+    text = text.removeprefix("\ufeff").replace("\r\n", "\n")
+    name = name.encode(errors="backslashreplace").decode()
+
+    def attempt(keep_locations: bool) -> Module:
+        parser = Parser(text, name, Context(), allow_unregistered_dialect)
+        parser.line_offset = first_line - 1
+        parser.keep_locations = keep_locations
+        parser.progress = progress
+        if not cache_lines:
+            parser.shapes = None
+        # What is cached holds the context through C++, in a cycle that Python cannot collect.
+        release = parser.context.caches.clear
+        try:
+            with deep_recursion():
+                module = _Reading(parser, name).module()
+        except Error:
+            release()
+            raise
+        weakref.finalize(module, release).atexit = False
+        return module
+
+    try:
+        return attempt(keep_locations=True)
+    except Error as error:
+        found = error.diagnostic
+        if found.position and found.position.file == name:
+            raise
+    # The op has a location of its own, but the fault is in this file.
+    try:
+        attempt(keep_locations=False)
+    except Error as error:
+        origin = Diagnostic("note", "the op comes from here", found.position)
+        notes = (*error.diagnostic.notes, *([origin] if found.position else []))
+        raise Error(error.diagnostic.message, error.diagnostic.position, notes) from None
+    raise Error(found.message, found.position, found.notes)
+
+
+class _Reading:
+    def __init__(self, parser: Parser, name: str) -> None:
+        self.parser = parser
+        self.out = parser.out
+        self.name = name
+
+    def module(self) -> Module:
+        parser = self.parser
+        try:
+            parser.file_contents()
+            definitions = self._definitions()
+        except ParseError as error:
+            raise Error(error.message, self._position(*self.out.position(error.offset))) from None
+        module = Module(self._parse(definitions), parser.main_spelling, parser.allow_unregistered)
+        verify_read(module, parser.fresh, parser.forward_references)
+        return module
+
+    def _position(self, line: int, column: int) -> Position:
+        return Position(self.name, line + self.parser.line_offset, column)
+
+    def _definitions(self) -> list[tuple[str, int]]:
+        """Every alias's definition, types first, with the offset of its source."""
+        aliases = {name: (a.value, a.offset) for name, a in self.parser.aliases.items()}
+        values: dict[str, tuple[str | Type, int]] = {**self.parser.type_offsets, **aliases}
+        definitions = []
+        for name, (value, offset) in sorted(values.items(), key=lambda item: item[0][0]):
+            try:
+                definitions.append((f"{name} = {value} ", offset))
+            except (TypeTooLong, RecursionError):
+                raise ParseError(
+                    "the records in this type expand to a size out of all proportion to the file,"
+                    f" or are nested more than {MAX_NESTING} deep",
+                    offset,
+                ) from None
+        return definitions
+
+    def _parse(self, definitions: list[tuple[str, int]]) -> ir.Operation:
+        parser, out = self.parser, self.out
+        prologue = "".join([text for text, _ in definitions]) + _OPENER
+        text = out.finish(prologue, _CLOSER + parser.metadata)
+        # Only the first op is shifted, by the prologue, unless there are more anchors.
+        shifted = len(out.anchors) > 1 or parser.line_offset
+        told = _SHIFTED if shifted else self.name
+        try:
+            wrapper = ir.Operation.parse(text, source_name=told, context=parser.context).operation
+        except NativeError as error:
+            ends = list(accumulate(len(text) for text, _ in definitions))
+
+            def original(at: Position | None) -> Position | None:
+                if at is None or at.file != told:
+                    return at
+                if at.line == 1 and (index := bisect_right(ends, at.column - 1)) < len(ends):
+                    return self._position(*out.position(definitions[index][1]))
+                if at.line == 1 and at.column <= len(prologue):
+                    return self._position(1, 1)
+                return self._position(*out.original_position(text, at.line, at.column))
+
+            found = from_native(error).diagnostic
+            notes = tuple(Diagnostic("note", n.message, original(n.position)) for n in found.notes)
+            raise Error(found.message, original(found.position), notes) from None
+        module = _first(wrapper)
+        top = module.regions[0].blocks[0].operations
+        module.location = ir.Location.file(self.name, 0, 0, parser.context)
+        if shifted:
+            module.walk(lambda op: self._correct(op, told), ir.WalkOrder.PRE_ORDER)
+        elif len(top) and out.anchors:
+            self._correct(_first(module), told)
+        if len(top) == 1 and top[0].operation.name == "builtin.module":
+            module = _first(module)
+        return _detached(module)
+
+    def _correct(self, op: ir.Operation, told: str) -> ir.WalkResult:
+        """Give an op and its block arguments the places that they have in the user's file."""
+
+        def corrected(location: ir.Location) -> ir.Location:
+            if not location.is_a_file() or location.filename != told:
+                return location
+            line = location.start_line
+            at = self._position(line, self.out.original_column(line, location.start_col))
+            return ir.Location.file(*at, context=self.parser.context)
+
+        op.location = corrected(op.location)
+        for region in op.regions:
+            for block in region.blocks:
+                for argument in block.arguments:
+                    argument.set_location(corrected(argument.location))
+        return ir.WalkResult.ADVANCE
+
+
+def _first(op: ir.Operation) -> ir.Operation:
+    return op.regions[0].blocks[0].operations[0].operation
+
+
+def _detached(op: ir.Operation) -> ir.Operation:
+    return op.detach_from_parent().operation

@@ -1,0 +1,16 @@
+"""From the bytes of a file to its text."""
+
+from __future__ import annotations
+
+from flang_passes.ir.errors import Error, Position
+
+
+def decode(data: bytes, name: str) -> str:
+    """UTF-8, where a stray byte survives to be dropped in a comment or escaped in a string."""
+    if data.startswith(b"ML\xefR"):
+        cause = "MLIR bytecode; convert it to text with `fir-opt FILE -o FILE.mlir`"
+    elif data.startswith((b"\xff\xfe", b"\xfe\xff")) or b"\0" in data[:2]:
+        cause = "UTF-16; convert it with `iconv -f UTF-16 -t UTF-8`"
+    else:
+        return data.decode("utf-8-sig", "surrogateescape")
+    raise Error(f"this file is {cause}", Position(name, 1, 1))

@@ -1,0 +1,113 @@
+"""What the formats and the hand-written syntax are printed with."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable
+from typing import Any
+
+from flang_passes.dialects.attributes import Attribute
+from flang_passes.dialects.spec import enum_spec
+from flang_passes.dialects.types import Function, Type
+from flang_passes.ir.lexer import bare_or_quoted, unquote
+from flang_passes.syntax.form import Argument, Body, Form, dictionary_text
+from flang_passes.syntax.native import NativeParser
+
+
+class NeedsMain(Exception):
+    """LLVM 22 cannot express this op."""
+
+    def __init__(self, op: str, what: str = "") -> None:
+        super().__init__(f"'{op}' op {f'has {what}, which ' * bool(what)}cannot be written")
+        self.op = op
+
+
+class Writer:
+    """The text of one op."""
+
+    def __init__(self, parser: NativeParser, head: str, *, main: bool, generic: bool) -> None:
+        self.main = main
+        """Whether LLVM main's spelling is printed."""
+        self.generic = generic
+        self.lines: list[str] = []
+        self._parser = parser
+        self._indent = head[: len(head) - len(head.lstrip())]
+        self._line = [head]
+
+    def write(self, *texts: str) -> None:
+        self._line += texts
+
+    def finish(self, location: str) -> list[str]:
+        self.lines.append("".join([*self._line, location, "\n"]))
+        return self.lines
+
+    def region(
+        self, body: Body, *, arguments: bool = True, terminator: bool = True, empty: bool = False
+    ) -> None:
+        """A region; with its entry block's `arguments`, its `terminator`, a label if `empty`."""
+        self.lines.append("".join(self._line) + "{\n")
+        if body.label and (arguments if body.arguments else empty):
+            self.lines.append(body.label)
+        self.lines += body.lines if terminator or not body.last else body.lines[:-1]
+        self._line = [self._indent, "}"]
+
+    def dictionary(self, op: Form, elided: Collection[str] = (), keyword: str = "") -> None:
+        """The attributes that are not `elided`, if there are any, with a space before them."""
+        shown = {name: text for name, text in op.attributes.items() if name not in elided}
+        if shown:
+            ordered = dict(sorted(shown.items(), key=_by_name))
+            self.write(f" {keyword} " if keyword else " ", dictionary_text(ordered))
+
+    def typed_values(self, op: Form, group: str) -> None:
+        """`%a, %b : A, B`"""
+        self.write(", ".join(op.operands[group]), " : ", types_text(op.types[group]))
+
+    def signature(self, inputs: Iterable[Type], results: Iterable[Type]) -> None:
+        self.write(str(Function(tuple(inputs), tuple(results))))
+
+    def type_in(self, text: str) -> Type:
+        """The type in a type attribute."""
+        self._parser.reset(text)
+        return self._parser.whole_type()
+
+    def items(self, text: str | None) -> list[str]:
+        """The attributes in an array attribute; none if that is absent."""
+        self._parser.reset(text or "[]")
+        return self._parser.listed("[", self._parser.raw_attribute, "]")
+
+    def structure(self, text: str) -> Attribute:
+        """An attribute of Flang's dialects."""
+        self._parser.reset(text)
+        return self._parser.dialect_attribute() or self._parser.expected("a Flang attribute")
+
+    def value(self, text: str) -> Any:
+        """The word in an enum attribute, or the words in a set of bits."""
+        return self.structure(text).value
+
+    def short_attribute(self, op: Form, name: str) -> str:
+        """One of the op's own attributes, in the short form that a format gives it."""
+        kind, text = op.spec.attributes[name].kind, op.attributes[name]
+        if kind == "name":
+            return "@" + bare_or_quoted(unquote(text))
+        if kind in ("i32", "i64", "ui32", "ui64", "index"):
+            return text.partition(" :")[0]
+        if kind.startswith("array<"):
+            return f"[{text[:-1].partition(': ')[2]}]"
+        if kind.startswith("enum:"):
+            cases = enum_spec(op.spec.dialect, kind).cases
+            return {value: word for word, value in cases.items()}[int(text.partition(" :")[0])]
+        if kind[0] == "#" and kind[1:].partition(".")[0] in ("arith", "llvm"):
+            return text.removeprefix(kind)
+        return self.structure(text).body() if kind[0] == "#" else text
+
+
+def _by_name(entry: tuple[str, str]) -> str:
+    return unquote(entry[0]) if entry[0][0] == '"' else entry[0]
+
+
+def types_text(types: Iterable[Type]) -> str:
+    return ", ".join([str(type) for type in types])
+
+
+def argument_text(argument: Argument) -> str:
+    """`%name: type`, with its location if those are printed."""
+    return f"{argument.name}: {argument.type}{argument.location}"
