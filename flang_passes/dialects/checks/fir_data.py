@@ -1,0 +1,394 @@
+"""FIR's ops on memory, descriptors and values."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import replace
+
+from mlir import ir
+
+from flang_passes.dialects.checks import context, signature
+from flang_passes.dialects.checks.subject import Subject, shown
+from flang_passes.dialects.constraints import (
+    element_of,
+    is_assumed_rank_box,
+    is_complex,
+    is_integer,
+    is_polymorphic,
+    is_ranked_memref,
+    rank_of,
+)
+from flang_passes.dialects.types import (
+    NONE,
+    Array,
+    Box,
+    Character,
+    Float,
+    Plain,
+    Pointer,
+    Record,
+    Tuple,
+    Type,
+    Vector,
+    Wrapper,
+    contents,
+    is_box_address,
+    pointee,
+    scalar,
+)
+from flang_passes.ir.traversal import defining_op
+
+
+def _is_allocatable(type: Type, extents: int) -> bool:
+    """Whether so many extents are enough to give a type its size."""
+    pending, seen = [(type, extents)], set()
+    while pending:
+        type, extents = pending.pop()
+        if isinstance(type, Array) and (type.shape is None or type.shape.count(None) > extents):
+            return False
+        if isinstance(type, Record) and type not in seen:
+            seen.add(type)
+            pending += [(field, 0) for _, field in type.fields]
+    return True
+
+
+@signature("fir.alloca", "fir.allocmem")
+def allocation(op: Subject) -> None:
+    allocated, lengths = op.get("in_type"), op.count("typeparams")
+    op.require(_is_allocatable(allocated, op.count("shape")), "invalid type for allocation")
+    element = scalar(allocated)
+    if isinstance(element, Record):
+        fits = lengths in (0, len(element.parameters))
+    else:
+        fits = lengths == (isinstance(element, Character) and element.length is None)
+    op.require(fits, "LEN params do not correspond to type")
+    op.refuse(
+        op.name == "fir.allocmem" and is_assumed_rank_box(pointee(op.result)),
+        "cannot allocate !fir.box of unknown rank or type",
+    )
+
+
+@signature("fir.store")
+def store(op: Subject) -> None:
+    fits = op.type("value") == pointee(op.type("memref"))
+    op.require(fits, "store value type must match memory reference type")
+
+
+@signature("fir.copy")
+def copy(op: Subject) -> None:
+    same = pointee(op.type("source")) == pointee(op.type("destination"))
+    op.require(same, "source and destination must have the same value type")
+
+
+@signature("fir.save_result")
+def save_result(op: Subject) -> None:
+    value = op.type("value")
+    op.require(value == pointee(op.type("memref")), "value type must match memory reference type")
+    op.refuse(is_assumed_rank_box(value), "cannot save !fir.box of unknown rank or type")
+    op.refuse(
+        value.name == "!fir.box" and (op.count("shape") or op.count("typeparams")),
+        "must not have shape or length operands if the value is a fir.box",
+    )
+
+
+@signature("fir.prefetch")
+def prefetch(op: Subject) -> None:
+    op.require(
+        0 <= op.get("localityHint") <= 3,
+        "attribute 'localityHint' failed to satisfy constraint: 32-bit signless integer "
+        "attribute whose minimum value is 0 whose maximum value is 3",
+    )
+
+
+_FAMILIES = {
+    **dict.fromkeys(("integer", "index", "!fir.int"), "integer"),
+    **dict.fromkeys(("function", "!fir.tdesc", "!llvm.ptr"), "address"),
+    **{name: name for name in ("float", "!fir.logical", "!fir.box", "!fir.boxproc")},
+}
+_CROSSINGS = (
+    {"integer", "!fir.logical"},
+    {"integer", "float"},
+    {"integer", "address"},
+    {"!fir.logical", "address"},
+)
+
+
+def _family(type: Type) -> str | None:
+    if isinstance(type, Pointer) or is_ranked_memref(type):
+        return "address"
+    return "complex" if is_complex(type) else _FAMILIES.get(type.name)
+
+
+def _vector_layout(type: Type) -> tuple[int, str] | None:
+    """The length and the element of either kind of vector. Unsigned counts as signless."""
+    if isinstance(type, Vector):
+        return type.length, str(type.element).removeprefix("u")
+    if isinstance(type, Plain) and (found := re.fullmatch(r"<(\d+)x(?:\d+x)*u?(\w+)>", type.body)):
+        return int(found[1]), found[2]
+    return None
+
+
+def _converts(source: Type, target: Type) -> bool:
+    families = {_family(source), _family(target)}
+    if source == target or (len(families) == 1 and None not in families) or families in _CROSSINGS:
+        return True
+    if isinstance(source, Record) and isinstance(target, Record):
+        return source.fields == target.fields
+    if {source.name, target.name} == {"vector", "!fir.vector"}:
+        return _vector_layout(source) == _vector_layout(target)
+    if isinstance(source, Box | Pointer) and isinstance(target, Box | Pointer):
+        derived = pointee(source).name == "!fir.box" and isinstance(element_of(source), Record)
+        if is_polymorphic(source):
+            return is_polymorphic(target) or target.name == "!fir.box"
+        return derived and is_polymorphic(target)
+    return False
+
+
+@signature("fir.convert")
+def convert(op: Subject) -> None:
+    source, target = op.type("value"), op.result
+    if not _converts(source, target):
+        op.fail(f"invalid type conversion{shown(source)} / {shown(target)}")
+
+
+def _without_volatility(type: Type) -> Type:
+    if isinstance(type, Wrapper):
+        return replace(type, element=_without_volatility(type.element), volatile=False)
+    return type
+
+
+@signature("fir.volatile_cast")
+def volatile_cast(op: Subject) -> None:
+    source, target = op.type("value"), op.result
+    if _without_volatility(source) != _without_volatility(target):
+        op.fail(f"types must be identical except for volatility {shown(source)} / {shown(target)}")
+
+
+@signature("fir.char_convert")
+def char_convert(op: Subject) -> None:
+    source, target = (scalar(pointee(op.type(name))) for name in ("from", "to"))
+    if not isinstance(source, Character) or not isinstance(target, Character):
+        op.fail("not a reference to a character")
+    op.refuse(source.kind == target.kind, "buffers must have different KIND values")
+
+
+@signature("fir.coordinate_of")
+def coordinate_base(op: Subject) -> None:
+    if isinstance(base := op.type("ref"), Pointer):
+        inner = base.element
+        if isinstance(inner, Array):
+            if inner.shape is None:
+                op.fail("cannot find coordinate in unknown shape")
+            op.refuse(None in inner.shape[:-1], "cannot find coordinate with unknown extents")
+        string = isinstance(inner, Character) and inner.length != 1
+        op.require(
+            string or is_complex(inner) or isinstance(inner, Array | Tuple | Record),
+            "cannot apply to this element type",
+        )
+    if op.has("field_indices"):  # Upstream does not check this, and crashes in printing.
+        dynamic = op.get("field_indices").count(-(1 << 31))
+        op.require(dynamic == op.count("coor"), "'field_indices' does not fit the operands")
+
+
+@context("fir.coordinate_of")
+def coordinates(op: Subject) -> None:
+    if not op.count("coor"):
+        return
+    base = op.type("ref")
+    part, dimensions = contents(base), 0
+    for value in op.values("coor"):
+        if not dimensions and isinstance(part, Array):
+            dimensions = rank_of(part)
+            op.require(dimensions, "cannot apply to array of unknown rank")
+        index = defining_op(value, "fir.len_param_index", "fir.field_index")
+        if index is not None and index.name == "fir.len_param_index":
+            boxed = base.name == "!fir.box"
+            op.refuse(boxed and op.count("coor") > 1, "too many operands for len_param_index case")
+            return
+        if index is not None:
+            if not isinstance(part, Record):
+                op.fail("field_index not applied to !fir.type")
+            part = dict(part.fields).get(op.other(index).get("field_id"), NONE)
+        elif dimensions:
+            dimensions -= 1
+            part = part if dimensions else scalar(part)
+        elif isinstance(part, Tuple | Record):
+            return
+        elif isinstance(part, Wrapper) and part.name == "complex":
+            part = part.element
+        elif isinstance(part, Character):
+            op.refuse(part.length == 1, "cannot apply to character singleton")
+            part = Character(part.kind)
+            op.require(pointee(op.result) == part, "character type mismatch")
+        else:
+            op.fail("invalid parameters (too many)")
+
+
+@signature("fir.embox")
+def embox(op: Subject) -> None:
+    inner = pointee(op.type("memref"))
+    element = scalar(inner)
+    if lengths := op.types("typeparams"):
+        if isinstance(element, Record):
+            op.require(
+                len(lengths) == len(element.parameters),
+                "number of LEN params does not correspond to the !fir.type type",
+            )
+        elif isinstance(element, Character):
+            op.require(element.length is None, "CHARACTER already has static LEN")
+        else:
+            op.fail("LEN parameters require CHARACTER or derived type")
+        op.require(all(map(is_integer, lengths)), "LEN parameters must be integral type")
+    for group in () if isinstance(inner, Array) else ("shape", "slice"):
+        op.refuse(op.count(group), f"{group} must not be provided for a scalar")
+    op.refuse(
+        op.count("sourceBox") and op.result.name != "!fir.class",
+        "source_box must be used with fir.class result type",
+    )
+
+
+@signature("fir.emboxchar")
+def emboxchar(op: Subject) -> None:
+    op.require(isinstance(pointee(op.type("memref")), Character), "not a reference to a character")
+
+
+@signature("fir.emboxproc")
+def emboxproc(op: Subject) -> None:
+    host = op.optional_type("host")
+    fits = host is None or isinstance(pointee(host), Tuple)
+    op.require(fits, "host must be a reference to a tuple")
+
+
+@signature("fir.unboxproc")
+def unboxproc(op: Subject) -> None:
+    op.require(isinstance(pointee(op.results[1]), Tuple), "second output argument has bad type")
+
+
+def _same_characters(first: Type, second: Type) -> bool:
+    if not isinstance(first, Character) or not isinstance(second, Character):
+        return False
+    return first.length == second.length or None in (first.length, second.length)
+
+
+@signature("fir.rebox")
+def rebox(op: Subject) -> None:
+    box, result = op.type("box"), op.result
+    op.refuse(is_assumed_rank_box(box), "box operand must not have unknown rank or type")
+    op.refuse(is_assumed_rank_box(result), "result type must not have unknown rank or type")
+    shape, slice = op.optional_type("shape"), op.optional_type("slice")
+    shifts = shape is not None and shape.name == "!fir.shift"
+    if slice is not None:
+        op.require(rank_of(slice) == rank_of(box), "slice operand rank must match box operand rank")
+        op.require(
+            shape is None or shifts,
+            "shape operand must absent or be a fir.shift when there is a slice",
+        )
+    if shifts and rank_of(shape or box) != rank_of(box):
+        when = "the shape is a fir.shift" if slice is None else "there is a slice"
+        op.fail(f"shape operand and input box ranks must match when {when}")
+    op.refuse(
+        slice is None and rank_of(shape or box) != rank_of(result),
+        "result type and shape operand ranks must match",
+    )
+    source, target = scalar(contents(box)), scalar(contents(result))
+    part = isinstance(source, Character) or (is_complex(source) and isinstance(target, Float))
+    op.require(
+        target in (source, NONE)
+        or isinstance(source, Record)
+        or (source == NONE and isinstance(target, Record))
+        or (part and slice is not None)
+        or _same_characters(source, target),
+        "op input and output element types must match for intrinsic types",
+    )
+
+
+@context("fir.rebox")
+def sliced_rank(op: Subject) -> None:
+    if (slice := op.producer("slice", "fir.slice")) is not None:
+        # A scalar subscript is a triple without an upper bound.
+        uppers = slice.values("triples")[1::3]
+        rank = sum(defining_op(upper, "fir.undefined") is None for upper in uppers)
+        op.require(
+            rank == rank_of(op.result),
+            "result type rank and rank after applying slice operand must match",
+        )
+
+
+@signature("fir.rebox_assumed_rank")
+def rebox_assumed_rank(op: Subject) -> None:
+    box = op.type("box")
+    op.require(isinstance(box, Box) or is_box_address(box), "input must be a box or box address")
+    source, target = element_of(box), element_of(op.result)
+    op.require(
+        target in (source, NONE)
+        or (isinstance(source, Record) and isinstance(target, Record))
+        or _same_characters(source, target),
+        "input and output element types are incompatible",
+    )
+
+
+@signature("fir.box_offset")
+def box_offset(op: Subject) -> None:
+    box = pointee(op.type("box_ref"))
+    op.require(
+        isinstance(box, Box) or box.name == "!fir.boxchar",
+        "box_ref operand must have !fir.ref<!fir.box<T>> or !fir.ref<!fir.boxchar<k>> type",
+    )
+    if op.get("field") == "derived_type":
+        op.require(isinstance(box, Box), "cannot address derived_type field of a fir.boxchar")
+        op.require(
+            isinstance(element := element_of(box), Record) or element == NONE,
+            "can only address derived_type field of derived type or unlimited polymorphic fir.box",
+        )
+
+
+@signature("fir.type_desc")
+def type_desc(op: Subject) -> None:
+    op.require(op.result.name == "!fir.tdesc", "must be !fir.tdesc type")
+    op.require(op.result == Wrapper("!fir.tdesc", op.get("in_type")), "wrapped type mismatched")
+
+
+@signature("fir.dispatch")
+def dispatch(op: Subject) -> None:
+    if (position := op.get("pass_arg_pos")) is not None:
+        arguments = op.types("args")
+        op.require(
+            0 <= position < len(arguments),
+            "pass_arg_pos must be smaller than the number of operands",
+        )
+        op.require(
+            is_polymorphic(arguments[position]), "pass_arg_pos must be a polymorphic operand"
+        )
+
+
+@signature("fir.call")
+def call(op: Subject) -> None:
+    # Upstream does not check this, and crashes in printing.
+    op.require(op.has("callee") or op.count("args"), "requires a callee")
+
+
+@signature("fir.cmpc")
+def compare(op: Subject) -> None:
+    predicate = op.attributes.get("predicate")
+    op.require(
+        isinstance(predicate, ir.IntegerAttr) and 0 <= predicate.value < 16,
+        "requires a comparison's number as attribute 'predicate'",
+    )
+
+
+@signature("fir.string_lit")
+def string_lit(op: Subject) -> None:
+    size = op.attributes.get("size")
+    if not isinstance(size, ir.IntegerAttr):
+        op.fail("requires integer attribute 'size'")
+    op.require(size.value >= 0, "size must be non-negative")
+    op.require(op.has("value") or op.has("xlist"), "requires attribute 'value' or 'xlist'")
+    if (codes := op.attributes.get("xlist")) is not None:
+        op.require(
+            isinstance(codes, ir.ArrayAttr | ir.DenseElementsAttr), "has unexpected attribute"
+        )
+        op.refuse(
+            isinstance(codes, ir.ArrayAttr)
+            and not all(isinstance(c, ir.IntegerAttr) for c in codes),
+            "values in initializer must be integers",
+        )

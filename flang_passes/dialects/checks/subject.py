@@ -1,0 +1,180 @@
+"""An op as a hand-written check sees it."""
+
+from __future__ import annotations
+
+from typing import Any, NoReturn
+
+from mlir import ir
+
+from flang_passes.dialects.attributes import attribute_of
+from flang_passes.dialects.ops import operand_ranges, spec_of
+from flang_passes.dialects.spec import SEGMENTS, enum_spec
+from flang_passes.dialects.type_parser import type_of
+from flang_passes.dialects.types import Type, Wrapper
+from flang_passes.ir import Value
+from flang_passes.ir.errors import InvalidOperation
+from flang_passes.ir.symbols import Symbols
+from flang_passes.ir.traversal import defining_op, last_op
+
+_LONGEST_SHOWN = 120
+
+
+def shown(thing: Type | ir.Type | ir.Attribute) -> str:
+    """A type or an attribute for a message. A derived type can fill pages."""
+    text = str(thing)
+    return f"'{text}'" if len(text) <= _LONGEST_SHOWN else f"'{text[:_LONGEST_SHOWN]}...'"
+
+
+def blocks_of(region: ir.Region) -> list[ir.Block]:
+    # Ending an iteration costs the bindings more than all else that a small region needs.
+    blocks = region.blocks
+    count = len(blocks)
+    return [] if count == 0 else [blocks[0]] if count == 1 else list(blocks)
+
+
+def types_of(values: Any) -> list[Type]:
+    """The types of a list of operands, results or block arguments."""
+    return [type_of(value) for value in values]
+
+
+def element_behind(address: Value) -> Type | None:
+    """What a pointer-like value points to, if its type says."""
+    if isinstance(native := address.type, ir.MemRefType | ir.UnrankedMemRefType):
+        return type_of(native.element_type)
+    return found.element if isinstance(found := type_of(native), Wrapper) else None
+
+
+class Session:
+    """What the checks of one run of the verifier share."""
+
+    def __init__(self) -> None:
+        self.symbols = Symbols()
+        self.ranges: dict[tuple[str, int, ir.Attribute | None], dict[str, range]] = {}
+        self.decoded: dict[tuple[str, ir.Attribute], Any] = {}
+
+
+class Subject:
+    """An op of Flang's that obeys the rules of its table."""
+
+    __slots__ = ("attributes", "name", "operands", "operation", "ranges", "session", "spec")
+
+    def __init__(self, operation: ir.Operation, session: Session) -> None:
+        self.operation = operation
+        self.session = session
+        self.spec = spec_of(operation)
+        self.name = self.spec.name
+        self.operands = operation.operands
+        self.attributes = operation.attributes
+        layout = (self.name, len(self.operands), self.attributes.get(SEGMENTS))
+        if (ranges := session.ranges.get(layout)) is None:
+            ranges = session.ranges[layout] = operand_ranges(operation)
+        self.ranges = ranges
+
+    def other(self, operation: ir.Operation) -> Subject:
+        return Subject(operation, self.session)
+
+    def fail(self, message: str, *, prefix: bool = True) -> NoReturn:
+        raise InvalidOperation(self.operation, message, prefix=prefix)
+
+    def require(self, condition: object, message: str, *, prefix: bool = True) -> None:
+        if not condition:
+            self.fail(message, prefix=prefix)
+
+    def refuse(self, condition: object, message: str, *, prefix: bool = True) -> None:
+        if condition:
+            self.fail(message, prefix=prefix)
+
+    def count(self, group: str) -> int:
+        return len(self.ranges[group])
+
+    def values(self, group: str) -> list[Value]:
+        return [self.operands[index] for index in self.ranges[group]]
+
+    def value(self, group: str) -> Value:
+        return self.operands[self.ranges[group][0]]
+
+    def types(self, group: str) -> list[Type]:
+        return types_of(self.values(group))
+
+    def type(self, group: str) -> Type:
+        return type_of(self.value(group))
+
+    def optional_type(self, group: str) -> Type | None:
+        return self.type(group) if self.ranges[group] else None
+
+    def producer(self, group: str, *names: str) -> Subject | None:
+        """The op that gives a group's operand, if there is one and it has one of these names."""
+        found = defining_op(self.value(group), *names) if self.ranges[group] else None
+        return None if found is None else self.other(found)
+
+    @property
+    def results(self) -> list[Type]:
+        return [type_of(native) for native in self.operation.results.types]
+
+    @property
+    def result(self) -> Type:
+        return self.results[0]
+
+    def has(self, name: str) -> bool:
+        return name in self.attributes
+
+    def get(self, name: str) -> Any:
+        """An attribute of the table's as a Python value; its default or None if it is absent."""
+        field = self.spec.attributes[name]
+        if (native := self.attributes.get(name)) is None:
+            return _default(field.default)
+        known, key = self.session.decoded, (field.kind, native)
+        if (value := known.get(key)) is None:
+            value = known[key] = _decode(field.kind, native, self.spec.dialect)
+        return value
+
+    def listed(self, name: str) -> list[Any]:
+        """An array attribute, empty if it is absent."""
+        return self.get(name) or []
+
+    def flags(self, name: str) -> set[str]:
+        """The words of a set of bits."""
+        words = self.get(name)
+        return set(words if isinstance(words, tuple) else ()) - {"none"}
+
+    def symbol(self, reference: ir.Attribute, *names: str) -> ir.Operation | None:
+        """The op that a reference leads to, if it has one of these names."""
+        found = self.session.symbols.lookup(self.operation, reference)
+        return found if found is not None and found.name in names else None
+
+    def blocks(self, region: str | int = 0) -> list[ir.Block]:
+        index = region if isinstance(region, int) else list(self.spec.regions).index(region)
+        return blocks_of(self.operation.regions[index])
+
+    def arguments(self, region: str | int = 0) -> list[Type]:
+        """The types of a region's arguments. An empty region has none."""
+        blocks = self.blocks(region)
+        return [type_of(native) for native in blocks[0].arguments.types] if blocks else []
+
+    def ends(self, region: str | int = 0) -> list[ir.Operation]:
+        """The last op of each block of a region."""
+        return [op for block in self.blocks(region) if (op := last_op(block)) is not None]
+
+
+def _default(text: str | None) -> Any:
+    if text is not None and text.lstrip("-").isdigit():
+        return int(text)
+    return text == "true" if text in ("true", "false") else text
+
+
+def _decode(kind: str, native: Any, dialect: str) -> Any:
+    if kind[0] == "[":
+        return [_decode(kind[1:-1], item, dialect) for item in native]
+    if kind.startswith("array<"):
+        return list(native)
+    if kind.startswith("enum:"):
+        return next(w for w, n in enum_spec(dialect, kind).cases.items() if n == native.value)
+    if kind[0] == "#" and (structured := attribute_of(native)) is not None:
+        return structured.value if len(structured.parameters) == 1 else structured
+    if kind == "type":
+        return type_of(native.value)
+    if kind in ("string", "name"):
+        return native.value_bytes.decode(errors="surrogateescape")
+    if kind in ("bool", "i32", "i64", "ui32", "ui64", "index", "integer"):
+        return native.value
+    return native
