@@ -1,0 +1,26 @@
+"""What the C++ asserts, as an exception."""
+
+from __future__ import annotations
+
+from mlir import ir
+
+from flang_passes.ir.errors import Error, position_of
+
+
+class PreconditionError(Error, ValueError):
+    """A utility was given something that it requires not to be given. Nothing was changed."""
+
+
+def require(condition: object, what: str, op: ir.Operation | None = None) -> None:
+    """Raise unless a condition holds. `what` says what must be so, and `op` where."""
+    if not condition:
+        raise broken(what, op)
+
+
+def broken(what: str, op: ir.Operation | None = None) -> PreconditionError:
+    return PreconditionError(what, None if op is None else position_of(op.location))
+
+
+def require_op(op: ir.Operation, name: str) -> None:
+    if op.name != name:
+        raise broken(f"expected '{name}', not '{op.name}'", op)
