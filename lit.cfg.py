@@ -41,4 +41,8 @@ for name, program in {
 
 config.environment["PATH"] = os.pathsep.join([str(links), str(scripts), os.environ["PATH"]])
 config.environment["HYPOTHESIS_STORAGE_DIRECTORY"] = f"{config.test_exec_root}/hypothesis"
-config.substitutions += [("%python", sys.executable), ("%root", str(root))]
+config.substitutions += [
+    ("%python", sys.executable),
+    ("%plugin", f"--load-pass-plugin={root}/test/driver/Inputs/plugin.py"),
+    ("%root", str(root)),
+]

@@ -7,11 +7,12 @@ from typing import Literal
 
 from mlir import ir
 
-from flang_passes.driver.files import read_file
+from flang_passes.driver.files import name_in_ir, read_file
 from flang_passes.driver.manager import PassManager
 from flang_passes.driver.pipeline import MODULE, Item, Nest, PipelineBuilder
+from flang_passes.driver.printing import printed
 from flang_passes.driver.registry import Registry
-from flang_passes.ir.errors import Diagnostic
+from flang_passes.ir.errors import Diagnostic, NativeError
 from flang_passes.ir.module import Module
 from flang_passes.passes.base import Pass
 from flang_passes.syntax.printer import PrintOptions, print_lines
@@ -26,8 +27,8 @@ def parse(text: str, name: str = "<string>", *, allow_unregistered_dialect: bool
 
 def parse_file(path: str | os.PathLike[str], *, allow_unregistered_dialect: bool = False) -> Module:
     """Read and verify the module in a file."""
-    name = os.fspath(path)
-    text = decode(read_file(name), name)
+    name = name_in_ir(os.fspath(path))
+    text = decode(read_file(os.fspath(path)), name)
     return parse(text, name, allow_unregistered_dialect=allow_unregistered_dialect)
 
 
@@ -66,6 +67,12 @@ def to_text(
     if syntax not in ("auto", "22", "main"):
         raise ValueError(f"syntax must be 'auto', '22' or 'main', not {syntax!r}")
     options = PrintOptions(generic, debug_info, local_scope, syntax)
-    op, main = (what.operation, what.main_spelling) if isinstance(what, Module) else (what, False)
-    # The caller may have edited the IR since it was last verified.
-    return "".join(print_lines(op.operation, options, main_spelling=main, verified=False))
+    if isinstance(what, Module):
+        return "".join(printed(what, options, trusted=False))
+    # Verifying the whole module would make a loop over its ops quadratic. MLIR's own check of
+    # this op is enough to make printing safe.
+    try:
+        valid = what.verify()
+    except NativeError:
+        valid = False
+    return "".join(print_lines(what.operation, options, verified=valid))

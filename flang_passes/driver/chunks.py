@@ -14,13 +14,15 @@ DEFAULT_MARKER = "// -----"
 class Chunk(NamedTuple):
     text: str
     """Padded, so that the columns of its first line are those of the file."""
-    first_line: int
+    first_line: int = 1
+    first_column: int = 0
+    """0 for the chunk that starts the file."""
 
 
 def split(text: str, name: str, marker: str, warn: Callable[[Diagnostic], None]) -> Iterator[Chunk]:
     """Like MLIR, cut wherever the marker stands, and warn of what is nearly one."""
     stem = marker[:-2] if marker.endswith("---") else marker
-    chunk_start, chunk_line, padding = 0, 1, 0
+    start, first_line, column = 0, 1, 0
     seen, line = 0, 1
     for found in re.finditer(re.escape(stem) + ("" if stem == marker else "-*"), text):
         line += text.count("\n", seen, found.start())
@@ -30,6 +32,6 @@ def split(text: str, name: str, marker: str, warn: Callable[[Diagnostic], None])
             position = Position(name, line, seen - line_start + 1)
             warn(Diagnostic("warning", "near miss with file split marker", position))
             continue
-        yield Chunk(" " * padding + text[chunk_start:seen], chunk_line)
-        chunk_start, chunk_line, padding = found.end(), line, found.end() - line_start
-    yield Chunk(" " * padding + text[chunk_start:], chunk_line)
+        yield Chunk(" " * (column - 1) + text[start:seen], first_line, column)
+        start, first_line, column = found.end(), line, found.end() - line_start + 1
+    yield Chunk(" " * (column - 1) + text[start:], first_line, column)

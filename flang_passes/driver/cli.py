@@ -16,6 +16,6 @@ def main() -> None:
     from flang_passes.driver import command, plugins
 
     status = command.run(sys.argv[1:])
-    if plugins.any_loaded():
+    if plugins.any_loaded() and status != command.CLOSED_PIPE:
         sys.exit(status)  # A plugin may count on exit handlers.
     os._exit(status)  # Freeing a large module op by op takes as long as printing it.

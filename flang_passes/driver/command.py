@@ -5,7 +5,9 @@ from __future__ import annotations
 import signal
 import sys
 
-from flang_passes.driver import files, flags, pipeline
+from mlir import ir
+
+from flang_passes.driver import files, flags, pipeline, plugins
 from flang_passes.driver.console import Console
 from flang_passes.driver.pipeline import Nest, PipelineBuilder
 from flang_passes.driver.registry import Registry
@@ -13,13 +15,16 @@ from flang_passes.driver.session import Session, show_error
 from flang_passes.driver.settings import Settings
 from flang_passes.ir.errors import Error
 
+CLOSED_PIPE = 128 + signal.SIGPIPE
+"""The exit status that a shell gives a process which SIGPIPE ended."""
+
 
 def run(arguments: list[str]) -> int:
     console = Console()
     try:
         return 0 if _run(arguments, console) else 1
     except BrokenPipeError:
-        return 128 + signal.SIGPIPE
+        return CLOSED_PIPE
     except Error as error:
         show_error(error, console)
     except MemoryError:
@@ -38,6 +43,9 @@ def _run(arguments: list[str], console: Console) -> bool:
         files.write_output(files.STANDARD_STREAM, [answer(settings, registry)])
         return True
     nest = _pipeline(settings, pass_flags, PipelineBuilder(registry, settings.fir_opt))
+    if not plugins.any_loaded():
+        # Only a plugin can want the bindings' op classes, which take tenths of a second to import.
+        ir._globals.dialect_search_modules = []  # type: ignore[attr-defined]
     if settings.dump_pass_pipeline:
         console.write(f"Pass Manager with {len(nest.items)} passes:\n{pipeline.text(nest)}\n\n")
     if settings.input == files.STANDARD_STREAM and sys.stdin and sys.stdin.isatty():

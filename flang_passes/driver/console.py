@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+import signal
 import sys
 import threading
 import time
@@ -17,7 +18,7 @@ QUIET_SECONDS = 2.0
 _EXCERPT_WIDTH = 120
 _MESSAGE_WIDTH = 600
 _COLOURS = {"error": "1;31", "warning": "1;35", "remark": "1;34", "note": "1;36"}
-_UNPRINTABLE = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\ufffd]")
+_UNPRINTABLE = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
 def wants_colour(descriptor: int) -> bool:
@@ -65,8 +66,6 @@ class Console:
         self._fraction = fraction
 
     def _tick(self, start: float) -> None:
-        import signal
-
         # Signals are for the main thread, which knows when to hold them back.
         signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT, signal.SIGTERM})
         time.sleep(QUIET_SECONDS)
@@ -103,17 +102,18 @@ class Console:
     def _lines_of(self, name: str) -> list[str]:
         if name not in self._lines:
             text = self._sources.get(name)
-            if text is None and os.path.isfile(name):  # A location may name the Fortran file.
-                with suppress(OSError), open(name, "rb") as file:
+            path = name.encode(errors="surrogateescape")
+            if text is None and os.path.isfile(path):  # A location may name the Fortran file.
+                with suppress(OSError), open(path, "rb") as file:
                     text = file.read().decode(errors="surrogateescape")
             self._lines[name] = text.split("\n") if text else []
         return self._lines[name]
 
 
 def _excerpt(line: str, column: int) -> str:
-    """The part of a line around a column, and a caret under that. Columns count bytes."""
-    data, at = line.rstrip("\r").encode(errors="surrogateescape"), max(column - 1, 0)
-    before, after = (part.decode(errors="replace") for part in (data[:at], data[at:]))
+    """The part of a line around a column, and a caret under that."""
+    line, at = line.rstrip("\r"), max(column - 1, 0)
+    before, after = line[:at], line[at:]
     keep = max(_EXCERPT_WIDTH // 2, _EXCERPT_WIDTH - len(after))
     if len(before) > keep:
         before = "..." + before[3 - keep :]

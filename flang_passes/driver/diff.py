@@ -4,30 +4,40 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from collections import Counter
+from collections.abc import Iterable
 from difflib import Match, SequenceMatcher
 
+from mlir import ir
+
 from flang_passes.driver.console import coloured
-from flang_passes.driver.renaming import Listing
+from flang_passes.driver.printing import printed
+from flang_passes.driver.renaming import Listing, Op
 from flang_passes.ir.module import Module
 from flang_passes.ir.traversal import walk
-from flang_passes.syntax.printer import PrintOptions, print_lines
+from flang_passes.syntax.printer import PrintOptions
 
 _COLOURS = {"-": "31", "+": "32", "@": "36"}
 _MAX_CELLS = 1_000_000
 """The largest gap, in old lines times new lines, that gets difflib's quadratic search."""
 
 
-def snapshot(module: Module, options: PrintOptions, *, verified: bool = True) -> Listing:
-    op = module.operation
-    lines = print_lines(op, options, main_spelling=module.main_spelling, verified=verified)
-    return Listing(lines, (str(inner.location) for inner in walk(op) if len(inner.results)))
+def snapshot(
+    module: Module,
+    options: PrintOptions,
+    *,
+    trusted: bool = True,
+    moved: Iterable[ir.Operation] = (),
+) -> Listing:
+    carried = {inner for op in moved for inner in walk(op)}
+    ops = [Op(op.name, str(op.location), op in carried) for op in walk(module.operation)]
+    return Listing(printed(module, options, trusted=trusted), ops)
 
 
 def unified(before: Listing, after: Listing, name: str, *, colour: bool) -> list[str]:
     """Nothing if nothing changed."""
     old, new = before.text, after.renamed_after(before)
     lines = []
-    for group in _Matcher(old, new).get_grouped_opcodes():
+    for group in _Matcher(old, new, after.moved_lines()).get_grouped_opcodes():
         (_, i, _, j, _), (_, _, i_end, _, j_end) = group[0], group[-1]
         lines.append(f"@@ -{i + 1},{i_end - i} +{j + 1},{j_end - j} @@\n")
         for tag, i, i_end, j, j_end in group:
@@ -44,9 +54,11 @@ class _Matcher(SequenceMatcher[str]):
     """Patience diff: lines that occur once on each side are matched first. It suits moved ops,
     and stays quick on a large module."""
 
-    def __init__(self, old: list[str], new: list[str]) -> None:
+    def __init__(self, old: list[str], new: list[str], moved: set[int]) -> None:
         super().__init__()
         self.old, self.new = old, new
+        # Three ops that moved past one must not show as one that moved past three.
+        self.stayed = ["" if index in moved else line for index, line in enumerate(new)]
 
     def get_matching_blocks(self) -> list[Match]:
         old, new = self.old, self.new
@@ -63,7 +75,8 @@ class _Matcher(SequenceMatcher[str]):
             left, right = old[i:i_end], new[j:j_end]
             if not left or not right:
                 continue
-            if anchors := [(i + a, j + b) for a, b in _unique_in_order(left, right)]:
+            if run := _unique_in_order(left, self.stayed[j:j_end]):
+                anchors = [(i + a, j + b) for a, b in run]
                 pairs += anchors
                 for a, b in [*anchors, (i_end, j_end)]:
                     gaps.append((i, a, j, b))

@@ -10,11 +10,12 @@ from mlir import ir
 
 from flang_passes.driver.manager import Observer
 from flang_passes.driver.pipeline import Foreign, Step
+from flang_passes.driver.printing import printed
 from flang_passes.driver.settings import Settings
 from flang_passes.ir.errors import Error
 from flang_passes.ir.module import Module
 from flang_passes.passes.base import Report
-from flang_passes.syntax.printer import PrintOptions, print_lines
+from flang_passes.syntax.printer import PrintOptions
 
 
 @dataclass
@@ -79,10 +80,5 @@ class Dumper(Observer):
         self.write(f"// -----// IR Dump {title} //----- //\n{body}{gap}")
 
     def _print(self, op: ir.Operation, *, verified: bool = True) -> str:
-        lines = print_lines(
-            op,
-            self.options,
-            main_spelling=self.module.main_spelling,
-            verified=verified and self.settings.verify_each,
-        )
-        return "".join(lines)
+        trusted = verified and self.settings.verify_each
+        return "".join(printed(self.module, self.options, trusted=trusted, part=op))

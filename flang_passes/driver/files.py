@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import signal
 import stat
+import sys
 from collections.abc import Iterable
 from contextlib import suppress
 from itertools import islice
@@ -12,6 +13,11 @@ from itertools import islice
 from flang_passes.ir.errors import Error
 
 STANDARD_STREAM = "-"
+
+
+def name_in_ir(path: str) -> str:
+    """A path as locations have it, which is in UTF-8 whatever the locale."""
+    return os.fsencode(path).decode(errors="backslashreplace")
 
 
 def read_file(path: str, what: str = "input file") -> bytes:
@@ -34,6 +40,8 @@ def write_output(path: str, lines: Iterable[str]) -> None:
     """Write to a stream, or replace a regular file whole or not at all."""
     try:
         if path == STANDARD_STREAM:
+            if sys.stdout:
+                sys.stdout.flush()  # What a plugin printed comes first.
             _write(os.dup(1), lines)
         elif _is_stream(path):
             _write(os.open(path, os.O_WRONLY | os.O_APPEND), lines)

@@ -7,6 +7,7 @@ import re
 import shutil
 import subprocess
 import sys
+import weakref
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -73,11 +74,14 @@ class FirOpt:
             return diagnostics
         if status:
             return [*diagnostics, Diagnostic("error", f"'{self.path}' failed")]
-        module.operation = read(
+        result = read(
             output,
             f"<output of {self.path}>",
             allow_unregistered_dialect=module.allow_unregistered_dialect,
-        ).operation
+        )
+        module.operation = result.operation
+        # What is cached about the new IR goes when `result` does, so it must last as long.
+        weakref.finalize(module, lambda kept: None, result).atexit = False
         return diagnostics
 
     def dumps(self, module: Module, steps: Sequence[Step], flags: list[str]) -> str:
@@ -92,7 +96,7 @@ class FirOpt:
     def _run_on(
         self, module: Module, steps: Sequence[Step], flags: list[str]
     ) -> tuple[int, str, str]:
-        lines = print_lines(module.operation, _EXCHANGE, verified=False)
+        lines = print_lines(module.operation, _EXCHANGE)
         # Not "-": it would take the user's locations in `<stdin>` for places in what we send.
         flags = ["/dev/stdin", "--mlir-print-op-on-diagnostic=false", *flags, *_pass_flags(steps)]
         flags += ["--allow-unregistered-dialect"] if module.allow_unregistered_dialect else []

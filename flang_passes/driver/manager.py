@@ -19,6 +19,7 @@ from flang_passes.driver.registry import is_built_in
 from flang_passes.ir.changes import recording
 from flang_passes.ir.errors import Diagnostic, Error, position_of
 from flang_passes.ir.module import Module
+from flang_passes.ir.traversal import walk
 from flang_passes.passes.base import Pass, Report
 
 
@@ -96,8 +97,17 @@ class PassManager:
                     check()
             except Error as error:
                 found = error.diagnostic
-                message = f"pass '{action.name}' left invalid IR: {found.message}"
+                message = f"pass '{action.name}' left invalid IR: {self._naming_the_op(found)}"
                 self._emit_all([replace(found, message=message)])
+
+    def _naming_the_op(self, fault: Diagnostic) -> str:
+        """The verifier's message. Some of MLIR's say only where the op is, not what it is."""
+        if fault.message.startswith("'"):
+            return fault.message
+        everything = walk(self.module.operation)
+        names = {op.name for op in everything if position_of(op.location) == fault.position}
+        suspects = " or ".join(f"'{name}'" for name in sorted(names))
+        return f"{fault.message} (at {suspects})" if names else fault.message
 
     def _apply(
         self, action: Pass, targets: list[ir.Operation], report: Report
@@ -112,8 +122,11 @@ class PassManager:
                         action.run(op, report)
                 except Error as error:
                     report.diagnostics.append(error.diagnostic)
-                except Exception as error:
-                    what = f"pass '{action.name}' raised {type(error).__name__}: {error}"
+                except BrokenPipeError:
+                    raise
+                except (Exception, SystemExit) as error:
+                    summary = f"{type(error).__name__}: {error}".partition("\n")[0].rstrip(": ")
+                    what = f"pass '{action.name}' raised {summary}"
                     if is_built_in(action):
                         raise Error(f"internal error: {what}", position_of(location)) from error
                     raise PluginError(what, position_of(location)) from error

@@ -6,6 +6,7 @@ import re
 from collections.abc import Collection, Iterable, Iterator
 from typing import TYPE_CHECKING, NamedTuple, NoReturn, TypeAlias
 
+from flang_passes.dialects.checks.scopes import ISOLATED_UPSTREAM
 from flang_passes.dialects.spec import DIALECTS, op_spec, table
 from flang_passes.driver.pass_options import configure, options_text
 from flang_passes.driver.registry import Registry
@@ -19,10 +20,7 @@ if TYPE_CHECKING:
 MODULE = "builtin.module"
 ANY = "any"
 
-_UPSTREAM_ANCHORS = frozenset(
-    "builtin.module func.func gpu.func gpu.module llvm.comdat llvm.func llvm.mlir.alias"
-    " llvm.mlir.global".split()
-)
+_UPSTREAM_ANCHORS = ISOLATED_UPSTREAM | {"llvm.comdat", "llvm.mlir.alias", "llvm.mlir.global"}
 _MAX_DEPTH = 100
 _NAME = re.compile(r"\s*([^\s,(){}]*)\s*")
 _SPACE = re.compile(r"\s*")

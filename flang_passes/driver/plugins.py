@@ -59,7 +59,7 @@ def from_file(path: str) -> list[type[Pass]]:
     sys.path.append(os.path.dirname(os.path.abspath(path)))
     try:
         exec(compile(code, path, "exec", dont_inherit=True), vars(module))
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         raise PluginError(f"cannot load plugin '{path}'") from error
     return _checked(module, f"plugin '{path}'")
 
@@ -73,7 +73,7 @@ def installed() -> Iterator[type[Pass]]:
         _loaded.append(origin)
         try:
             loaded = entry.load()
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             raise PluginError(f"cannot load {origin}") from error
         yield from _checked(loaded, origin)
 

@@ -4,16 +4,23 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict, deque
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass, field
 from itertools import count
+from typing import NamedTuple
 
 from flang_passes.ir.lexer import STRING
 
 # Strings are matched only to be stepped over.
 _NAME = re.compile(rf"{STRING.pattern}|([%^][\w$.-]+)")
-_RESULTS = re.compile(r" *(%[\w$.:-]+(?:, %[\w$.:-]+)*) = (\S+)")
+_OP = re.compile(r'(?:(%[\w$.:-]+(?:, %[\w$.:-]+)*) = )?"?([\w$.]+)')
 _SYMBOL = re.compile(rf"@[\w$.]+|sym_name = {STRING.pattern}")
+
+
+class Op(NamedTuple):
+    name: str
+    location: str
+    moved: bool = False
 
 
 @dataclass(eq=False)
@@ -45,8 +52,7 @@ class _Line:
     text: str
     scope: _Scope
     opens: _Scope | None
-    op: str = ""
-    location: str = ""
+    op: Op | None = None
     masked: str = ""
     defined: list[_Definition] = field(default_factory=list)
     mentioned: list[_Definition] = field(default_factory=list)
@@ -55,13 +61,16 @@ class _Line:
 class Listing:
     """Printed IR, with each name tied to its definition."""
 
-    def __init__(self, lines: list[str], locations: Iterable[str]) -> None:
-        """`locations` has one entry for each op with results, in the order of the text."""
+    def __init__(self, lines: list[str], ops: list[Op]) -> None:
+        """`ops` are those of the module, in the order of the text."""
         self.text = lines
         self._scopes = [_Scope(None, -1, "")]
-        self._lines = list(self._with_scopes(lines, iter(locations)))
+        self._lines = list(self._with_scopes(lines, ops))
         for line in self._lines:
             self._resolve(line)
+
+    def moved_lines(self) -> set[int]:
+        return {index for index, line in enumerate(self._lines) if line.op and line.op.moved}
 
     def renamed_after(self, earlier: Listing) -> list[str]:
         """The lines, with the earlier names for what was there then and new ones for the rest."""
@@ -69,12 +78,15 @@ class Listing:
         def operands(line: _Line) -> Hashable:
             return tuple(d.earlier or d for d in line.mentioned if d not in line.defined)
 
+        def origin(line: _Line) -> Hashable:
+            return line.op and (line.op.name, line.op.location)
+
         # Locations outlive moves, rebuilding and a trip through fir-opt. Ops that share one, as
         # those of a Fortran statement do, are told apart by their text, operands and order.
         keys: list[Callable[[_Line], Hashable]] = [
-            lambda line: (line.scope.symbol, line.location, line.masked, operands(line)),
-            lambda line: (line.scope.symbol, line.location, line.masked),
-            lambda line: (line.location, line.op),
+            lambda line: (line.scope.symbol, origin(line), line.masked, operands(line)),
+            lambda line: (line.scope.symbol, origin(line), line.masked),
+            lambda line: origin(line) or line.scope.symbol,
             lambda line: (line.scope.symbol, line.masked, operands(line)),
         ]
         old = [line for line in earlier._lines if line.defined]
@@ -93,9 +105,12 @@ class Listing:
                 scope.names[name] = definition
         return [_spelt(line) for line in self._lines]
 
-    def _with_scopes(self, lines: list[str], locations: Iterator[str]) -> Iterator[_Line]:
+    def _with_scopes(self, lines: list[str], ops: list[Op]) -> Iterator[_Line]:
         """Find the regions by their indentation, and what their ops and labels define."""
-        scope = self._scopes[0]
+        scope, remaining = self._scopes[0], iter(ops)
+        # The custom form may leave out the dialect's name, and terminators altogether.
+        spellings = {name: (name, name.partition(".")[2]) for name in {op.name for op in ops}}
+        keywords = {keyword for pair in spellings.values() for keyword in pair}
         for text in lines:
             code = text.lstrip(" ")
             indent, is_label = len(text) - len(code), code.startswith("^")
@@ -105,16 +120,14 @@ class Listing:
             own: list[str] = []
             if is_label:
                 own = _names(code.rpartition("  // ")[0] or code)
-            elif results := _RESULTS.match(text):
-                own, line.location = _names(results[1]), next(locations, "")
-                line.op = results[2].partition("(")[0]
+            elif (found := _OP.match(code)) and found[2] in keywords:
+                own = _names(found[1] or "")
+                line.op = next((op for op in remaining if found[2] in spellings[op.name]), None)
             line.defined = [scope.names.setdefault(name, _Definition(name)) for name in own]
             if code.endswith("{\n"):
-                named = "" if own else next(iter(_SYMBOL.findall(code)[:1]), "")
-                is_top = indent <= 2
-                scope = line.opens = _Scope(scope, indent, named if is_top else scope.symbol)
+                named = _SYMBOL.search(code) if indent <= 2 else None
+                scope = line.opens = _Scope(scope, indent, named[0] if named else scope.symbol)
                 self._scopes.append(scope)
-            line.op = line.op or " ".join(_NAME.sub("", code).partition("(")[0].split()[:3])
             yield line
 
     def _resolve(self, line: _Line) -> None:

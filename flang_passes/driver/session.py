@@ -9,17 +9,19 @@ from contextlib import contextmanager
 
 from mlir import ir
 
-from flang_passes.driver import chunks, files
+from flang_passes.driver import chunks, files, plugins
 from flang_passes.driver.chunks import Chunk
 from flang_passes.driver.console import Console, wants_colour
 from flang_passes.driver.manager import Failed, Observer, PassManager
 from flang_passes.driver.pipeline import Nest, Step
 from flang_passes.driver.plugins import PluginError
+from flang_passes.driver.printing import printed
 from flang_passes.driver.reports import Statistics, Timer
 from flang_passes.driver.settings import Settings
-from flang_passes.ir.errors import Diagnostic, Error
+from flang_passes.ir.changes import recording
+from flang_passes.ir.errors import Diagnostic, Error, position_of
 from flang_passes.passes.base import Report
-from flang_passes.syntax.printer import PrintOptions, print_lines
+from flang_passes.syntax.printer import PrintOptions
 from flang_passes.syntax.reader import read
 from flang_passes.syntax.source import decode
 
@@ -37,7 +39,8 @@ def show_error(error: Error, console: Console) -> None:
 class Session(Observer):
     def __init__(self, settings: Settings, nest: Nest, console: Console) -> None:
         self.settings, self.nest, self.console = settings, nest, console
-        self.name = "<stdin>" if settings.input == files.STANDARD_STREAM else settings.input
+        standard = settings.input == files.STANDARD_STREAM
+        self.name = "<stdin>" if standard else files.name_in_ir(settings.input)
         self.print_options = PrintOptions(
             generic=settings.mlir_print_op_generic,
             debug_info=settings.mlir_print_debuginfo,
@@ -55,13 +58,10 @@ class Session(Observer):
             if index:
                 gc.collect(0)  # Collection is off, and the last chunk's module is garbage.
                 self._where = f"chunk {index + 1}: "
-                marker = settings.output_split_marker
-                lines = [f"{marker}\n"] if marker and not settings.diff else []
+                lines = [] if settings.diff else [f"{settings.output_split_marker}\n"]
             succeeded &= self._process(chunk, lines)
             self.console.stage("")
             if settings.output == files.STANDARD_STREAM:
-                if sys.stdout:
-                    sys.stdout.flush()  # What a plugin printed comes first.
                 files.write_output(settings.output, lines)
             else:
                 held += lines
@@ -90,7 +90,7 @@ class Session(Observer):
         self.console.watch()
         if marker:
             return chunks.split(text, self.name, marker, self.console.emit)
-        return iter([Chunk(text, 1)])
+        return iter([Chunk(text)])
 
     def _process(self, chunk: Chunk, output: list[str]) -> bool:
         """Add the result of a chunk to the output, and tell whether the chunk succeeded."""
@@ -131,35 +131,36 @@ class Session(Observer):
                 allow_unregistered_dialect=settings.allow_unregistered_dialect,
                 progress=progress,
             )
+        if chunk.first_column and position_of(module.operation.location) == (self.name, 0, 0):
+            # Like fir-opt, say where the module that a later chunk leaves implicit starts.
+            start = self.name, chunk.first_line, chunk.first_column
+            module.operation.location = ir.Location.file(*start, context=module.operation.context)
         # Freeing a large module takes long, so the last one is left to the end of the process.
         self._module = module
-        if settings.diff:
-            from flang_passes.driver import diff
-
-            before = diff.snapshot(module, options)
-
         observers: list[Observer] = [self, timer, statistics]
         if settings.dumps_ir:
             from flang_passes.driver.dumps import Dumper
 
             observers.insert(1, Dumper(settings, module, options, self.console.write))
         manager = PassManager(module, emit, settings.verify_each, settings.wants_remarks, observers)
-        manager.run(self.nest)
+        trusted = settings.verify_each or not plugins.any_loaded()
 
-        self._stage("printing")
-        verified = settings.verify_each or not self.nest.items
-        with timer.timing("Output"):
-            if settings.diff:
-                after = diff.snapshot(module, options, verified=verified)
+        if settings.diff:
+            from flang_passes.driver import diff
+
+            before = diff.snapshot(module, options)
+            with recording(module.operation.context) as changes:
+                manager.run(self.nest)
+            self._stage("comparing")
+            with timer.timing("Output"):
+                after = diff.snapshot(module, options, trusted=trusted, moved=changes.moved)
                 colour = settings.output == files.STANDARD_STREAM and wants_colour(1)
                 return diff.unified(before, after, self.name, colour=colour)
-            lines = print_lines(
-                module.operation,
-                options,
-                main_spelling=module.main_spelling,
-                verified=verified,
-                progress=progress,
-            )
+
+        manager.run(self.nest)
+        self._stage("printing")
+        with timer.timing("Output"):
+            lines = printed(module, options, trusted=trusted, progress=progress)
         if not options.local_scope:
             lines.append("\n")
         return lines

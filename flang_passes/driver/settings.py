@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from types import SimpleNamespace
+from typing import Literal
 
 
 class Settings(SimpleNamespace):
@@ -19,7 +20,7 @@ class Settings(SimpleNamespace):
     split_input_file: str
     output_split_marker: str
     verify_diagnostics: str | None
-    syntax: str
+    syntax: Literal["auto", "22", "main"]
     mlir_print_op_generic: bool
     mlir_print_debuginfo: bool
     mlir_print_local_scope: bool

@@ -1,0 +1,38 @@
+"""Prints IR that may have been broken since it was last verified."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from mlir import ir
+
+from flang_passes.dialects.verifier import verify
+from flang_passes.ir.errors import Error
+from flang_passes.ir.module import Module
+from flang_passes.syntax.printer import PrintOptions, print_lines
+
+
+def printed(
+    module: Module,
+    options: PrintOptions,
+    *,
+    trusted: bool,
+    part: ir.Operation | None = None,
+    progress: Callable[[float], None] | None = None,
+) -> list[str]:
+    """The lines of a module or of an op in it. As in MLIR, invalid IR comes in generic form."""
+    return print_lines(
+        module.operation if part is None else part,
+        options,
+        main_spelling=module.main_spelling,
+        verified=trusted or options.generic or _is_valid(module),
+        progress=progress,
+    )
+
+
+def _is_valid(module: Module) -> bool:
+    try:
+        verify(module)
+    except Error:
+        return False
+    return True

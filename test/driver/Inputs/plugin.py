@@ -1,0 +1,123 @@
+"""Small passes, good and bad, that exercise the driver."""
+
+import sys
+from dataclasses import dataclass
+from enum import Enum
+from typing import Literal
+
+from flang_passes import Error, Pass, erase, find, move_before, set_attribute, symbol_name
+
+
+class Device(Enum):
+    HOST = 0
+    ANY_GPU = 1
+
+
+@dataclass(frozen=True)
+class ShowOptions(Pass):
+    """Print the options.
+
+    Only the first paragraph is help.
+    """
+
+    name = "show-options"
+
+    limit: int = 4
+    """How many."""
+    dry_run: bool = False
+    scale: float | None = None
+    label: str = ""
+    names: tuple[str, ...] = ()
+    sizes: tuple[int, ...] = ()
+    device: Device = Device.HOST
+    mode: Literal["fast", "safe"] = "safe"
+
+    def run(self, op, report):
+        print(self)
+
+
+@dataclass(frozen=True)
+class Visit(Pass):
+    name = "visit"
+    anchor = None
+
+    tag: str
+
+    def run(self, op, report):
+        print(f"{self.tag}: {op.name} {symbol_name(op)}")
+
+
+@dataclass(frozen=True)
+class Mark(Pass):
+    """Put an attribute on each function."""
+
+    name = "mark"
+    anchor = "func.func"
+
+    def run(self, op, report):
+        if "marked" in op.attributes:
+            report.missed(op, "marked already")
+        else:
+            set_attribute(op, "marked", 1)
+            report.passed(op, "marked")
+            report.count("functions marked")
+
+
+class Complain(Pass):
+    name = "complain"
+    anchor = "func.func"
+
+    def run(self, op, report):
+        for call in find(op, "fir.call"):
+            report.warning(call, "a call")
+        for load in find(op, "fir.load"):
+            report.error(load, "a load")
+
+
+class Refuse(Pass):
+    name = "refuse"
+
+    def run(self, op, report):
+        raise Error("refused")
+
+
+class Crash(Pass):
+    name = "crash"
+
+    def run(self, op, report):
+        report.count("ratio", 1 // len(op.results))
+
+
+class Quit(Pass):
+    name = "quit"
+
+    def run(self, op, report):
+        sys.exit(0)
+
+
+class EraseAllocas(Pass):
+    name = "erase-allocas"
+
+    def run(self, op, report):
+        erase(*find(op, "fir.alloca"))
+
+
+class BreakLoads(Pass):
+    """Goes round the editing helpers."""
+
+    name = "break-loads"
+
+    def run(self, op, report):
+        for load in find(op, "fir.load"):
+            load.move_before(load.block.operations[0])
+
+
+class HoistAllocas(Pass):
+    name = "hoist-allocas"
+    anchor = "func.func"
+
+    def run(self, op, report):
+        for block in list(op.regions[0])[:1]:
+            first = block.operations[0].operation
+            for alloca in find(op, "fir.alloca"):
+                move_before(alloca, first)

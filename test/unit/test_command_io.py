@@ -1,0 +1,217 @@
+"""The command's files, pipes, signals and terminal."""
+
+import os
+import pty
+import re
+import resource
+import signal
+import stat
+import subprocess
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+import pytest
+
+TOOL = str(Path(sys.executable).with_name("fir-opt-py"))
+PLUGIN = f"--load-pass-plugin={Path(__file__).parents[1]}/driver/Inputs/plugin.py"
+GOOD = b"func.func private @f()\n"
+PRINTED = b"module {\n  func.func private @f()\n}\n\n"
+BAD = b"func.func private @f(?)\n"
+
+
+@pytest.fixture(autouse=True)
+def in_scratch_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def run(*arguments, text=GOOD, stdout=subprocess.PIPE, **options):
+    command = [TOOL, *arguments]
+    return subprocess.run(command, input=text, stdout=stdout, stderr=subprocess.PIPE, **options)
+
+
+def failure(*arguments, **options):
+    done = run(*arguments, **options)
+    assert done.returncode == 1
+    return done.stderr.decode()
+
+
+@pytest.mark.parametrize(
+    "text, flags", [(BAD, []), (GOOD + b"// -----\n" + BAD, []), (GOOD, [PLUGIN, "--refuse"])]
+)
+def test_failure_leaves_the_output_file(text, flags):
+    Path("out").write_text("old")
+    failure("--split-input-file", "-o", "out", *flags, text=text)
+    assert os.listdir() == ["out"]
+    assert Path("out").read_text() == "old"
+
+
+def test_output_may_be_the_input_behind_a_link():
+    Path("in").write_bytes(GOOD)
+    os.chmod("in", 0o640)
+    os.symlink("in", "link")
+    assert run("in", "-o", "link").returncode == 0
+    assert Path("in").read_bytes() == PRINTED
+    assert os.path.islink("link")
+    assert stat.S_IMODE(os.stat("in").st_mode) == 0o640
+
+
+def test_output_may_be_a_pipe():
+    os.mkfifo("pipe")
+    with open(os.open("pipe", os.O_RDONLY | os.O_NONBLOCK), "rb") as pipe:
+        assert run("-o", "pipe").returncode == 0
+        assert pipe.read() == PRINTED
+    assert stat.S_ISFIFO(os.stat("pipe").st_mode)
+
+
+def test_dev_stdout_keeps_what_a_redirected_file_holds():
+    Path("log").write_bytes(b"earlier\n")
+    with open("log", "ab") as log:
+        run("-o", "/dev/stdout", stdout=log)
+    assert Path("log").read_bytes() == b"earlier\n" + PRINTED
+
+
+def test_input_may_be_a_pipe_and_is_still_quoted():
+    assert failure("/dev/stdin", text=BAD).splitlines()[1] == BAD.decode().strip()
+
+
+@pytest.mark.parametrize(
+    "arguments, message",
+    [
+        (["no.fir"], "cannot read input file 'no.fir': No such file or directory"),
+        (["."], "cannot read input file '.': Is a directory"),
+        (["-o", "no/out"], "cannot write output file 'no/out': No such file or directory"),
+        (["-o", "."], "cannot write output file '.': Is a directory"),
+        (["--load-pass-plugin=no.py"], "cannot read plugin 'no.py': No such file or directory"),
+    ],
+)
+def test_a_missing_file_is_one_line(arguments, message):
+    assert failure(*arguments) == f"fir-opt-py: error: {message}\n"
+
+
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="no /dev/full")
+def test_a_full_device_is_one_line():
+    with open("/dev/full", "wb") as full:
+        for message in failure("-o", "/dev/full"), failure(stdout=full):
+            assert re.fullmatch(r"fir-opt-py: error: cannot write .*: No space left.*\n", message)
+
+
+def test_a_write_that_fails_halfway_leaves_the_output_file():
+    Path("out").write_text("old")
+    message = failure(
+        *("-o", "out", "--split-input-file"),
+        text=(GOOD + b"// -----\n") * 10,
+        env=os.environ | {"PYTHONDONTWRITEBYTECODE": "1"},
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (200, 200)),
+    )
+    assert message == "fir-opt-py: error: cannot write output file 'out': File too large\n"
+    assert os.listdir() == ["out"]
+    assert Path("out").read_text() == "old"
+
+
+@pytest.mark.parametrize("flags", [[], ["--help"], [PLUGIN, "--visit=tag=a"]])
+def test_a_closed_pipe_is_quiet(flags):
+    reader, writer = os.pipe()
+    os.close(reader)
+    done = run(*flags, stdout=writer)
+    os.close(writer)
+    assert (done.returncode, done.stderr) == (128 + signal.SIGPIPE, b"")
+
+
+def test_ctrl_c_is_quiet():
+    os.mkfifo("pipe")
+    process = subprocess.Popen(
+        [TOOL, "pipe", "-o", "out"],
+        stderr=subprocess.PIPE,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    )
+    with open("pipe", "wb"):  # Returns once the command is reading.
+        process.send_signal(signal.SIGINT)
+        assert process.communicate()[1] == b""
+    assert process.returncode == -signal.SIGINT
+    assert os.listdir() == ["pipe"]
+
+
+def test_the_locale_does_not_matter():
+    ascii_only = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    Path("é.fir").write_text('func.func private @f() attributes {a = "é"}\n', "utf-8")
+    done = run("é.fir", "--mlir-print-debuginfo", env=ascii_only)
+    assert rb'a = "\C3\A9"' in done.stdout
+    assert rb'"\C3\A9.fir":1:1' in done.stdout
+
+    line = 'module attributes {a = "éé", b =?} {}'
+    Path("é.fir").write_text(line, "utf-8")
+    head, *rest = failure("é.fir", env=ascii_only).splitlines()
+    assert head.startswith("é.fir:1:33: error: ")
+    assert rest == [line, " " * line.index("?") + "^"]
+
+
+def test_a_file_name_need_not_be_utf_8():
+    name = b"caf\xe9.fir"
+    Path(os.fsdecode(name)).write_bytes(GOOD + GOOD)
+    assert run(name).stderr.startswith(rb"caf\xe9.fir:2:1: error: redefinition")
+
+
+def test_an_error_in_a_long_line_is_short():
+    start = b"func.func private @f(" + b"i32," * 5000
+    head, line, caret = failure(text=start + b"?" + b", i32" * 5000 + b")").splitlines()
+    assert head.startswith(f"<stdin>:1:{len(start) + 1}: error: ")
+    assert len(line) <= 120
+    assert line[caret.index("^")] == "?"
+
+
+def test_an_error_about_a_long_type_is_short():
+    long = b"tuple<" + b"i32, " * 5000 + b"i32>"
+    message = failure(text=b"func.func @f(%%a: %b) -> i1 {\n  return %%a : i1\n}" % long)
+    assert "<stdin>:2:10: error: " in message
+    assert len(message) < 1000
+
+
+def test_the_caret_follows_tabs_and_control_characters_are_not_echoed():
+    lines = failure(text=b"\tmodule\t{fir.no // \x1b[2J\r\n").split("\n")
+    assert lines[1:] == ["\tmodule\t{fir.no // ?[2J", "\t      \t ^", ""]
+
+
+def on_terminal(*arguments, until=None):
+    """What the command writes to a terminal. It is sent a line once `until` has appeared."""
+    Path("in").write_bytes(GOOD)
+    ours, theirs = pty.openpty()
+    env = {key: value for key, value in os.environ.items() if key != "NO_COLOR"} | {"TERM": "xterm"}
+    command = [TOOL, "in", *arguments]
+    with subprocess.Popen(command, stdin=theirs, stdout=theirs, stderr=theirs, env=env):
+        os.close(theirs)
+        seen = b""
+        with suppress(OSError):  # Linux ends a terminal's output with EIO.
+            while data := os.read(ours, 4096):
+                seen += data
+                if until and until in seen:
+                    until = None
+                    os.write(ours, b"\n")
+    os.close(ours)
+    return seen
+
+
+def test_a_diff_is_coloured_on_a_terminal_only():
+    assert b"\x1b[32m+  func.func private @f() attr" in on_terminal(PLUGIN, "--mark", "--diff")
+    assert b"\x1b" not in run(PLUGIN, "--mark", "--diff").stdout
+
+
+def test_a_long_run_shows_its_stage_and_takes_it_away():
+    Path("wait.py").write_text(
+        "import select, flang_passes\n"
+        "class Wait(flang_passes.Pass):\n"
+        "    name = 'wait'\n"
+        "    def run(self, op, report): select.select([0], [], [], 60)\n"
+    )
+    seen = on_terminal("--load-pass-plugin=wait.py", "--wait", until=b"fir-opt-py: running wait (")
+    assert re.search(rb"running wait \(\d+ s\).*\r\x1b\[Kmodule \{", seen, re.DOTALL)
+
+
+def test_start_up_imports_only_what_the_run_needs():
+    text = b"func.func @f() {\n %0 = arith.constant 0 : i32\n %1 = fir.alloca i32\n return\n}"
+    done = run("--cuf-alloc-delay", text=text, env=os.environ | {"PYTHONVERBOSE": "1"})
+    imported = set(re.findall(r"(?m)^import '([\w.]+)'", done.stderr.decode()))
+    assert "flang_passes.passes.cuf_alloc_delay" in imported
+    unwanted = r"mlir\.dialects\..*|flang_passes\.(openacc.*|.*\.(acc|omp)(_\w+)?)"
+    unwanted += r"|importlib\.metadata|subprocess|difflib"
+    assert [name for name in imported if re.fullmatch(unwanted, name)] == []
