@@ -8,6 +8,7 @@ from flang_passes.dialects.build import AnyType, Builder, to_type
 from flang_passes.dialects.types import INDEX
 from flang_passes.ir import Value
 from flang_passes.ir.editing import EditError
+from flang_passes.ir.errors import NativeError
 from flang_passes.ir.traversal import defining_op
 
 
@@ -16,7 +17,7 @@ def constant(builder: Builder, value: int, type: AnyType = INDEX) -> Value:
     native = to_type(type, builder.context)
     try:
         attribute = ir.Attribute.parse(f"{value:d} : {native}", builder.context)
-    except ir.MLIRError:  # type: ignore[attr-defined]
+    except NativeError:
         raise EditError(f"{value} is not a constant of type '{native}'") from None
     op = builder.create("arith.constant", results=[native], attributes={"value": attribute})
     return op.result

@@ -142,12 +142,12 @@ class Builder:
 
     @classmethod
     def before(cls, op: ir.Operation, location: ir.Location | None = None) -> Builder:
-        editing.check_live(op.context, op)
+        editing.check_placed(op)
         return cls(ir.InsertionPoint(op), location or op.location)
 
     @classmethod
     def after(cls, op: ir.Operation, location: ir.Location | None = None) -> Builder:
-        editing.check_live(op.context, op)
+        editing.check_placed(op)
         return cls(ir.InsertionPoint.after(op), location or op.location)
 
     @classmethod

@@ -7,7 +7,6 @@ from contextlib import contextmanager
 
 from mlir import ir
 
-from flang_passes.ir import hashing  # noqa: F401
 from flang_passes.ir.context import caches
 
 

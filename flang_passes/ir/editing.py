@@ -108,6 +108,12 @@ def _parent(op: ir.Operation) -> ir.Operation:
     return parent
 
 
+def check_placed(op: ir.Operation) -> None:
+    """Refuse an op that nothing can be put next to."""
+    check_live(op.context, op)
+    _parent(op)
+
+
 def _note_leaving(op: ir.Operation) -> None:
     if next_op(op) is None:
         changes.note_rewritten(_parent(op))
@@ -207,7 +213,7 @@ def move_before(op: ir.Operation, anchor: ir.Operation) -> None:
 
 
 def move_after(op: ir.Operation, anchor: ir.Operation) -> None:
-    check_live(op.context, anchor)
+    check_placed(anchor)
     if (following := next_op(anchor)) is None:
         move_to_end(op, anchor.block)
     else:

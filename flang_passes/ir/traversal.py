@@ -6,7 +6,7 @@ from collections.abc import Callable, Container, Iterable, Iterator
 
 from mlir import ir
 
-from flang_passes.ir import Value, hashing  # noqa: F401
+from flang_passes.ir import Value
 
 _ADVANCE, _SKIP = ir.WalkResult.ADVANCE, ir.WalkResult.SKIP
 _PRE_ORDER, _POST_ORDER = ir.WalkOrder.PRE_ORDER, ir.WalkOrder.POST_ORDER
@@ -104,8 +104,12 @@ def defining_block(value: Value) -> ir.Block:
 
 def owner_of(part: ir.Block | ir.Region | Value) -> ir.Operation:
     """The op that a block, a region, a result or a block argument belongs to."""
-    owner = part.owner
-    return (owner.owner if isinstance(owner, ir.Block) else owner).operation
+    owner = part if isinstance(part, ir.Block) else part.owner
+    if not isinstance(owner, ir.Block):
+        return owner.operation
+    # A block's own answer is whichever op its handle came from, even after it has moved.
+    first = ir.InsertionPoint.at_block_begin(owner).ref_operation
+    return (first and first.parent) or owner.owner.operation
 
 
 def parent_of(op: ir.Operation) -> ir.Operation | None:

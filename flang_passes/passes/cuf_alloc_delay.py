@@ -97,8 +97,6 @@ class _Planner:
         target = self._outside_loops(first_use)
 
         precedes = self.dominance.op_dominates
-        if not precedes(alloc, target):
-            raise _Declined("its host-association tuple is read before it is allocated")
         if not all(precedes(store, target) for store in stores):
             raise _Declined("it is not always initialised before its first use")
         stores.sort(key=cmp_to_key(lambda a, b: -1 if precedes(a, b) else 1))

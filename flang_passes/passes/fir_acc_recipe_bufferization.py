@@ -53,7 +53,7 @@ class FirAccRecipeBufferization(Pass):
             variable = ops.operand(clause, "var")
             subject = fir.describe(clause.result) if report.wants_remarks else ""
             if not isinstance(type_of(variable), types.Box):
-                report.missed(clause, f"{subject} is not a descriptor, although its recipe's is")
+                report.missed(clause, f"{subject} is left alone: it is not a descriptor")
                 continue
             _bufferize_clause(clause, variable)
             report.count("clauses bufferized")

@@ -95,7 +95,9 @@ def _refuse_calls(module: ir.Operation, retyped: set[ir.Operation]) -> None:
     for call in find(module, "llvm.call", "llvm.invoke") if retyped else ():
         callee = call.attributes.get("callee")
         if callee is not None and symbols.lookup(call, callee) in retyped:
-            message = f"in device code calls the host function {callee}; declare it as a target"
+            message = (
+                f"in device code calls the host function {callee}, which needs a declare target"
+            )
             raise InvalidOperation(call, message)
 
 
