@@ -255,6 +255,8 @@ class OpParser(SourceParser):
                 self.op_error(op, _count_message("operand", spec, count))
             return dict(zip(spec.operands, sizes, strict=True))
         text = op.attributes.get(SEGMENTS) or op.attributes.pop("operand_segment_sizes", "")
+        if not text and "segments-on-main" in spec.traits:
+            return {spec.operands_22[0]: count}
         if not re.fullmatch(r"array<\s*i32\s*(:\s*\d{1,9}(\s*,\s*\d{1,9})*\s*)?>", text):
             self.op_error(op, f"requires dense i32 array attribute '{SEGMENTS}'")
         sizes = [int(size) for size in re.findall(r"\b\d+", text)]

@@ -279,7 +279,7 @@ def _write_regions(w: Writer, bodies: Iterable[Body]) -> None:
 def _write_generic(w: Writer, op: Form) -> None:
     spec = op.spec
     own = {name: text for name, text in op.attributes.items() if name in spec.attributes}
-    if "segments" in spec.traits:
+    if "segments" in spec.traits and (w.main or "segments-on-main" not in spec.traits):
         groups = spec.operands if w.main else spec.operands_22
         own[SEGMENTS] = dense_array("i32", [len(op.operands[group]) for group in groups])
     w.write(f'"{spec.name}"({", ".join(op.all_operands())})')

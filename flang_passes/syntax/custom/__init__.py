@@ -21,7 +21,7 @@ _MODULES = {
     "cuf": ("cuf",),
     "mif": ("mif",),
     "acc": ("acc",),
-    "omp": ("omp",),
+    "omp": ("omp", "omp_clauses", "omp_loops", "omp_regions"),
 }
 
 

@@ -1,1 +1,119 @@
-"""The syntax that OpenMP writes by hand."""
+"""`omp.target_allocmem`, and the ops whose attributes differ between the two spellings."""
+
+from __future__ import annotations
+
+from flang_passes.dialects.spec import SEGMENTS
+from flang_passes.dialects.types import I64, INDEX
+from flang_passes.syntax.custom import after_reading, before_printing, parses, prints
+from flang_passes.syntax.custom.omp_clauses import enum_text
+from flang_passes.syntax.custom.omp_regions import lacks_reduction_arguments
+from flang_passes.syntax.form import UNIT, Form
+from flang_passes.syntax.op_parser import OpParser
+from flang_passes.syntax.writer import NeedsMain, Writer
+
+
+@parses("omp.target_allocmem")
+def _parse_allocation(p: OpParser, op: Form) -> None:
+    p.typed_value(op, "device")
+    p.expect(",")
+    op.attributes["in_type"] = p.spell(p.type())
+    if p.accept("("):
+        p.typed_values(op, "typeparams")
+        p.expect(")")
+    if p.accept(","):
+        for extent in p.values():
+            op.add("shape", extent, INDEX)
+    p.optional_dictionary(op)
+    p.assign_results(op, [I64])
+
+
+@prints("omp.target_allocmem")
+def _print_allocation(w: Writer, op: Form) -> None:
+    if any(type != INDEX for type in op.types["shape"]):
+        raise ValueError("an extent that is no index")
+    w.write(" ")
+    w.typed_values(op, "device")
+    w.write(", ", op.attributes["in_type"])
+    if op.has("typeparams"):
+        w.write("(")
+        w.typed_values(op, "typeparams")
+        w.write(")")
+    w.write(*[f", {extent}" for extent in op.operands["shape"]])
+    w.dictionary(op, ("in_type", SEGMENTS))
+
+
+@after_reading("omp.taskwait", "omp.target_enter_data", "omp.target_exit_data", "omp.target_update")
+def _read_depend(p: OpParser, op: Form) -> None:
+    """Main's generic form has both lists of kinds, even if one is empty."""
+    if "depend_iterated_kinds" in op.attributes:
+        p.met_main_spelling()
+        for name in "depend_kinds", "depend_iterated_kinds":
+            if op.attributes.get(name) == "[]":
+                del op.attributes[name]
+
+
+@after_reading("omp.teams")
+def _read_thread_limit(p: OpParser, op: Form) -> None:
+    if len(op.operands["thread_limit"]) > 1:
+        p.met_main_spelling()
+
+
+@before_printing("omp.teams")
+def _spell_thread_limit(w: Writer, op: Form) -> None:
+    if not w.main and len(op.operands["thread_limit"]) > 1:
+        raise NeedsMain(op.spec.name, "several 'thread_limit' values")
+
+
+@after_reading("omp.target")
+def _read_target(p: OpParser, op: Form) -> None:
+    _read_depend(p, op)
+    _read_thread_limit(p, op)
+    if op.has("kernel_type"):
+        p.met_main_spelling()
+    if op.attributes.get("kernel_type") == enum_text(op, "kernel_type", "bare"):
+        del op.attributes["kernel_type"]
+        op.attributes["bare"] = UNIT
+    if op.has("kernel_type") and op.has("bare"):
+        p.op_error(op, "cannot have both 'ompx_bare' and another kernel type")
+
+
+@before_printing("omp.target")
+def _spell_target(w: Writer, op: Form) -> None:
+    _spell_thread_limit(w, op)
+    if w.main:
+        if not op.has("kernel_type") and op.attributes.pop("bare", None):
+            op.attributes["kernel_type"] = enum_text(op, "kernel_type", "bare")
+        return
+    if lacks_reduction_arguments(op):
+        raise NeedsMain(op.spec.name, "an 'in_reduction' without block arguments")
+    kind = w.value(op.attributes.pop("kernel_type")) if op.has("kernel_type") else "generic"
+    if kind == "bare":
+        op.attributes["bare"] = UNIT
+    elif kind != "generic":
+        raise NeedsMain(op.spec.name, f"'kernel_type({kind})'")
+
+
+@after_reading("omp.map.info")
+def _read_map(p: OpParser, op: Form) -> None:
+    if op.has("var_ptr_type"):
+        if op.has("var_type"):
+            p.op_error(op, "cannot have both 'var_type' and 'var_ptr_type'")
+        p.met_main_spelling()
+        op.attributes["var_type"] = op.attributes.pop("var_ptr_type")
+
+
+@before_printing("omp.map.info")
+def _spell_map(w: Writer, op: Form) -> None:
+    if not w.main:
+        op.attributes.pop("var_ptr_ptr_type", None)
+    elif w.generic:
+        op.attributes["var_ptr_type"] = op.attributes.pop("var_type")
+    elif op.has("var_ptr_ptr_type") and not op.has("var_ptr_ptr"):
+        raise ValueError("the type of no operand")
+
+
+@after_reading("omp.task")
+def _read_task(p: OpParser, op: Form) -> None:
+    _read_depend(p, op)
+    if op.has("iterated") or op.has("affinity_vars"):
+        p.op_error(op, "has LLVM main's 'affinity' clause, which is not supported")
