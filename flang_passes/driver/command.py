@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import faulthandler
+import gc
 import signal
 import sys
 
@@ -43,7 +45,11 @@ def _run(arguments: list[str], console: Console) -> bool:
         files.write_output(files.STANDARD_STREAM, [answer(settings, registry)])
         return True
     nest = _pipeline(settings, pass_flags, PipelineBuilder(registry, settings.fir_opt))
-    if not plugins.any_loaded():
+    if plugins.any_loaded():
+        gc.freeze()
+        gc.enable()
+        faulthandler.enable(2)  # Misuse of the bindings aborts; this shows the line that did it.
+    else:
         # Only a plugin can want the bindings' op classes, which take tenths of a second to import.
         ir._globals.dialect_search_modules = []  # type: ignore[attr-defined]
     if settings.dump_pass_pipeline:

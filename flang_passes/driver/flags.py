@@ -45,7 +45,7 @@ OPTIONS = [
     click.Option(
         ["-p", "--pass-pipeline"],
         metavar="PIPELINE",
-        help="Run a pipeline like 'builtin.module(func.func(cuf-alloc-delay))'.",
+        help="Run a pipeline like 'builtin.module(func.func(a), b{x=1})'.",
     ),
     click.Option(
         ["--load-pass-plugin"], metavar="FILE.py", multiple=True, help="Add the passes of a file."

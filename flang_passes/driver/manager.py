@@ -17,6 +17,7 @@ from flang_passes.driver.pipeline import Foreign, Nest, Step
 from flang_passes.driver.plugins import PluginError
 from flang_passes.driver.registry import is_built_in
 from flang_passes.ir.changes import recording
+from flang_passes.ir.editing import is_erased
 from flang_passes.ir.errors import Diagnostic, Error, position_of
 from flang_passes.ir.module import Module
 from flang_passes.ir.traversal import walk
@@ -78,6 +79,7 @@ class PassManager:
     def _run_pass(self, step: Step, targets: list[ir.Operation]) -> None:
         action = step.action
         assert isinstance(action, Pass)
+        targets = [op for op in targets if not is_erased(op)]  # By an earlier pass of the nest.
         if not targets:
             return
         kinds = {kind for kind in ("passed", "missed") if self.wants_remarks(kind, action.name)}

@@ -23,6 +23,10 @@
 // RUN: fir-opt-py %s %plugin --break-loads --verify-each=false | FileCheck %s --check-prefix=UNCHECKED
 // UNCHECKED: %0 = "fir.load"(%1)
 
+// RUN: fir-opt-py %s %plugin --erase-function --mark | FileCheck %s --check-prefix=GONE
+// GONE:      module {
+// GONE-NEXT: }
+
 func.func @f() {
   %0 = fir.alloca i32
   %1 = fir.load %0 : !fir.ref<i32>

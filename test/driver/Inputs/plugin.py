@@ -102,6 +102,14 @@ class EraseAllocas(Pass):
         erase(*find(op, "fir.alloca"))
 
 
+class EraseFunction(Pass):
+    name = "erase-function"
+    anchor = "func.func"
+
+    def run(self, op, report):
+        erase(op)
+
+
 class BreakLoads(Pass):
     """Goes round the editing helpers."""
 
