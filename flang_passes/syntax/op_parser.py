@@ -210,6 +210,8 @@ class OpParser(SourceParser):
             self.fail(f"custom op '{spec.name}' has no custom assembly form", current.start)
         else:
             format_parser(spec)(self, op)
+        if any(values and group not in spec.operands_22 for group, values in op.operands.items()):
+            self.met_main_spelling()
         if hook := custom.after_reading.get(spec.name):
             hook(self, op)
         self._write(current, self.location())
@@ -312,8 +314,6 @@ class OpParser(SourceParser):
         op, spec, pieces = current.form, current.form.spec, self.out.pieces
         for group in spec.operands:
             self.check_count(op.operands[group], op.types[group], current.start)
-            if op.operands[group] and group not in spec.operands_22:
-                self.met_main_spelling()
         if spec.main:
             self.met_main_spelling()
         values, types = op.all_operands(), op.operand_types()
