@@ -29,6 +29,7 @@ class Writer:
         """Whether LLVM main's spelling is printed."""
         self.generic = generic
         self.lines: list[str] = []
+        self.types = parser.table
         self._parser = parser
         self._indent = head[: len(head) - len(head.lstrip())]
         self._line = [head]

@@ -20,7 +20,7 @@ _MODULES = {
     "hlfir": ("hlfir",),
     "cuf": ("cuf",),
     "mif": ("mif",),
-    "acc": ("acc",),
+    "acc": ("acc", "acc_clauses", "acc_codegen", "acc_environment"),
     "omp": ("omp", "omp_clauses", "omp_loops", "omp_regions"),
 }
 

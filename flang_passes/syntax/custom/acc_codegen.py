@@ -1,0 +1,87 @@
+"""The hand-written parts of LLVM main's OpenACC code-generation ops."""
+
+from __future__ import annotations
+
+from flang_passes.dialects.types import INDEX
+from flang_passes.syntax.custom import parses, prints
+from flang_passes.syntax.custom.acc import parse_properties
+from flang_passes.syntax.form import Argument, Form, dictionary_text
+from flang_passes.syntax.op_parser import OpParser
+from flang_passes.syntax.writer import Writer, types_text
+
+
+@parses("acc.compute_region")
+def _parse_compute_region(p: OpParser, op: Form) -> None:
+    def assignment(group: str) -> Argument:
+        argument = p.argument(INDEX)
+        p.expect("=")
+        op.operands[group].append(p.value())
+        return argument
+
+    if p.accept("stream"):
+        p.expect("(")
+        p.typed_value(op, "stream")
+        p.expect(")")
+    arguments = p.listed("(", lambda: assignment("launchArgs"), ")") if p.accept("launch") else []
+    op.types["launchArgs"] = [INDEX] * len(arguments)
+    if p.accept("ins"):
+        inputs = p.listed("(", lambda: assignment("inputArgs"), ")")
+        p.expect(":")
+        start = p.pos
+        op.types["inputArgs"] = types = p.listed("(", p.type, ")")
+        p.check_count(op.operands["inputArgs"], types, start)
+        arguments += [named._replace(type=type) for named, type in zip(inputs, types, strict=True)]
+    if p.accept("->"):
+        op.types["results"] = p.result_types()
+    p.region(op, "region", arguments, terminator=op.spec.terminator, block=True)
+    parse_properties(p, op, *op.spec.attributes)
+    p.optional_dictionary(op)
+
+
+@prints("acc.compute_region")
+def _print_compute_region(w: Writer, op: Form) -> None:
+    body, launches = op.regions["region"], len(op.operands["launchArgs"])
+    captured = op.typed("launchArgs") + op.typed("inputArgs")
+    if [argument.type for argument in body.arguments] != [type for _, type in captured]:
+        raise ValueError("the block arguments do not have the types of the operands")
+    pairs = zip(body.arguments, captured, strict=True)
+    assignments = [f"{argument.name} = {value}" for argument, (value, _) in pairs]
+    for value, type in op.typed("stream"):
+        w.write(f" stream({value} : {type})")
+    if launches:
+        w.write(f" launch({', '.join(assignments[:launches])})")
+    if op.has("inputArgs"):
+        w.write(f" ins({', '.join(assignments[launches:])})")
+        w.write(f" : ({types_text(op.types['inputArgs'])})")
+    if results := op.types["results"]:
+        bare = len(results) == 1 and results[0].name != "function"
+        w.write(f" -> {results[0]}" if bare else f" -> ({types_text(results)})")
+    w.write(" ")
+    w.region(body, arguments=False)
+    own = {name: op.attributes[name] for name in sorted(op.spec.attributes) if op.has(name)}
+    w.write(f" <{dictionary_text(own)}>")
+    w.dictionary(op, own)
+
+
+@parses("acc.OneOrTwoTypes")
+def _parse_types(p: OpParser, op: Form, first: str, second: str) -> None:
+    op.types[first] = [p.type()]
+    op.types[second] = [p.type()] if p.accept(",") else op.types[first]
+
+
+@prints("acc.OneOrTwoTypes")
+def _print_types(w: Writer, op: Form, first: str, second: str) -> None:
+    w.write(types_text(dict.fromkeys(op.types[first] + op.types[second])))
+
+
+@parses("acc.FormerlyBracketed")
+def _parse_bracketed(p: OpParser, op: Form, name: str) -> None:
+    """`[attribute]`, from before the attribute had a clause."""
+    if name not in op.attributes and p.accept("["):
+        op.attributes[name] = p.attribute_of_kind(op, name)
+        p.expect("]")
+
+
+@prints("acc.FormerlyBracketed")
+def _print_bracketed(w: Writer, op: Form, name: str) -> None:
+    """The clause has printed it."""
