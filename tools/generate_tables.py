@@ -9,7 +9,7 @@ import argparse
 import json
 import re
 import subprocess
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -131,8 +131,11 @@ def unqualified(cpp: str) -> str:
     return re.sub(r"(?<!\w)::|(?:mlir|llvm)::", "", cpp.strip())
 
 
-def notation(assembly_format: str) -> str:
+def notation(assembly_format: str, strippable: Sequence[str] = ()) -> str:
     """Restate an assembly format in the notation of `flang_passes.dialects.grammar`."""
+    for name in strippable:
+        bare_type = rf"(?<!qualified\()\btype(?=\(\${name}\))"
+        assembly_format = re.sub(bare_type, "stripped", assembly_format)
     tokens = re.findall(r"`[^`]*`|custom<\w+>|\$?[\w-]+|\S", assembly_format)
     out: list[str] = []
     closers: list[str] = []
@@ -296,7 +299,14 @@ class Records:
         if op["hasCustomAssemblyFormat"]:
             entry["format"] = "hand"
         elif op["assemblyFormat"]:
-            entry["format"] = notation(op["assemblyFormat"])
+            # Where only one kind of type fits, MLIR leaves its name out.
+            groups = (arguments | dict(self.fields(op, "results"))).items()
+            strippable = [
+                name
+                for name, record in groups
+                if "TypeDef" in record["!superclasses"] and record["parameters"]["args"]
+            ]
+            entry["format"] = notation(op["assemblyFormat"], strippable)
         return {key: value for key, value in entry.items() if value}
 
     def parameter_kind(self, cpp: str) -> str:

@@ -6,6 +6,7 @@ name              an operand group, attribute, region or parameter; OPERANDS, RE
 [ a b! | c ]      a and b if the anchor b is there, else c
 any(a | b)        clauses, each at most once and in any order
 type(name)        the types of a group
+stripped(name)    the same without the type's name, as in `<i32>`
 signature(a b)    the types of a and b, as a function type
 Name(a b)         a directive that is written by hand
 main(a b)         a and b in LLVM main's spelling, and nothing in LLVM 22's

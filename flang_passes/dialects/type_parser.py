@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
 
 from mlir import ir
 
@@ -55,22 +56,14 @@ MAIN_TYPES = ("!acc.private_type", "!omp.iterated")
 """The types that LLVM 22 lacks."""
 
 _NOT_DATA = _fir("shape shapeshift slice field len ref tdesc")
-_NOT_TARGET = _NOT_DATA | _fir("box boxchar boxproc heap ptr")
-# What each type cannot hold, and how Flang says so.
-_REFUSED = {
-    "!fir.ref": (_NOT_DATA, "cannot build a reference to type"),
-    "!fir.heap": (_NOT_TARGET, "cannot build a heap pointer to type"),
-    "!fir.ptr": (_NOT_TARGET, "cannot build a pointer to type"),
-    "!fir.box": (_fir("box class"), "invalid element type"),
-    "!fir.tdesc": (_NOT_DATA | _fir("box boxchar boxproc shift"), "cannot describe type"),
-    "!fir.array": (
-        _NOT_DATA | _fir("box boxchar shift heap ptr array"),
-        "cannot build an array of this element type",
-    ),
-}
 _NOT_FIELD = _NOT_DATA | _fir("boxchar shift")
-_CLASS_ELEMENTS = _fir("type heap ptr array char logical int unsigned") | {
-    *("none", "integer", "float", "complex")
+_CLASS_ELEMENTS = _fir("type heap ptr array char logical") | {"none", "integer", "float", "complex"}
+# The element checks that fir-opt makes on reading. Its other types take any element.
+_HOLDS: dict[str, Callable[[str], bool]] = {
+    "!fir.ref": lambda name: name not in _NOT_DATA,
+    "!fir.box": lambda name: name not in ("!fir.box", "!fir.class"),
+    "!fir.class": lambda name: name in _CLASS_ELEMENTS,
+    "complex": lambda name: name in ("integer", "float"),
 }
 
 
@@ -79,7 +72,6 @@ class TypeTable:
 
     def __init__(self) -> None:
         self.records: dict[str, Record] = {}
-        self.defined: set[Record] = set()
         self.spellings: dict[str, list[str]] = {}
         """The texts in which each record was met, so that the next one is skipped at once."""
         self.by_text: dict[str, Type] = {}
@@ -159,6 +151,14 @@ class TypeParser(Lexer):
     def _named_type(self) -> Type:
         start = self.pos
         name = self.need(_NAME, "non-function type")
+        if name[0] == "!" and name[1:] in DIALECTS and self.text.startswith("<", self.end):
+            self.expect("<")
+            found = self._type_named(f"{name}.{self.word()}", start)
+            self.expect(">")
+            return found
+        return self._type_named(name, start)
+
+    def _type_named(self, name: str, start: int) -> Type:
         if name in _PLAIN:
             return Plain(name)
         if found := _INTEGER.fullmatch(name):
@@ -168,7 +168,7 @@ class TypeParser(Lexer):
         if name == "tuple":
             return Tuple(tuple(self.listed("<", self.type, ">")))
         if name == "!fir.type":
-            return self._record(start)
+            return self._record()
         if name == "complex" or (name[1:].partition(".")[0] in DIALECTS and "." in name):
             return self.parametric_type(name, start)
         if name[0] == "!" and "." not in name and not self.text.startswith("<", self.end):
@@ -202,7 +202,7 @@ class TypeParser(Lexer):
         elif name == "!fir.vector":
             length = self._count()
             self.expect(":")
-            found = Vector(length, self._element(name))
+            found = Vector(length, self.type())
         elif name == "!hlfir.expr":
             found = Expr(self._shape(), self.type(), self.accept("?"))
         else:
@@ -229,7 +229,7 @@ class TypeParser(Lexer):
             self.expect(":")
         else:
             shape = self._shape() or None
-        element = self._element("!fir.array")
+        element = self.type()
         return Array(shape, element, self.layout_map() if self.accept(",") else "")
 
     def layout_map(self) -> str:
@@ -243,23 +243,17 @@ class TypeParser(Lexer):
         return element
 
     def check_element(self, container: str, element: Type, start: int) -> None:
-        refused, message = _REFUSED.get(container, (frozenset(), "invalid element type"))
-        allowed = {
-            "complex": ("integer", "float"),
-            "!fir.vector": ("integer", "float", "index", "!fir.int", "!fir.unsigned"),
-            "!fir.boxproc": ("function", "!fir.ref"),
-            "!fir.class": _CLASS_ELEMENTS,
-        }.get(container)
-        if element.name in refused or (allowed and element.name not in allowed):
-            self.fail(f"{message}: '{element.name}' in '{container}'", start)
+        if container in _HOLDS and not _HOLDS[container](element.name):
+            self.fail(f"invalid element type: '{container}' cannot hold '{element.name}'", start)
 
-    def _record(self, start: int) -> Record:
+    def _record(self) -> Record:
         self.expect("<")
         symbol = self.word()
         table = self.table
         record = table.records.get(symbol) or table.records.setdefault(symbol, Record(symbol))
         if self.accept(">"):
             return record
+        start = self.pos
         for text in table.spellings.get(symbol, ()):
             if self.text.startswith(text, start):
                 self.advance(start + len(text))
@@ -268,12 +262,14 @@ class TypeParser(Lexer):
         packed = self.accept("<")
         fields = self._members("{", "}") if self.at("{") else []
         self.expect(*">>"[: 1 + packed])
-        # As in Flang, a record keeps the first definition that is complete.
-        if record not in table.defined:
-            table.defined.add(record)
+        if not parameters and not fields:
+            return record
+        if not record.parameters and not record.fields:
             record.parameters, record.fields, record.packed = parameters, fields, packed
             for other in table.records.values() if record.text else ():
                 other.text = None
+        elif (record.parameters, record.fields) != (parameters, fields):
+            self.fail(f"cannot redefine record type members of '{symbol}'", start)
         table.spellings.setdefault(symbol, []).append(self.text[start : self.end])
         return record
 

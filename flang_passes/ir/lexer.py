@@ -164,6 +164,8 @@ class Lexer:
                 openers.append(token)
                 if len(openers) + self.depth > MAX_NESTING:
                     self.fail(f"brackets are nested more than {MAX_NESTING} deep", found.start())
+            elif token >= "\ud800":
+                self.fail("this byte is not UTF-8", found.start())
             elif token[:2] == "//":
                 pieces.append(self.text[start : found.start()])
                 start = found.end()
@@ -178,7 +180,7 @@ class Lexer:
 
 
 _PARTNERS = {"<": ">", "(": ")", "[": "]", "{": "}"}
-_BRACKETS = re.compile(rf"{STRING.pattern}|//[^\n]*|->|<=|[<>()\[\]{{}}]")
+_BRACKETS = re.compile(rf"{STRING.pattern}|//[^\n]*|->|<=|[<>()\[\]{{}}\ud800-\udfff]")
 
 
 def _compares(text: str, found: re.Match[str], openers: list[str]) -> bool:

@@ -21,12 +21,13 @@ _OP_LOCATION = re.compile(r" loc\((#\w+)\)\n")
 
 
 def renumber(lines: list[str], context: ir.Context) -> list[str]:
-    definitions = [line for line in lines if line[0] in "#!"]
+    # The file's metadata comes last, after an empty line.
+    end = lines.index("{-#\n") - 1 if lines[-1] == "#-}\n" else len(lines)
+    metadata = lines[end:]
+    definitions = [line for line in lines[:end] if line[0] in "#!"]
     if not definitions:
         return lines
-    start = next(index for index, line in enumerate(lines) if line[0] not in "#!")
-    end = next((i for i in range(start, len(lines)) if lines[i][0] in "#\n"), len(lines))
-    body, metadata = lines[start:end], [line for line in lines[end:] if line[0] != "#"]
+    body = [line for line in lines[:end] if line[0] not in "#!\n"]
     sigils = {line[0] for line in definitions}
     uses, inner = _uses(body, definitions, sigils)
     first = next((alias for alias, of_op in uses if of_op), None)

@@ -31,7 +31,7 @@ from flang_passes.syntax.form import UNIT, array, dictionary_text
 
 MAX_EXPANSION = 1000
 """How many times longer than the file its aliases may expand to, beyond `FREE_EXPANSION`."""
-FREE_EXPANSION = 1 << 24
+FREE_EXPANSION = 1 << 26
 
 SIGIL_NAME = re.compile(rf"[!#]{SUFFIX}", re.ASCII)
 _NUMBER = re.compile(r"-?[ \t]*(?:0x[0-9A-Fa-f]+|[0-9]+(?:\.[0-9]*(?:[eE][-+]?[0-9]+)?)?)")
@@ -118,12 +118,15 @@ class SourceParser(AttributeParser):
             self.fail(f"'{name}' is nested more than {MAX_NESTING} deep", start)
         if isinstance(value, str) and value.startswith(_KEPT):
             size = len(name)
-        if size > 1 << 16:
-            uses = len(re.findall(rf"{re.escape(name)}(?![\w$.-])", self.text)) - 1
-            self._budget -= size * max(uses, 1)
-            if self._budget < 0:
-                self.fail(f"'{name}' expands to a size out of all proportion to the file", start)
+        self.charge(name, size, self.text, start)
         self.aliases[name] = Alias(value, offset, size, depth)
+
+    def charge(self, alias: str, size: int, text: str, offset: int) -> None:
+        """Count what the uses of a large alias in `text` will add to the output."""
+        if size > 1 << 17:
+            self._budget -= size * len(re.findall(rf"{re.escape(alias)}(?![\w$.-])", text))
+            if self._budget < 0:
+                self.fail("this expands to a size out of all proportion to the file", offset)
 
     def type_alias(self, name: str, start: int) -> Type:
         alias = self.aliases.get(name)

@@ -30,7 +30,6 @@ _TOKEN = re.compile(
 _NAME = r'[a-z]+\.[\w.]+|"[a-z]+\.[\w.]+"|return\b'
 _LINE = re.compile(rf"[ \t]*(?:%([\w$.-]+)(?::\d+)? = )?({_NAME})", re.ASCII)
 _AFTER_OP = re.compile(rf"{_GAP}(?:[}}^]|\Z|(?:%[\w$.:-]+ = )?(?:{_NAME}))", re.ASCII)
-_ATTRIBUTE_NAME = re.compile(r"\s*[=,]")
 
 
 class _Scope:
@@ -80,7 +79,7 @@ class Parser(OpParser):
         self._scope = _Scope(flang, outer)
         self._contents()
         if not self.at("}"):
-            self.expected("'}' to close the region")
+            self.expected("'}' to close the region that is still open")
         self._settle()
         if outer.tracked:
             outer.mentioned |= self._scope.mentioned
@@ -219,11 +218,10 @@ class Parser(OpParser):
             self.pos = start
             self.string() if word == '"' else self.fail(f"unexpected character {word!a}")
         elif kind == "metadata":
-            stop = self.text.find("#-}", end) + 3
-            if stop < 3 or self.depth:
-                self.fail("expected '#-}' to close the file's metadata", start)
-            self.metadata += clean(re.sub(r"(?m)^\s*//.*", "", self.text[start:stop]))
-            self.advance(stop)
+            self.pos = start
+            if self.depth:
+                self.fail("the file's metadata must be at its top level")
+            self.metadata += clean(self.bracketed())
             return True
         elif kind == "brace":
             self._braces(start)
@@ -231,13 +229,16 @@ class Parser(OpParser):
             return self._sigil(word, start, brackets)
         elif kind == "location":
             self.pos = start
-            is_value = self.text[max(start - 40, 0) : start].rstrip().endswith(tuple("=[,(<"))
+            is_value = self._follows(start, "=[,(<")
             self.out.replace(start, *self._ended(self.attribute() if is_value else self.location()))
         elif kind == "op" or (kind == "string" and word[0] == '"' and self.at("(")):
             return self._op(word, start, end)
         else:
             self.out.replace(start, end, clean(word) if kind == "string" else "")
         return False
+
+    def _follows(self, offset: int, punctuation: str) -> bool:
+        return self.text[max(offset - 80, 0) : offset].rstrip().endswith(tuple(punctuation))
 
     def _ended(self, text: str) -> tuple[int, str]:
         return self.end, text.lstrip()
@@ -275,10 +276,9 @@ class Parser(OpParser):
         generic = word[0] == '"'
         name = unquote(word) if generic else word
         spec = op_spec(name)
-        in_dictionary = _ATTRIBUTE_NAME.match(self.text, end) or (
-            self.at("}")
-            and (not spec or self.text[max(start - 40, 0) : start].rstrip()[-1:] == ",")
-        )
+        # Attribute names look like op names, and `acc.declare` is both.
+        last = self.at("}") and (not spec or self._follows(start, ","))
+        in_dictionary = last or self.at("=") or self.at(",")
         if spec and not in_dictionary:
             self.pos = start
             self.flang_op(spec, end, generic)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import weakref
 from bisect import bisect_right
 from collections.abc import Callable
 from itertools import accumulate
@@ -14,7 +13,7 @@ from flang_passes.dialects.verifier import verify_read
 from flang_passes.ir.context import Context
 from flang_passes.ir.errors import Diagnostic, Error, NativeError, Position, from_native
 from flang_passes.ir.lexer import MAX_NESTING, ParseError, deep_recursion
-from flang_passes.ir.module import Module
+from flang_passes.ir.module import Module, free_when_unused
 from flang_passes.syntax.parser import Parser
 
 # The function is the allocation scope that a `memref.alloca` in a recipe needs.
@@ -44,15 +43,13 @@ def read(
         parser.progress = progress
         if not cache_lines:
             parser.shapes = None
-        # What is cached holds the context through C++, in a cycle that Python cannot collect.
-        release = parser.context.caches.clear
         try:
             with deep_recursion():
                 module = _Reading(parser, name).module()
         except Error:
-            release()
+            parser.context.caches.clear()
             raise
-        weakref.finalize(module, release).atexit = False
+        free_when_unused(module)
         return module
 
     try:
@@ -95,10 +92,12 @@ class _Reading:
         """Every alias's definition, types first, with the offset of its source."""
         aliases = {name: (a.value, a.offset) for name, a in self.parser.aliases.items()}
         values: dict[str, tuple[str | Type, int]] = {**self.parser.type_offsets, **aliases}
+        translated = "".join(self.out.pieces)
         definitions = []
         for name, (value, offset) in sorted(values.items(), key=lambda item: item[0][0]):
             try:
                 definitions.append((f"{name} = {value} ", offset))
+                self.parser.charge(name, len(definitions[-1][0]), translated, offset)
             except (TypeTooLong, RecursionError):
                 raise ParseError(
                     "the records in this type expand to a size out of all proportion to the file,"

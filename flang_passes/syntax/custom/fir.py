@@ -308,9 +308,7 @@ def _print_string(w: Writer, op: Form) -> None:
 
 @parses("fir.type_desc")
 def _parse_type_desc(p: OpParser, op: Form) -> None:
-    start = p.pos
     type = p.type()
-    p.check_element("!fir.tdesc", type, start)
     op.attributes["in_type"] = p.spell(type)
     op.types["res"] = [Wrapper("!fir.tdesc", type)]
 

@@ -1,0 +1,49 @@
+"""The syntax tests' inputs, and the tables, against the installed LLVM."""
+
+import filecmp
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from flang_passes.syntax.printer import PrintOptions, print_lines
+from flang_passes.syntax.reader import read
+
+ROOT = Path(__file__).parent.parent.parent
+INPUTS = sorted([*ROOT.glob("test/syntax/ops/*.mlir"), *ROOT.glob("test/syntax/Inputs/*.mlir")])
+FORMS = {
+    "custom": ([], PrintOptions()),
+    "generic": (["--mlir-print-op-generic"], PrintOptions(generic=True)),
+    "locations": (["--mlir-print-debuginfo"], PrintOptions(debug_info=True)),
+    "local scope": (
+        ["--mlir-print-debuginfo", "--mlir-print-local-scope"],
+        PrintOptions(debug_info=True, local_scope=True),
+    ),
+}
+
+
+def fir_opt(path, flags):
+    done = subprocess.run(["fir-opt", path, *flags], check=True, capture_output=True, text=True)
+    return done.stdout.rstrip("\n") + "\n"
+
+
+@pytest.mark.parametrize("form", FORMS)
+@pytest.mark.parametrize(
+    "path", [p for p in INPUTS if b"NO-REFERENCE" not in p.read_bytes()], ids=lambda p: p.name
+)
+def test_prints_as_fir_opt_does(path, form):
+    flags, options = FORMS[form]
+    module = read(path.read_text(encoding="utf-8"), str(path))
+    assert "".join(print_lines(module.operation, options)) == fir_opt(path, flags)
+
+
+def test_tables_are_those_of_the_installed_llvm(tmp_path):
+    prefix = Path(shutil.which("fir-opt")).resolve().parent.parent
+    if not (prefix / "include/flang/Optimizer").exists() or not (prefix / "include/mlir").exists():
+        pytest.skip("the .td files are not installed")
+    script = ROOT / "tools/generate_tables.py"
+    subprocess.run([sys.executable, script, prefix, "--output", tmp_path], check=True)
+    compared = filecmp.dircmp(tmp_path, ROOT / "flang_passes/dialects/tables")
+    assert (compared.diff_files, compared.left_only, compared.right_only) == ([], [], [])
