@@ -2,7 +2,7 @@
 """Compare our passes with those of a C++ tool, on generated inputs, locations included.
 
 A disagreement counts as explained if the input has a construct that docs/differences.md lists.
-Any other one, and any result of ours that the tool finds invalid, makes the exit status 1.
+Any other one, and any result of ours that is invalid, makes the exit status 1.
 """
 
 from __future__ import annotations
@@ -73,6 +73,8 @@ def allocates_in_loop(text: str) -> bool:
 
 
 def verdict(pass_name: str, hazard: str | None, ours: Outcome, theirs: Outcome) -> str:
+    if "internal error" in ours.error or "left invalid IR" in ours.error:
+        return "INVALID"
     if ours == theirs:
         return "same error" if ours.error else "same output"
     if pass_name == "cuf-alloc-delay" and theirs.text and allocates_in_loop(theirs.text):
@@ -88,7 +90,7 @@ def compare(tool: str, pass_name: str, seeds: range, keep: Path | None) -> Count
         samples = [generate(pass_name, seed) for seed in batch]
         # With every location written out, it does not matter where in a batch an input is.
         modules = (flang_passes.parse(sample.text, "input.mlir") for sample in samples)
-        texts = [flang_passes.to_text(module, debug_info=True) for module in modules]
+        texts = [flang_passes.to_text(module, generic=True, debug_info=True) for module in modules]
         ours = [run_ours(pass_name, text) for text in texts]
         theirs = run_tool([tool, f"--{pass_name}"], texts)
         reread = run_tool([tool], [outcome.text for outcome in ours])

@@ -30,6 +30,11 @@ def constant_value(value: Value) -> int | None:
     """
     if (op := defining_op(value, "arith.constant", "llvm.mlir.constant")) is None:
         return None
+    type = value.type
+    element = type.element_type if isinstance(type, ir.VectorType) else type
+    # Asked first, because the bindings raise on reading a dense attribute of complex numbers.
+    if not isinstance(element, ir.IntegerType | ir.IndexType):
+        return None
     attribute = op.attributes["value"]
     if isinstance(attribute, ir.DenseElementsAttr) and attribute.is_splat:
         attribute = attribute.get_splat_value()

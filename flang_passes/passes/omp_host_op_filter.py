@@ -35,7 +35,10 @@ _KEPT = (
     "thread_limit",
     "in_reduction_vars",
 )
-_REFUSED = {"host_eval_vars": "host_eval", "map_iterated": "an iterator in a map clause"}
+_REFUSED = {
+    "host_eval_vars": "cannot have host_eval in a device module",
+    "map_iterated": "has an iterator in a map clause, which cannot be filtered",
+}
 _DROPPED = {  # Each with the attributes that describe it.
     "depend_vars": ("depend_kinds",),
     "depend_iterated": ("depend_iterated_kinds",),
@@ -109,7 +112,7 @@ def _filter(function: ir.Operation, report: Report) -> None:
             targets.append(_without_host_clauses(op, report))
         else:
             _use_host_addresses(op)
-    entries = [_map(op, value).result for op in targets for value in _operands(op, _MAPPED)]
+    entries = [value for op in targets for value in _operands(op, _MAPPED)]
     maps = [owner_of(value) for value in operands_first(entries, _members)]
     needed = [value for op in targets for value in _operands(op, _KEPT)]
     needed += [value for op in maps for value in _operands(op, _MAP_ADDRESSES)]
@@ -126,10 +129,11 @@ def _filter(function: ir.Operation, report: Report) -> None:
     def moved(op: ir.Operation, names: Iterable[str]) -> dict[str, list[Value]]:
         return {name: [stand_ins[value] for value in ops.operands(op, name)] for name in names}
 
-    for op in maps:
-        editing.move_to_end(set_operands(op, {**moved(op, _MAP_ADDRESSES), "bounds": []}), block)
-    for op in targets:
-        editing.move_to_end(set_operands(op, moved(op, _KEPT)), block)
+    # All are looked up first, because a map that loses its bounds gets a new result.
+    rewired = [(op, {**moved(op, _MAP_ADDRESSES), "bounds": []}) for op in maps]
+    rewired += [(op, moved(op, _KEPT)) for op in targets]
+    for op, groups in rewired:
+        editing.move_to_end(set_operands(op, groups), block)
     Builder.at_end(block).create("llvm.return")
     editing.erase_blocks(*old_blocks)
 
@@ -146,28 +150,25 @@ def _operands(op: ir.Operation, names: Iterable[str]) -> list[Value]:
     return [value for name in names for value in groups[name]]
 
 
-def _map(user: ir.Operation, value: Value) -> ir.Operation:
-    if (op := defining_op(value, "omp.map.info")) is None:
-        raise InvalidOperation(user, "has a map operand that is not from an 'omp.map.info'")
-    return op
-
-
 def _members(entry: Value) -> list[Value]:
-    op = owner_of(entry)
-    return [_map(op, member).result for member in ops.operands(op, "members")]
+    return ops.operands(owner_of(entry), "members")
+
+
+def _mapped_address(entry: Value) -> Value:
+    return ops.operand(owner_of(entry), "var_ptr")
 
 
 def _use_host_addresses(data: ir.Operation) -> None:
     """A target that leaves an `omp.target_data` cannot go on using that op's arguments."""
     for pairs in omp.clause_arguments(data).values():
         for value, argument in pairs:
-            editing.replace_uses(argument, ops.operand(_map(data, value), "var_ptr"))
+            editing.replace_uses(argument, _mapped_address(value))
 
 
 def _without_host_clauses(target: ir.Operation, report: Report) -> ir.Operation:
-    for group, clause in _REFUSED.items():
+    for group, message in _REFUSED.items():
         if ops.operands(target, group):
-            raise InvalidOperation(target, f"cannot have {clause} in a device module")
+            raise InvalidOperation(target, message)
     dropped = dict(_DROPPED)
     if not _unbind_reductions(target, report):
         del dropped["in_reduction_vars"]
@@ -181,10 +182,7 @@ def _unbind_reductions(target: ir.Operation, report: Report) -> bool:
     clauses = omp.clause_arguments(target)
     if not (reductions := clauses.get("in_reduction_vars")):
         return True
-    mapped = {
-        ops.operand(_map(target, value), "var_ptr"): argument
-        for value, argument in clauses["map_vars"]
-    }
+    mapped = {_mapped_address(value): argument for value, argument in clauses["map_vars"]}
     used = [(variable, argument) for variable, argument in reductions if has_uses(argument)]
     for variable, argument in used:
         if variable not in mapped or mapped[variable].type != argument.type:
