@@ -203,6 +203,10 @@ class AttributeParser(TypeParser):
             return [] if self.at("]") else self.commas(lambda: self._parameter(spec, kind[1:-1]))
         if kind[0] == "#":
             start = self.pos
+            if self.next_word() and (bare := _spec(kind[1:])).format == "'(' value ')'":
+                # The latest LLVM leaves out the parentheses, as in `device_type = any`.
+                self.met_main_spelling()
+                return self._parameter(bare, bare.parameters["value"].kind)
             inner = self.dialect_attribute() or self.attribute_body(kind[1:])
             if inner.name != kind[1:]:
                 self.fail("invalid kind of attribute specified", start)

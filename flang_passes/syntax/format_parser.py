@@ -188,7 +188,10 @@ class _Compiler:
                         " oilist directive"
                     )
                 seen.add(keyword)
+                start = p.pos
                 steps[keyword](p, op)
+                if p.pos == start:  # A directive left the keyword to what follows the clauses.
+                    break
 
         return step
 

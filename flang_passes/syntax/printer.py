@@ -30,10 +30,10 @@ from flang_passes.syntax.native import NativeParser, native_lines
 from flang_passes.syntax.shapes import Shapes
 from flang_passes.syntax.writer import NeedsMain, Writer
 
-_OP = re.compile(rf'( *(?:%\S+ = )?)"((?:{"|".join(DIALECTS)})\.[\w.]+)"(?=\()')
+_OP = re.compile(rf'( *(?:%\S+ (?:%\S+ )?= )?)"((?:{"|".join(DIALECTS)})\.[\w.]+)"(?=\()')
 _OPERANDS = re.compile(r"\(([^)]*)\)(?:\[([^\]]*)\])? *")
 _QUOTED_NAME = re.compile(r'(?:\{|, )"[^"]*"(?: =|[,}])')
-_NAMES_VALUES = ("omp.new_cli", "omp.canonical_loop")
+_NAMES_VALUES = ("omp.new_cli", "omp.canonical_loop", "fir.unboxproc")
 _MALFORMED = (LookupError, ValueError, ParseError)
 
 

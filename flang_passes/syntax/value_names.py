@@ -1,4 +1,4 @@
-"""The names that OpenMP gives to loop handles and counters: `%canonloop_s0`, `%iv_d1`, `%grid1`.
+"""The names that ops give to values: `%canonloop_s0`, `%iv_d1`, `%grid1`, `%refTuple`.
 
 A named value takes no number, so all later values are affected too. MLIR does the numbering: it
 prints a copy in which the names are locations, and that print's names replace the real one's.
@@ -21,7 +21,9 @@ from flang_passes.ir.traversal import ancestors, entry_block, ops_in, walk
 from flang_passes.syntax.native import native_lines
 
 _LOOP = "omp.canonical_loop"
-_TOKEN = re.compile(rf"{STRING.pattern}|(%{SUFFIX})", re.ASCII)
+_UNBOX = "fir.unboxproc"
+_STAND_IN = "omp.stand_in"
+_TOKEN = re.compile(rf"{STRING.pattern}|(%{SUFFIX}(?:[#:]\d+)?)", re.ASCII)
 
 
 class _Level(NamedTuple):
@@ -39,10 +41,14 @@ class _Level(NamedTuple):
 def named_lines(op: ir.Operation, **flags: Any) -> Iterator[str]:
     """`native_lines`, with the names of values that `fir-opt` prints."""
     names = iter(_names_in_print(op, flags))
+
+    def rename(found: re.Match[str]) -> str:
+        if found.string.startswith(f' = "{_UNBOX}"', found.end()) and op.name != _UNBOX:
+            return f"{next(names)}, {next(names)}"
+        return next(names) if found[1] else found[0]
+
     for line in native_lines(op, **flags):
-        if _may_name_values(line):
-            line = _TOKEN.sub(lambda found: next(names) if found[1] else found[0], line)
-        yield line
+        yield _TOKEN.sub(rename, line) if _may_name_values(line) else line
 
 
 def _may_name_values(line: str) -> bool:
@@ -61,7 +67,9 @@ def _names_in_print(op: ir.Operation, flags: dict[str, Any]) -> list[str]:
     copies = walk(copy)
     printed = copy if root == op else copies[walk(root).index(op)]
     _forget_locations(copies)
-    _name_values(copies)
+    _name_loops(copies)
+    for unbox in [other for other in copies if other.name == _UNBOX and other != printed]:
+        _name_second_result(unbox)
     flags = flags | {"enable_debug_info": False, "use_name_loc_as_prefix": True}
     lines = filter(_may_name_values, native_lines(printed, **flags))
     return [name for line in lines for name in _TOKEN.findall(line) if name]
@@ -78,7 +86,7 @@ def _forget_locations(everything: list[ir.Operation]) -> None:
                     argument.set_location(unknown)
 
 
-def _name_values(everything: list[ir.Operation]) -> None:
+def _name_loops(everything: list[ir.Operation]) -> None:
     context = everything[0].context
     handles: dict[Value, str] = {}
     for loop, suffix in list(_loops(everything[0])):
@@ -98,9 +106,19 @@ def _name_counter(entry: ir.Block, name: ir.Location) -> None:
     """An argument would use up an `%argN` even under a name, so a result takes its place."""
     counter = entry.arguments[0]
     start = ir.InsertionPoint.at_block_begin(entry)
-    stand_in = ir.Operation.create("omp.counter", [counter.type], loc=name, ip=start)
+    stand_in = ir.Operation.create(_STAND_IN, [counter.type], loc=name, ip=start)
     counter.replace_all_uses_with(stand_in.result)
     entry.erase_argument(0)
+
+
+def _name_second_result(op: ir.Operation) -> None:
+    """A location names all of an op's results, so each result gets an op of its own."""
+    places = op.location, ir.Location.name("refTuple", context=op.context)
+    for result, place, operands in zip(op.results, places, ([], list(op.operands)), strict=True):
+        before = ir.InsertionPoint(op)
+        stand_in = ir.Operation.create(_STAND_IN, [result.type], operands, loc=place, ip=before)
+        result.replace_all_uses_with(stand_in.result)
+    op.erase()
 
 
 def _loops(root: ir.Operation) -> Iterator[tuple[ir.Operation, str]]:

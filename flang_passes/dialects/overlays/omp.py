@@ -106,6 +106,7 @@ def _target(op: Entry) -> None:
     _add_group(op, "map_iterated", "Iterated*", after="map_vars")
     _add_attribute(op, "kernel_type", "#omp.kernel_type")
     _follow(op, "type(thread_limit) ')'", f"| {_MAP_ITERATED}")
+    _follow(op, "if_expr ')'", "| main(ReductionWithoutArguments(in_reduction))")
     op["format"] = f"main([ 'kernel_type' '' kernel_type! ]) {op['format']}"
 
 

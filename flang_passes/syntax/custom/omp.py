@@ -80,12 +80,16 @@ def _read_target(p: OpParser, op: Form) -> None:
 @before_printing("omp.target")
 def _spell_target(w: Writer, op: Form) -> None:
     _spell_thread_limit(w, op)
+    if lacks_reduction_arguments(op):
+        if not w.main:
+            raise NeedsMain(op.spec.name, "an 'in_reduction' without block arguments")
+        # Under this name the format prints it among the plain clauses, not before the region.
+        op.operands["in_reduction"] = op.operands["in_reduction_vars"]
     if w.main:
-        if not op.has("kernel_type") and op.attributes.pop("bare", None):
+        if op.has("bare") and not op.has("kernel_type"):
+            del op.attributes["bare"]
             op.attributes["kernel_type"] = enum_text(op, "kernel_type", "bare")
         return
-    if lacks_reduction_arguments(op):
-        raise NeedsMain(op.spec.name, "an 'in_reduction' without block arguments")
     kind = w.value(op.attributes.pop("kernel_type")) if op.has("kernel_type") else "generic"
     if kind == "bare":
         op.attributes["bare"] = UNIT

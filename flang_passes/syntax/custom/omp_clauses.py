@@ -55,10 +55,8 @@ def _word(p: OpParser, words: Collection[str], what: str) -> str:
 
 
 @parses("omp.ClauseAttr", "omp.CaptureType")
-def parse_enum(p: OpParser, op: Form, name: str) -> str:
-    word = _word(p, _enum(op, name).cases, "clause value")
-    op.attributes[name] = enum_text(op, name, word)
-    return word
+def parse_enum(p: OpParser, op: Form, name: str) -> None:
+    op.attributes[name] = enum_text(op, name, _word(p, _enum(op, name).cases, "clause value"))
 
 
 @prints("omp.ClauseAttr", "omp.CaptureType")
@@ -206,7 +204,9 @@ def _print_granularity(w: Writer, op: Form, modifier: str, group: str) -> None:
 
 @parses("omp.ScheduleClause")
 def _parse_schedule(p: OpParser, op: Form, kind: str, modifier: str, simd: str, chunk: str) -> None:
-    if parse_enum(p, op, kind) in _CHUNKED and p.accept("="):
+    chunked = p.next_word() in _CHUNKED
+    parse_enum(p, op, kind)
+    if chunked and p.accept("="):
         p.typed_value(op, chunk)
     if not p.accept(","):
         return
@@ -274,15 +274,19 @@ def _parse_members_index(p: OpParser, op: Form, name: str) -> None:
         p.expect("]")
         return array([str(index) for index in indices])
 
-    op.attributes[name] = array(p.commas(path))
+    # Flang prints `members( :  : )` for an empty list of indices.
+    if not p.at(":"):
+        op.attributes[name] = array(p.commas(path))
+    elif not op.has("members"):
+        op.attributes[name] = array([])
 
 
 @prints("omp.MembersIndex")
 def _print_members_index(w: Writer, op: Form, name: str) -> None:
-    paths = w.items(op.attributes[name])
-    if "[]" in paths or not op.has("members"):
-        raise ValueError("an index of no member")
-    _write_list(w, paths)
+    paths = w.items(op.attributes.get(name))
+    if "[]" in paths:
+        raise ValueError("an empty path to a member")
+    w.write(", ".join(paths))
 
 
 @parses("omp.DynGroupprivate")

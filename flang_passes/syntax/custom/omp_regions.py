@@ -50,12 +50,39 @@ def _clauses(names: tuple[str, ...]) -> list[_Clause]:
     return clauses
 
 
+(_IN_REDUCTION,) = _clauses(("in_reduction_vars", "in_reduction_syms", "in_reduction_byref"))
+
+
 def lacks_reduction_arguments(op: Form) -> bool:
-    """Whether this is an `omp.target` whose `in_reduction` is as on LLVM main."""
-    if op.spec.name != "omp.target" or not op.has("in_reduction_vars"):
+    """Whether the `in_reduction` of an `omp.target` is as on LLVM main."""
+    if not op.has("in_reduction_vars"):
         return False
     others = ("has_device_addr_vars", "host_eval_vars", "map_vars", "private_vars")
     return len(op.regions["region"].arguments) == sum(len(op.operands[g]) for g in others)
+
+
+def _next_declares_arguments(p: OpParser) -> bool:
+    """Look ahead into an `in_reduction` clause, whose first entry decides for all."""
+    end = p.end
+    p.expect("in_reduction", "(")
+    p.accept("byref")
+    p.symbol()
+    p.value()
+    declares = p.at("->")
+    p.advance(end)
+    return declares
+
+
+@parses("omp.ReductionWithoutArguments")
+def _parse_plain_reduction(p: OpParser, op: Form, keyword: str) -> None:
+    if p.at(keyword) and not _next_declares_arguments(p):
+        p.met_main_spelling()
+        _parse_clause(p, op, _IN_REDUCTION, declares=False)
+
+
+@prints("omp.ReductionWithoutArguments")
+def _print_plain_reduction(w: Writer, op: Form, keyword: str) -> None:
+    _print_clause(w, op, _IN_REDUCTION, [""] * len(op.operands[keyword]))
 
 
 def _may_stand_for_descriptor(type: Type) -> bool:
@@ -71,20 +98,21 @@ def _parse(p: OpParser, op: Form, region: str, *names: str) -> None:
     arguments: list[Argument] = []
     descriptors: list[str] = []
     for clause in _clauses(names):
-        if p.accept(clause.keyword):
+        if clause == _IN_REDUCTION and op.spec.name == "omp.target":
+            _parse_plain_reduction(p, op, clause.keyword)
+        if p.at(clause.keyword):
             arguments += (declared := _parse_clause(p, op, clause))
             if clause.keyword in _MAPPING:
                 descriptors += [a.name for a in declared if _may_stand_for_descriptor(a.type)]
     p.region(op, region, arguments, descriptors=descriptors)
 
 
-def _parse_clause(p: OpParser, op: Form, clause: _Clause) -> list[Argument]:
+def _parse_clause(p: OpParser, op: Form, clause: _Clause, declares: bool = True) -> list[Argument]:
     values: list[str] = []
     symbols: list[str] = []
     by_reference: list[bool] = []
     maps: list[int] = []
     arguments: list[Argument] = []
-    may_declare_none = (op.spec.name, clause.keyword) == ("omp.target", "in_reduction")
 
     def entry() -> None:
         if clause.by_reference:
@@ -92,16 +120,15 @@ def _parse_clause(p: OpParser, op: Form, clause: _Clause) -> list[Argument]:
         if clause.symbols:
             symbols.append(str(p.symbol()))
         values.append(p.value())
-        # The first entry decides for all.
-        if may_declare_none and not arguments and (len(values) > 1 or not p.at("->")):
-            p.met_main_spelling()
-            return
-        p.expect("->")
-        arguments.append(p.argument(INDEX))
+        if declares:
+            p.expect("->")
+            arguments.append(p.argument(INDEX))
         if clause.maps:
             maps.append(_parse_map_index(p))
 
-    p.expect("(")
+    if op.has(clause.group):
+        p.fail(f"`{clause.keyword}` clause can appear at most once")
+    p.expect(clause.keyword, "(")
     if clause.modifier and p.accept("mod"):
         p.expect(":")
         parse_enum(p, op, clause.modifier)
@@ -139,11 +166,10 @@ def _print(w: Writer, op: Form, region: str, *names: str) -> None:
     done = 0
     for clause in _clauses(names):
         count = len(op.operands[clause.group])
-        if clause.keyword == "in_reduction" and lacks_reduction_arguments(op):
-            _print_clause(w, op, clause, [""] * count)
-        elif count:
+        if count and not (clause == _IN_REDUCTION and op.has(clause.keyword)):
             arguments = body.arguments[done : done + count]
             _print_clause(w, op, clause, [f" -> {argument.name}" for argument in arguments])
+            w.write(" private_barrier " if clause.barrier in op.attributes else " ")
             done += count
     if done != len(body.arguments):
         raise ValueError("a block argument that no clause declares")
@@ -165,6 +191,4 @@ def _print_clause(w: Writer, op: Form, clause: _Clause, arguments: Sequence[str]
     )
     entries = ", ".join(["".join(parts) for parts in zip(*columns, strict=True)])
     modifier = f"mod: {w.value(text)}, " if (text := given(clause.modifier)) else ""
-    w.write(f"{clause.keyword}({modifier}{entries} : {types_text(op.types[clause.group])}) ")
-    if given(clause.barrier):
-        w.write("private_barrier ")
+    w.write(f"{clause.keyword}({modifier}{entries} : {types_text(op.types[clause.group])})")
