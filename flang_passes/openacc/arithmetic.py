@@ -1,0 +1,136 @@
+"""Signed integer arithmetic that is folded as it is built."""
+
+from __future__ import annotations
+
+from mlir import ir
+
+from flang_passes.dialects import arith, fir
+from flang_passes.dialects.build import Builder
+from flang_passes.ir import Value
+from flang_passes.ir.traversal import defining_op
+
+Term = int | Value
+"""A number gets its `arith.constant` only when an op needs it."""
+
+INDEX_WIDTH = 64
+_CASTS = ("arith.index_cast", "arith.extsi", "arith.trunci", "fir.convert")
+_SIGNED_LESS = 2
+
+
+def width_of(type: ir.Type) -> int:
+    return type.width if isinstance(type, ir.IntegerType) else INDEX_WIDTH
+
+
+def _is_signless(type: ir.Type) -> bool:
+    return isinstance(type, ir.IndexType) or (isinstance(type, ir.IntegerType) and type.is_signless)
+
+
+def _wrap(number: int, width: int) -> int:
+    half = 1 << (width - 1)
+    return (number + half) % (2 * half) - half
+
+
+def known_integer(term: Term) -> int | None:
+    """The number that a constant, or a cast of one, stands for."""
+    if isinstance(term, int):
+        return term
+    narrowest = width_of(term.type)
+    seen: set[Value] = set()  # A chain can be a cycle in unreachable code.
+    while _is_signless(term.type) and term not in seen:
+        seen.add(term)
+        narrowest = min(narrowest, width_of(term.type))
+        if (cast := defining_op(term, *_CASTS)) is None:
+            number = arith.constant_value(term)
+            return None if number is None else _wrap(number, narrowest)
+        term = cast.operands[0]
+    return None
+
+
+def convert(builder: Builder, value: Value, type: ir.Type) -> Value:
+    """An integer or an index as another one, with its sign."""
+    if value.type == type or not (_is_signless(value.type) and _is_signless(type)):
+        return fir.convert(builder, value, type)
+    if isinstance(value.type, ir.IndexType) or isinstance(type, ir.IndexType):
+        name = "arith.index_cast"
+    else:
+        name = "arith.extsi" if width_of(value.type) < width_of(type) else "arith.trunci"
+    return builder.create(name, [value], results=[type]).result
+
+
+class Arithmetic:
+    """Works in one type, `index` unless another is given. Results must not overflow it."""
+
+    def __init__(self, builder: Builder, type: ir.Type | None = None) -> None:
+        self.builder = builder
+        self.type = ir.IndexType.get(builder.context) if type is None else type
+
+    def term(self, term: Term) -> Term:
+        """A term of any integer type, in this one."""
+        if isinstance(term, int) or term.type == self.type:
+            return term
+        number = known_integer(term)
+        return convert(self.builder, term, self.type) if number is None else number
+
+    def value(self, term: Term) -> Value:
+        term = self.term(term)
+        if not isinstance(term, int):
+            return term
+        return arith.constant(self.builder, _wrap(term, width_of(self.type)), self.type)
+
+    def add(self, left: Term, right: Term) -> Term:
+        a, b = known_integer(left), known_integer(right)
+        if a is not None and b is not None:
+            return a + b
+        return left if b == 0 else right if a == 0 else self._without_overflow("addi", left, right)
+
+    def subtract(self, left: Term, right: Term) -> Term:
+        a, b = known_integer(left), known_integer(right)
+        if a is not None and b is not None:
+            return a - b
+        return left if b == 0 else self._without_overflow("subi", left, right)
+
+    def multiply(self, left: Term, right: Term) -> Term:
+        a, b = known_integer(left), known_integer(right)
+        if a is not None and b is not None:
+            return a * b
+        return left if b == 1 else right if a == 1 else self._without_overflow("muli", left, right)
+
+    def divide(self, left: Term, right: Term) -> Term:
+        """Rounds towards zero."""
+        a, b = known_integer(left), known_integer(right)
+        if a is not None and b:
+            return abs(a) // abs(b) * (1 if (a < 0) == (b < 0) else -1)
+        return left if b == 1 else self._create("divsi", left, right)
+
+    def remainder(self, left: Term, right: Term) -> Term:
+        return 0 if known_integer(right) == 1 else self._create("remsi", left, right)
+
+    def maximum(self, left: Term, right: Term) -> Term:
+        a, b = known_integer(left), known_integer(right)
+        return self._create("maxsi", left, right) if a is None or b is None else max(a, b)
+
+    def direction(self, term: Term) -> Term:
+        """-1 for a negative term, else 1."""
+        if (number := known_integer(term)) is not None:
+            return -1 if number < 0 else 1
+        negative = self.builder.create(
+            "arith.cmpi",
+            [self.value(term), self.value(0)],
+            results=[ir.IntegerType.get_signless(1, self.builder.context)],
+            attributes={"predicate": _SIGNED_LESS},
+        )
+        choice = [negative.result, self.value(-1), self.value(1)]
+        return self.builder.create("arith.select", choice, results=[self.type]).result
+
+    def _without_overflow(self, name: str, left: Term, right: Term) -> Value:
+        flags = ir.Attribute.parse("#arith.overflow<nsw>", self.builder.context)
+        return self._create(name, left, right, {"overflowFlags": flags})
+
+    def _create(
+        self, name: str, left: Term, right: Term, attributes: dict[str, ir.Attribute] | None = None
+    ) -> Value:
+        values = [self.value(left), self.value(right)]
+        op = self.builder.create(
+            f"arith.{name}", values, results=[self.type], attributes=attributes
+        )
+        return op.result
