@@ -11,9 +11,10 @@ from mlir import ir
 
 from flang_passes.driver import files, flags, pipeline, plugins
 from flang_passes.driver.console import Console
+from flang_passes.driver.crashes import Crash, summary
 from flang_passes.driver.pipeline import Nest, PipelineBuilder
 from flang_passes.driver.registry import Registry
-from flang_passes.driver.session import Session, show_error
+from flang_passes.driver.session import Session
 from flang_passes.driver.settings import Settings
 from flang_passes.ir.errors import Error
 
@@ -28,9 +29,13 @@ def run(arguments: list[str]) -> int:
     except BrokenPipeError:
         return CLOSED_PIPE
     except Error as error:
-        show_error(error, console)
+        console.show_error(error)
     except MemoryError:
-        show_error(Error("out of memory"), console)
+        console.show_error(Error("out of memory"))
+    except Exception as error:
+        crash = Crash(f"internal error: {summary(error)}")
+        crash.__cause__ = error
+        console.show_error(crash)
     finally:
         console.stage("")
     return 1

@@ -10,7 +10,8 @@ import threading
 import time
 from contextlib import suppress
 
-from flang_passes.ir.errors import Diagnostic
+from flang_passes.driver.crashes import Crash
+from flang_passes.ir.errors import Diagnostic, Error
 
 PROGRAM = "fir-opt-py"
 QUIET_SECONDS = 2.0
@@ -49,6 +50,11 @@ class Console:
 
     def emit(self, diagnostic: Diagnostic) -> None:
         self.write("".join(map(self._render, (diagnostic, *diagnostic.notes))))
+
+    def show_error(self, error: Error) -> None:
+        if isinstance(error, Crash):
+            self.write(error.traceback())
+        self.emit(error.diagnostic)
 
     def watch(self) -> None:
         """From now on show the stage, if the run turns out long and somebody is looking."""

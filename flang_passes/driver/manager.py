@@ -13,8 +13,8 @@ from mlir import ir
 from flang_passes.dialects import ops
 from flang_passes.dialects.verifier import verify, verify_changes
 from flang_passes.driver import pipeline
+from flang_passes.driver.crashes import Crash, PluginCrash, summary
 from flang_passes.driver.pipeline import Foreign, Nest, Step
-from flang_passes.driver.plugins import PluginError
 from flang_passes.driver.registry import is_built_in
 from flang_passes.ir.changes import recording
 from flang_passes.ir.editing import is_erased
@@ -127,11 +127,10 @@ class PassManager:
                 except BrokenPipeError:
                     raise
                 except (Exception, SystemExit) as error:
-                    summary = f"{type(error).__name__}: {error}".partition("\n")[0].rstrip(": ")
-                    what = f"pass '{action.name}' raised {summary}"
+                    what = f"pass '{action.name}' raised {summary(error)}"
                     if is_built_in(action):
-                        raise Error(f"internal error: {what}", position_of(location)) from error
-                    raise PluginError(what, position_of(location)) from error
+                        raise Crash(f"internal error: {what}", position_of(location)) from error
+                    raise PluginCrash(what, position_of(location)) from error
         if is_built_in(action):
             return lambda: verify_changes(self.module, changes)
         # A plugin may go round the editing helpers, so their record cannot be trusted.

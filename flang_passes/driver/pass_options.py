@@ -8,7 +8,7 @@ from enum import Enum
 from types import NoneType, UnionType
 from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
 
-from flang_passes.driver.plugins import PluginError
+from flang_passes.driver.crashes import PluginCrash
 from flang_passes.driver.spelling import did_you_mean
 from flang_passes.ir.errors import Error
 from flang_passes.passes.base import Pass
@@ -79,7 +79,7 @@ def configure(cls: type[Pass], text: str) -> Pass:
     except Error:
         raise
     except Exception as error:
-        raise PluginError(f"cannot create pass '{cls.name}'") from error
+        raise PluginCrash(f"cannot create pass '{cls.name}'") from error
 
 
 def options_text(instance: Pass) -> str:

@@ -8,27 +8,14 @@ import sys
 from collections.abc import Iterator
 from types import ModuleType
 
+from flang_passes.driver.crashes import PluginCrash
+from flang_passes.driver.files import read_file
 from flang_passes.ir.errors import Error
 from flang_passes.passes.base import Pass
 
 ENTRY_POINT_GROUP = "flang_passes.passes"
 
 _loaded: list[str] = []
-
-
-class PluginError(Error):
-    """A user's code raised the exception that is this one's `__cause__`."""
-
-    def user_traceback(self) -> str:
-        """The traceback of the cause, without the frames of this package and of importlib."""
-        import traceback
-
-        assert self.__cause__
-        package = os.path.dirname(os.path.dirname(__file__)) + os.sep
-        ours = (package, "<frozen importlib", os.path.dirname(traceback.__file__) + "/importlib/")
-        trace = traceback.TracebackException.from_exception(self.__cause__)
-        trace.stack[:] = [frame for frame in trace.stack if not frame.filename.startswith(ours)]
-        return "".join(trace.format())
 
 
 def any_loaded() -> bool:
@@ -48,8 +35,6 @@ def passes_in(module: ModuleType) -> list[type[Pass]]:
 
 
 def from_file(path: str) -> list[type[Pass]]:
-    from flang_passes.driver.files import read_file
-
     code = read_file(path, "plugin")
     module = ModuleType(f"flang_passes_plugin_{len(_loaded)}")
     module.__file__ = path
@@ -60,7 +45,7 @@ def from_file(path: str) -> list[type[Pass]]:
     try:
         exec(compile(code, path, "exec", dont_inherit=True), vars(module))
     except (Exception, SystemExit) as error:
-        raise PluginError(f"cannot load plugin '{path}'") from error
+        raise PluginCrash(f"cannot load plugin '{path}'") from error
     return _checked(module, f"plugin '{path}'")
 
 
@@ -74,7 +59,7 @@ def installed() -> Iterator[type[Pass]]:
         try:
             loaded = entry.load()
         except (Exception, SystemExit) as error:
-            raise PluginError(f"cannot load {origin}") from error
+            raise PluginCrash(f"cannot load {origin}") from error
         yield from _checked(loaded, origin)
 
 

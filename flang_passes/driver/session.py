@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import gc
-import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
@@ -12,9 +11,9 @@ from mlir import ir
 from flang_passes.driver import chunks, files, plugins
 from flang_passes.driver.chunks import Chunk
 from flang_passes.driver.console import Console, wants_colour
+from flang_passes.driver.crashes import Crash
 from flang_passes.driver.manager import Failed, Observer, PassManager
 from flang_passes.driver.pipeline import Nest, Step
-from flang_passes.driver.plugins import PluginError
 from flang_passes.driver.printing import printed
 from flang_passes.driver.reports import Statistics, Timer
 from flang_passes.driver.settings import Settings
@@ -24,16 +23,6 @@ from flang_passes.passes.base import Report
 from flang_passes.syntax.printer import PrintOptions
 from flang_passes.syntax.reader import read
 from flang_passes.syntax.source import decode
-
-
-def show_error(error: Error, console: Console) -> None:
-    if isinstance(error, PluginError):
-        console.write(error.user_traceback())
-    elif sys.flags.dev_mode and error.__cause__:
-        import traceback
-
-        console.write("".join(traceback.format_exception(error.__cause__)))
-    console.emit(error.diagnostic)
 
 
 class Session(Observer):
@@ -106,12 +95,11 @@ class Session(Observer):
             succeeded = True
         except Failed:
             pass
+        except Crash as crash:
+            self.console.show_error(crash)
+            expectations = None  # No comment can expect it.
         except Error as error:
-            if expectations and not isinstance(error, PluginError):
-                expectations.check(error.diagnostic)
-            else:
-                show_error(error, self.console)
-                expectations = None
+            emit(error.diagnostic)
         if self.settings.mlir_pass_statistics:
             self.console.write(statistics.text())
         if self.settings.mlir_timing:

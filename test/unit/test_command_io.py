@@ -172,6 +172,23 @@ def test_the_caret_follows_tabs_and_control_characters_are_not_echoed():
     assert lines[1:] == ["\tmodule\t{fir.no // ?[2J", "\t      \t ^", ""]
 
 
+@pytest.mark.parametrize(
+    "broken",
+    ["flang_passes.passes.cuf_alloc_delay.CufAllocDelay.run", "flang_passes.driver.session.read"],
+)
+def test_a_bug_of_ours_has_a_traceback_only_in_development_mode(broken):
+    Path("bug.py").write_text(
+        "import flang_passes, unittest.mock\n"
+        f"unittest.mock.patch({broken!r}, side_effect=KeyError('oops')).start()\n"
+        "class Unused(flang_passes.Pass):\n"
+        "    name = 'unused'\n"
+        "    def run(self, op, report): pass\n"
+    )
+    flags = "--load-pass-plugin=bug.py", "--cuf-alloc-delay", "--verify-diagnostics=only-expected"
+    assert re.match(r"\S+ error: internal error: .*KeyError: 'oops'\n", failure(*flags))
+    assert "Traceback" in failure(*flags, env=os.environ | {"PYTHONDEVMODE": "1"})
+
+
 def on_terminal(*arguments, until=None):
     """What the command writes to a terminal. It is sent a line once `until` has appeared."""
     Path("in").write_bytes(GOOD)
@@ -213,5 +230,5 @@ def test_start_up_imports_only_what_the_run_needs():
     imported = set(re.findall(r"(?m)^import '([\w.]+)'", done.stderr.decode()))
     assert "flang_passes.passes.cuf_alloc_delay" in imported
     unwanted = r"mlir\.dialects\..*|flang_passes\.(openacc.*|.*\.(acc|omp)(_\w+)?)"
-    unwanted += r"|importlib\.metadata|subprocess|difflib"
+    unwanted += r"|.*\.driver\.(diff|dumps|fir_opt|help)|importlib\.metadata|difflib"
     assert [name for name in imported if re.fullmatch(unwanted, name)] == []

@@ -132,7 +132,7 @@ def test_a_plugin_that_does_not_load_shows_only_its_own_line(tmp_path, line, cau
     (tmp_path / "bad.py").write_text(f"\n{line}\n")
     with pytest.raises(Error, match="cannot load plugin") as caught:
         Registry([str(tmp_path / "bad.py")])
-    trace = caught.value.user_traceback()
+    trace = caught.value.traceback()
     assert re.findall(r'File ".*/(.*)", line (\d+)', trace) == [("bad.py", "2")]
     assert cause in trace
 
