@@ -121,6 +121,12 @@ class AttributeParser(TypeParser):
             return True
         return False if self.accept("false") else self.expected("'true' or 'false'")
 
+    def _number(self) -> int:
+        start = self.pos
+        if not -(1 << 63) <= (number := self.integer()) < 1 << 63:
+            self.fail("integer value too large", start)
+        return number
+
     def enum_word(self, enum: Enum) -> str:
         start = self.pos
         if (word := self.match(WORD)) not in enum.cases:
@@ -217,7 +223,7 @@ class AttributeParser(TypeParser):
             return f"{self.integer()} : {self.type() if self.accept(':') else 'i64'}"
         if kind == "string":
             return unquote(self.string())
-        simple = {"bool": self.boolean, "number": self.integer, "symbol": self.symbol}
+        simple = {"bool": self.boolean, "number": self._number, "symbol": self.symbol}
         return simple.get(kind, self.type)()
 
 
