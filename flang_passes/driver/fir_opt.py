@@ -96,7 +96,12 @@ class FirOpt:
     def _run_on(
         self, module: Module, steps: Sequence[Step], flags: list[str]
     ) -> tuple[int, str, str]:
-        lines = print_lines(module.operation, _EXCHANGE)
+        try:
+            lines = print_lines(module.operation, _EXCHANGE)
+        except Error as error:
+            why = error.diagnostic.message.partition("; use --syntax")[0]
+            message = f"cannot hand this IR to fir-opt for {steps[0].action.name}: {why}"
+            raise Error(message, error.diagnostic.position) from None
         # Not "-": it would take the user's locations in `<stdin>` for places in what we send.
         flags = ["/dev/stdin", "--mlir-print-op-on-diagnostic=false", *flags, *_pass_flags(steps)]
         flags += ["--allow-unregistered-dialect"] if module.allow_unregistered_dialect else []

@@ -50,13 +50,16 @@ def test_a_module_that_is_dropped_is_freed():
         run(module, "cuf-alloc-delay")
         to_text(module)
 
-    use()
-    gc.collect()
-    before = ir.Context._get_live_count()
+    def live_contexts():
+        gc.collect()  # This frees modules, and the next their contexts.
+        gc.collect()
+        return ir.Context._get_live_count()
+
+    use()  # A cache may hold on to the latest context.
+    before = live_contexts()
     for _ in range(5):
         use()
-    gc.collect()
-    assert ir.Context._get_live_count() == before
+    assert live_contexts() == before
 
 
 def test_errors_are_exceptions_with_a_position(tmp_path):
