@@ -7,6 +7,16 @@ from flang_passes.dialects.spec import Table
 
 Entry = dict[str, Any]
 
+MAIN_OPERATORS = {"maximumf": 12, "minimumf": 13, "maxnumf": 14, "minnumf": 15}
+"""The reduction operators that LLVM 22 lacks."""
+
+_ON_DEVICE = {
+    "operands": {"deviceType": "IntOrIndex"},
+    "results": {"result": "I1"},
+    "format": "deviceType ':' type(deviceType) '->' type(result) {}",
+    "main": True,
+}
+
 _LOOP = """
     [ 'combined' '(' CombinedConstruct(combined)! ')' ]
     any('gang' '' GangClause(
@@ -67,6 +77,8 @@ def apply(table: Table) -> None:
             _inline(op, _DATA_CLAUSE, "main('' Properties(modifiers))")
     _add_source_extent(ops["acc.bounds"])
     _respell_kernel_environment(ops["acc.kernel_environment"])
+    ops["acc.on_device"] = _ON_DEVICE
+    table["enums"]["ReductionOperator"]["cases"] |= MAIN_OPERATORS
     acc_codegen.apply(table)
 
 

@@ -6,16 +6,19 @@ import re
 
 from flang_passes.dialects.attributes import AttributeParser
 from flang_passes.dialects.constraints import is_pointer_like
+from flang_passes.dialects.overlays.acc import MAIN_OPERATORS
 from flang_passes.dialects.type_parser import TypeParser, TypeTable
 from flang_passes.dialects.types import Type, Wrapper
 from flang_passes.ir.lexer import WORD, ParseError, unquote
-from flang_passes.syntax.custom import parses, prints
+from flang_passes.syntax.custom import after_reading, before_printing, parses, prints
 from flang_passes.syntax.custom.loop_control import parse_loop_control, print_loop_control
 from flang_passes.syntax.form import Form
 from flang_passes.syntax.op_parser import OpParser
-from flang_passes.syntax.writer import Writer
+from flang_passes.syntax.writer import NeedsMain, Writer
 
 _MEMREF_SHAPE = re.compile(r"<(?:[\d?*]+x)*")
+_OPAQUE_POINTER = "!llvm.ptr"
+"""LLVM 22 cannot read a variable of this type without its `varType`."""
 _COMBINED = ("parallel", "kernels", "serial")
 
 
@@ -47,13 +50,15 @@ def _parse_var_type(p: OpParser, op: Form, name: str) -> None:
         p.expect(")")
     else:
         op.attributes[name] = p.spell(_implied_var_type(type, p.table))
+        if type.name == _OPAQUE_POINTER:
+            p.met_main_spelling()
 
 
 @prints("acc.VarPtrType")
 def _print_var_type(w: Writer, op: Form, name: str) -> None:
     (type,), stated = op.types["var"], w.type_in(op.attributes[name])
     w.write(f"{type})")
-    if stated != _implied_var_type(type, w.types):
+    if stated != _implied_var_type(type, w.types) or (type.name == _OPAQUE_POINTER and not w.main):
         w.write(f" varType({stated})")
 
 
@@ -139,6 +144,23 @@ def _print_properties(w: Writer, op: Form, *names: str) -> None:
         entries.append(f"{name} = [{text}]" if is_set else f"{name} = {text}")
     if entries:
         w.write(f" <{', '.join(entries)}>")
+
+
+def _main_operator(op: Form) -> str | None:
+    text = op.attributes.get("reductionOperator")
+    return next((w for w in MAIN_OPERATORS if text == f"#acc.reduction_operator<{w}>"), None)
+
+
+@after_reading("acc.reduction.recipe")
+def _read_operator(p: OpParser, op: Form) -> None:
+    if _main_operator(op):
+        p.met_main_spelling()
+
+
+@before_printing("acc.reduction.recipe")
+def _spell_operator(w: Writer, op: Form) -> None:
+    if not w.main and (word := _main_operator(op)):
+        raise NeedsMain(op.spec.name, f"the operator '{word}'")
 
 
 @parses("acc.CombinedConstruct")

@@ -1,7 +1,8 @@
 """OpenACC's clauses, most of which hold a value for each device type.
 
 A clause's operands and its attributes are parallel lists. Where they do not agree, its printer
-raises ValueError, and the op is printed in generic form.
+raises ValueError, and the op is printed in generic form. Some parsers set the lists that they do
+not fill to empty ones, because fir-opt's do and the generic form shows it.
 """
 
 from __future__ import annotations
@@ -195,10 +196,11 @@ def _parse_gang(
             argument("new value expected after comma")
         return len(words) - before
 
+    if has_lists := p.at("("):
+        op.attributes |= {bare: "[]", devices: "[]", sizes: dense_array("i32", [])}
     _parse_clause(p, op, bare, lambda: _segments(p, op, devices, sizes, body))
-    if words:
+    if has_lists:
         op.attributes[kinds] = array([f"#acc.gang_arg_type<{word.title()}>" for word in words])
-        op.attributes.setdefault(bare, "[]")
 
 
 @prints("acc.GangClause")
