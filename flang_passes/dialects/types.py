@@ -18,6 +18,8 @@ class TypeTooLong(Exception):
 
 
 class Type:
+    """A value that is never changed. Generating its methods for each class would slow start-up."""
+
     name: str
     """What kind of type it is: `!fir.ref`, `!llvm.ptr`, `integer`, `memref`, ..."""
 
@@ -28,8 +30,17 @@ class Type:
     def __str__(self) -> str:
         return self.spell(frozenset())
 
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({', '.join(map(repr, vars(self).values()))})"
 
-@dataclass(frozen=True)
+    def __eq__(self, other: object) -> bool:
+        return type(self) is type(other) and vars(self) == vars(other)
+
+    def __hash__(self) -> int:
+        return hash(tuple(vars(self).values()))
+
+
+@dataclass(eq=False, repr=False)
 class Plain(Type):
     """A type with nothing in it that concerns FIR: `index`, `!fir.field`, `memref<4xf32>`."""
 
@@ -40,7 +51,7 @@ class Plain(Type):
         return self.name + self.body
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Integer(Type):
     name = "integer"
     width: int
@@ -51,7 +62,7 @@ class Integer(Type):
         return f"{self.sign}i{self.width}"
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Float(Type):
     name = "float"
     keyword: str
@@ -61,7 +72,7 @@ class Float(Type):
         return self.keyword
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Numbered(Type):
     """A kind, as in `!fir.logical<4>`, or a rank, as in `!fir.shape<2>`."""
 
@@ -72,7 +83,7 @@ class Numbered(Type):
         return f"{self.name}<{self.number}>"
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Character(Type):
     name = "!fir.char"
     kind: int
@@ -83,7 +94,7 @@ class Character(Type):
         return f"!fir.char<{self.kind}{length}>"
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Wrapper(Type):
     """A type around one other: `complex`, `!fir.boxproc`, `!acc.private_type`, ..."""
 
@@ -103,7 +114,7 @@ class Box(Wrapper):
     """A descriptor: `!fir.box`, or `!fir.class` if it is polymorphic."""
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Array(Type):
     name = "!fir.array"
     shape: Shape | None
@@ -117,7 +128,7 @@ class Array(Type):
         return f"!fir.array<{shape}{self.element.spell(enclosing)}{layout}>"
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Vector(Type):
     name = "!fir.vector"
     length: int
@@ -127,7 +138,7 @@ class Vector(Type):
         return f"!fir.vector<{self.length}:{self.element.spell(enclosing)}>"
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Expr(Type):
     name = "!hlfir.expr"
     shape: Shape
@@ -139,7 +150,7 @@ class Expr(Type):
         return f"!hlfir.expr<{_extents(self.shape)}{element}{'?' * self.polymorphic}>"
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Tuple(Type):
     name = "tuple"
     members: tuple[Type, ...]
@@ -148,7 +159,7 @@ class Tuple(Type):
         return f"tuple<{', '.join([t.spell(enclosing) for t in self.members])}>"
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Function(Type):
     name = "function"
     inputs: tuple[Type, ...]
@@ -172,6 +183,8 @@ class Record(Type):
         self.fields: list[tuple[str, Type]] = []
         self.packed = False
         self.text: str | None = None
+
+    __eq__, __hash__ = object.__eq__, object.__hash__
 
     def __repr__(self) -> str:
         return f"Record({self.symbol!r})"

@@ -6,14 +6,15 @@ import re
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import NoReturn, TypeVar
+from typing import NoReturn, TypeVar, cast
 
 T = TypeVar("T")
 
 MAX_NESTING = 500
 """How deep regions, types and attributes may nest. MLIR itself crashes at some thousands."""
 
-SPACE = re.compile(r"[ \t\r\n]*(?://[^\n]*[ \t\r\n]*)*")
+_SPACE = re.compile(r"[ \t\r\n]*(?://[^\n]*[ \t\r\n]*)*")
+_skip = cast("Callable[[str, int], re.Match[str]]", _SPACE.match)
 WORD = re.compile(r"[A-Za-z_][\w$.]*", re.ASCII)
 STRING = re.compile(r'"[^"\\\n]*(?:\\(?:["\\nt]|[0-9A-Fa-f]{2})[^"\\\n]*)*"')
 INTEGER = re.compile(r"-?(?:0x[0-9A-Fa-f]{1,64}|[0-9]{1,64})")
@@ -79,7 +80,7 @@ class Lexer:
     def advance(self, end: int) -> None:
         """Move past a token that ends at `end`."""
         self.end = end
-        self.pos = SPACE.match(self.text, end).end()  # type: ignore[union-attr]
+        self.pos = _skip(self.text, end).end()
 
     def fail(self, message: str, offset: int | None = None) -> NoReturn:
         raise ParseError(message, self.pos if offset is None else offset)
@@ -97,10 +98,17 @@ class Lexer:
         return token[-1] not in _WORD_CHARACTERS or self.text[end : end + 1] not in _WORD_CHARACTERS
 
     def accept(self, token: str) -> bool:
-        if self.at(token):
-            self.advance(self.pos + len(token))
-            return True
-        return False
+        # This is `at` and `advance` written out, since most of the parser's time is spent here.
+        text = self.text
+        if not text.startswith(token, self.pos):
+            return False
+        end = self.pos + len(token)
+        following = text[end : end + 1]
+        if following in _WORD_CHARACTERS and token[-1] in _WORD_CHARACTERS:
+            return False
+        self.end = end
+        self.pos = _skip(text, end).end() if following in " \t\r\n/" else end
+        return True
 
     def expect(self, *tokens: str) -> None:
         for token in tokens:

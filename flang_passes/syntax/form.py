@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -22,24 +23,22 @@ class Argument(NamedTuple):
     """Its ` loc(...)`, if it has one."""
 
 
-class Body:
+class Body(NamedTuple):
     """A region that is being printed."""
 
-    def __init__(self) -> None:
-        self.label = ""
-        """The line that opens the entry block, if the generic form has one."""
-        self.arguments: list[Argument] = []
-        self.lines: list[str] = []
-        self.last = ""
-        """The generic form of the last op, if that has no regions."""
+    position: int
+    has_block: bool = False
+    arguments: Sequence[Argument] = ()
+    last: str = ""
+    """The name of the last op, if that is one of Flang's and has no regions."""
+    last_is_bare: bool = False
 
     def __bool__(self) -> bool:
-        """Whether the region has a block."""
-        return bool(self.label or self.lines)
+        return self.has_block
 
     def ends_with(self, name: str, *, bare: bool = False) -> bool:
         """Whether the last op has this name and, if `bare`, no operands or attributes."""
-        return self.last.lstrip().startswith(f'"{name}"() :' if bare else f'"{name}"(')
+        return self.last == name and (self.last_is_bare or not bare)
 
 
 class Form:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from mlir import ir
@@ -14,10 +14,13 @@ from flang_passes.ir.lexer import STRING, WORD
 from flang_passes.syntax.form import UNIT, Argument
 
 _PART = re.compile(rf"!fir\.type<|{STRING.pattern}|->|[<>()\[\]{{}},]")
+_BATCH = 1 << 20
 _ARGUMENT = re.compile(r"%[^:]+")
 
 
-def native_lines(op: ir.Operation, **flags: Any) -> Iterator[str]:
+def native_lines(
+    op: ir.Operation, progress: Callable[[float], None] | None = None, **flags: Any
+) -> Iterator[str]:
     """The lines of `op.print(**flags)`, in which Flang's ops are in generic form."""
     if not hasattr(os, "memfd_create") or not os.path.isdir("/proc/self/fd"):
         yield from str(op.get_asm(**flags)).splitlines(keepends=True)
@@ -25,7 +28,12 @@ def native_lines(op: ir.Operation, **flags: Any) -> Iterator[str]:
     # Given a path the bindings write natively, three times as fast as to a Python object.
     with open(os.memfd_create("ir"), encoding="utf-8", errors="surrogateescape") as file:
         op.print(file=f"/proc/self/fd/{file.fileno()}", **flags)
-        yield from file
+        size, done = os.fstat(file.fileno()).st_size, 0
+        while lines := file.readlines(_BATCH):
+            yield from lines
+            done += _BATCH
+            if progress:
+                progress(min(done / size, 1))
 
 
 class NativeParser(AttributeParser):

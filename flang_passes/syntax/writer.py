@@ -12,6 +12,9 @@ from flang_passes.ir.lexer import bare_or_quoted, unquote
 from flang_passes.syntax.form import Argument, Body, Form, dictionary_text
 from flang_passes.syntax.native import NativeParser
 
+REGION = "\2"
+"""Marks where a region's lines are left out of an op's text. MLIR never prints it."""
+
 
 class NeedsMain(Exception):
     """LLVM 22 cannot express this op."""
@@ -24,32 +27,34 @@ class NeedsMain(Exception):
 class Writer:
     """The text of one op."""
 
-    def __init__(self, parser: NativeParser, head: str, *, main: bool, generic: bool) -> None:
+    def __init__(self, parser: NativeParser, *, main: bool, generic: bool) -> None:
         self.main = main
         """Whether LLVM main's spelling is printed."""
         self.generic = generic
-        self.lines: list[str] = []
         self.types = parser.table
         self._parser = parser
-        self._indent = head[: len(head) - len(head.lstrip())]
-        self._line = [head]
+        self._pieces: list[str] = []
 
     def write(self, *texts: str) -> None:
-        self._line += texts
+        self._pieces += texts
 
-    def finish(self, location: str) -> list[str]:
-        self.lines.append("".join([*self._line, location, "\n"]))
-        return self.lines
+    def finish(self, location: str) -> str:
+        return "".join(self._pieces) + location
 
     def region(
-        self, body: Body, *, arguments: bool = True, terminator: bool = True, empty: bool = False
+        self,
+        body: Body,
+        *,
+        arguments: bool = True,
+        terminator: bool = True,
+        empty: bool = False,
+        entry_name: str = "",
     ) -> None:
         """A region; with its entry block's `arguments`, its `terminator`, a label if `empty`."""
-        self.lines.append("".join(self._line) + "{\n")
-        if body.label and (arguments if body.arguments else empty):
-            self.lines.append(body.label)
-        self.lines += body.lines if terminator or not body.last else body.lines[:-1]
-        self._line = [self._indent, "}"]
+        label = arguments if body.arguments else empty
+        whole = terminator or not body.last
+        request = f"{body.position},{'L' * label},{'T' * whole},{entry_name}"
+        self.write("{", REGION, request, REGION, "}")
 
     def dictionary(self, op: Form, elided: Collection[str] = (), keyword: str = "") -> None:
         """The attributes that are not `elided`, if there are any, with a space before them."""

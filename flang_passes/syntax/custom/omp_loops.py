@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import re
-
 from flang_passes.dialects.types import INDEX, Plain
 from flang_passes.syntax.custom import parses, prints
 from flang_passes.syntax.form import UNIT, Argument, Form, dense_array, dense_items
@@ -78,13 +76,7 @@ def _print_canonical(w: Writer, op: Form) -> None:
     (counter,) = body.arguments
     w.write(*[f"({handle})" for handle in op.operands["cli"]])
     w.write(f" {counter.name} : {counter.type} in range({op.operands['tripCount'][0]}) ")
-    # The entry block has a name, which shows in the other blocks' lists of predecessors.
-    label = body.label[: body.label.index("^") + 1]
-    body.lines = [
-        re.sub(r"\^bb0\b(?!.*//)", "^body_entry", line) if line.startswith(label) else line
-        for line in body.lines
-    ]
-    w.region(body, arguments=False)
+    w.region(body, arguments=False, entry_name="^body_entry")
     w.dictionary(op)
 
 
