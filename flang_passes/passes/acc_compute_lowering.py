@@ -104,8 +104,8 @@ class AccComputeLowering(Pass):
         for scope in scopes if planned else ():
             gather_constants(scope)
         # Inner ones first, since lowering a construct copies what is in it.
-        for construct, kernel in reversed(kernels.items()):
-            region = _lower_construct(Clauses(construct, self.device_type), kernel, report)
+        for op in find(function, *COMPUTE_CONSTRUCTS, post_order=True) if kernels else ():
+            region = _lower_construct(Clauses(op, self.device_type), kernels[op], report)
             gather_constants(body_of(region))
         for scope in scopes if kernels else ():
             if not editing.is_erased(owner_of(scope)):

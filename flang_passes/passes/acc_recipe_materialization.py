@@ -10,7 +10,7 @@ from mlir import ir
 
 from flang_passes.dialects import fir, ops, types
 from flang_passes.dialects.build import Builder, Group, set_operand, set_operands
-from flang_passes.dialects.checks.acc_constructs import _LOOPS as LOOPS
+from flang_passes.dialects.checks.acc_constructs import LOOPS
 from flang_passes.dialects.type_parser import type_of
 from flang_passes.ir import Value, editing
 from flang_passes.ir.cloning import clone
@@ -128,21 +128,33 @@ class _Site:
     def materialize(self, instances: list[Instance]) -> None:
         reductions = [each for each in instances if each.has("combiner")]
         groups: dict[str, list[Value]] = {f"{kind}Operands": [] for kind in _KINDS}
-        if reductions and not self.is_loop:
+        if self.is_loop:
+            # The loop itself is outside its body, where the copies are.
+            originals = {each.clause.result: ops.operand(each.clause, "var") for each in instances}
+            cached = ops.operands(self.op, "cacheOperands")
+            groups["cacheOperands"] = [originals.get(value, value) for value in cached]
+        elif reductions:
             groups["dataClauseOperands"] = self._map_reductions(reductions)
         self.op = set_operands(self.op, groups)
         for instance in instances:
             clause, kind = instance.clause, instance.clause.name.removeprefix("acc.")
-            if self.report.wants_remarks:
-                subject, where = fir.describe(clause.result), self.op.name
-                self.report.passed(clause, f"the {kind} copy of {subject} is made for '{where}'")
-                if not has_uses(clause.result):
-                    self.report.missed(clause, f"nothing in '{where}' uses the copy of {subject}")
-            self.report.count(f"{kind} clauses materialized")
+            self._tell(instance, kind)
             builder, private = (self._reduce if kind == "reduction" else self._privatize)(instance)
             if has_uses(clause.result):
                 editing.replace_uses(clause.result, adapt(builder, private, clause.result.type))
             editing.erase(clause)
+
+    def _tell(self, instance: Instance, kind: str) -> None:
+        clause, report = instance.clause, self.report
+        report.count(f"{kind} clauses materialized")
+        if (type := ops.operand(clause, "var").type) != instance.type:
+            problem = f"is of type '{type}', but its recipe is for '{instance.type}'"
+            report.warning(clause, f"{fir.describe(clause.result)} {problem}")
+        if report.wants_remarks:
+            subject, where = fir.describe(clause.result), self.op.name
+            report.passed(clause, f"the {kind} copy of {subject} is made for '{where}'")
+            if not has_uses(clause.result):
+                report.missed(clause, f"nothing in '{where}' uses the copy of {subject}")
 
     def _at_start(self, clause: ir.Operation) -> Builder:
         body = body_of(self.op)
