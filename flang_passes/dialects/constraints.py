@@ -104,6 +104,14 @@ def rank_of(type: Type) -> int:
     return len(entity.shape or ()) if isinstance(entity, Array) else 0
 
 
+def extents_agree(first: Type, second: Type) -> bool:
+    """Whether two entities of one rank have the same extents, wherever both are known."""
+    shapes = [
+        each.shape or () for each in map(entity_of, (first, second)) if isinstance(each, Array)
+    ]
+    return all(len({*extents} - {None}) < 2 for extents in zip(*shapes, strict=False))
+
+
 def _has_fixed_size(type: Type) -> bool:
     """Unlike `types.has_dynamic_size`, a length parameter that no field depends on is fine."""
     pending, seen = [type], set()

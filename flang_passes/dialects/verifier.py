@@ -14,18 +14,20 @@ from mlir import ir
 
 from flang_passes.dialects.checks import Checks, checks_of, structure
 from flang_passes.dialects.checks.scopes import ISOLATED_UPSTREAM, Scope, Scopes
-from flang_passes.dialects.checks.subject import Session, Subject
+from flang_passes.dialects.checks.subject import Session, Subject, attribute_at
 from flang_passes.dialects.checks.table import check_table
 from flang_passes.dialects.checks.vocabulary import Vocabulary, unknown_dialect
 from flang_passes.dialects.spec import DIALECTS, op_spec
 from flang_passes.ir.changes import Changes
 from flang_passes.ir.errors import InvalidOperation, NativeError, from_native
+from flang_passes.ir.lexer import deep_recursion
 from flang_passes.ir.module import Module
 from flang_passes.ir.traversal import ops_in, walk
 
 _TEXTS = (ir.StringAttr, ir.FlatSymbolRefAttr)
 
 
+@deep_recursion()
 def verify(module: Module) -> None:
     """Check everything. Raises `Error`."""
     run = _Run(module)
@@ -46,30 +48,7 @@ def verify_read(module: Module, fresh: bytearray, forward_references: bool) -> N
     value is used before its definition.
     """
     run = _Run(module)
-    flags = iter(fresh)
-    unseen: list[ir.Operation] = []
-    notable: list[ir.Operation] = []
-    by_string: list[ir.Operation] = []
-    kinds: dict[str, _Kind] = {}
-    advance = ir.WalkResult.ADVANCE
-
-    def visit(op: ir.Operation) -> ir.WalkResult:
-        if (kind := kinds.get(op.name)) is None:
-            kind = kinds[op.name] = _kind(op.name)
-            if kind.spec is None:
-                unseen.append(op)
-        if kind.ours:
-            if next(flags, 1):
-                unseen.append(op)
-            elif kind.checks.reads_strings:
-                by_string.append(op)
-            if kind.notable:
-                notable.append(op)
-        elif kind.notable or len(op.regions):
-            notable.append(op)
-        return advance
-
-    module.operation.walk(visit, ir.WalkOrder.PRE_ORDER)
+    unseen, by_string, notable = _survey(module.operation, fresh)
     for op in unseen:
         run.check_signature(op)
     run.check_signatures(by_string)
@@ -79,6 +58,40 @@ def verify_read(module: Module, fresh: bytearray, forward_references: bool) -> N
     run.check_context(notable)
 
 
+def _survey(root: ir.Operation, fresh: bytearray) -> tuple[list[ir.Operation], ...]:
+    """The ops with a new signature, those whose strings matter, and the notable ones."""
+    flags = iter(fresh)
+    unseen: list[ir.Operation] = []
+    by_string: list[ir.Operation] = []
+    notable: list[ir.Operation] = []
+    plans: dict[str, tuple[bool, bool, bool]] = {}
+    advance = ir.WalkResult.ADVANCE
+
+    def visit(op: ir.Operation) -> ir.WalkResult:
+        try:
+            ours, reads_strings, is_notable = plans[op.name]
+        except KeyError:
+            kind = _kind(op.name)
+            # An op that MLIR knows has regions either always or never.
+            is_notable = kind.notable or not kind.known or len(op.regions) > 0
+            ours, reads_strings = kind.ours, kind.checks.reads_strings
+            plans[op.name] = ours, reads_strings, is_notable
+            if not ours:
+                unseen.append(op)
+        if ours:
+            if next(flags, 1):
+                unseen.append(op)
+            elif reads_strings:
+                by_string.append(op)
+        if is_notable:
+            notable.append(op)
+        return advance
+
+    root.walk(visit, ir.WalkOrder.PRE_ORDER)
+    return unseen, by_string, notable
+
+
+@deep_recursion()
 def verify_changes(module: Module, changes: Changes) -> None:
     """Check a module that was valid before these changes, in time linear in them."""
     if not changes:
@@ -91,13 +104,14 @@ def verify_changes(module: Module, changes: Changes) -> None:
     touched = [op for op in (*rewritten, *changes.moved) if op != root]
     # What an op holds may depend on where it stands. That is not so for a function.
     holders = [op for op in touched if len(op.regions) and op.name not in ISOLATED_UPSTREAM]
-    affected = dict.fromkeys([*touched, *_inside(holders)])
+    affected = [*touched, *_inside(holders)]
     branches = run.check_structure(affected)
     around = run.check_blocks(touched)
     for op in affected:
         run.scopes.check_operands(op)
     users = run.check_users(touched)
-    run.check_context({**affected, **dict.fromkeys([*branches, *around, *users])})
+    related = (op for op in (*affected, *branches, *around, *users) if _kind(op.name).related)
+    run.check_context(dict.fromkeys(related))
     if changes.symbols_erased or any("sym_name" in op.attributes for op in rewritten):
         run.check_references()
 
@@ -127,10 +141,12 @@ def verify_natively(module: ir.Operation) -> None:
 class _Kind:
     """What there is to check about the ops of one name."""
 
-    __slots__ = ("checks", "notable", "ours", "placed", "related", "spec")
+    __slots__ = ("checks", "known", "notable", "ours", "placed", "related", "spec")
 
     def __init__(self, name: str) -> None:
-        self.ours = name.partition(".")[0] in DIALECTS
+        dialect = name.partition(".")[0]
+        self.known = structure.is_known_dialect(dialect)
+        self.ours = dialect in DIALECTS
         self.spec = spec = op_spec(name)
         self.checks = Checks() if spec is None else checks_of(name)
         self.placed = spec is not None and structure.cares_for_position(spec)
@@ -180,7 +196,7 @@ class _Run:
             raise InvalidOperation(
                 op, f"unregistered operation '{op.name}' {problem}", prefix=False
             )
-        if not self.module.allow_unregistered_dialect and not structure.is_known_dialect(dialect):
+        if not self.module.allow_unregistered_dialect and not kind.known:
             raise InvalidOperation(op, f"cannot be used: {unknown_dialect(dialect)}")
 
     def check_signatures(self, ops: Iterable[ir.Operation]) -> None:
@@ -192,16 +208,20 @@ class _Run:
             name, attributes = op.name, op.attributes
             operands = [value.type for value in op.operands]
             results = op.results.types
-            values: list[Any] = attributes.values()
+            keys = attributes.keys()
+            found = [attribute_at(attributes, key) for key in keys]
+            values: list[Any] = found
             if not _kind(name).checks.reads_strings:
                 values = [type(value) if isinstance(value, _TEXTS) else value for value in values]
             if regions := len(op.regions):
                 vocabulary.check_arguments(op)
             counts = len(operands), len(results), regions, len(op.successors)
-            key = (name, counts, *operands, *results, *attributes.keys(), *values)
-            if key not in seen:
-                seen.add(key)
-                vocabulary.check(op, [*operands, *results], attributes.values())
+            likeness = (name, counts, *operands, *results, *keys, *values)
+            if likeness not in seen:
+                seen.add(likeness)
+                vocabulary.check(
+                    op, [*operands, *results], [value for value in found if value is not None]
+                )
                 self.check_signature(op)
 
     def check_structure(self, ops: Iterable[ir.Operation]) -> list[ir.Operation]:
@@ -246,7 +266,8 @@ class _Run:
         for op in ops:
             block = op.block
             has_terminator[block] = has_terminator.get(block) or structure.is_terminator(op.name)
-        around: dict[Scope, ir.Operation] = {}
+        seen: set[Scope] = set()
+        around: list[ir.Operation] = []
         for block, new_terminator in has_terminator.items():
             scope: Scope | None = self.scopes.of(block)
             owner = block.owner.operation
@@ -255,13 +276,14 @@ class _Run:
                 structure.check_end(owner, block)
             if new_terminator or not ended:
                 self.check_structure(op for op in ops_in(block) if structure.is_terminator(op.name))
-            while scope is not None and scope not in around:
-                around[scope] = scope.owner
+            while scope is not None and scope not in seen:
+                seen.add(scope)
+                around.append(scope.owner)
                 scope = scope.outer
-        return list(around.values())
+        return around
 
     def check_users(self, ops: Iterable[ir.Operation]) -> list[ir.Operation]:
-        """Check that the users of these ops may use them. Give those that have more checks."""
+        """Check that the users of these ops may use them, and give the users."""
         users = []
         for op in ops:
             results = op.results
@@ -270,6 +292,5 @@ class _Run:
                 for use in value.uses:
                     user = use.owner.operation
                     self.scopes.check_use(user, use, value)
-                    if _kind(user.name).related:
-                        users.append(user)
+                    users.append(user)
         return users

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from mlir import ir
 
+from flang_passes.dialects.arith import constant_value
 from flang_passes.dialects.checks import context, signature
 from flang_passes.dialects.checks.acc_data import check_var_type
 from flang_passes.dialects.checks.subject import Subject, element_behind, types_of
@@ -22,21 +23,20 @@ def compute_region(op: Subject) -> None:
 
 
 @signature("acc.kernel_environment")
-def bare_queues(op: Subject) -> None:
-    # Only as unit attributes: in LLVM 22 they list device types, and nothing is checked.
-    def bare(name: str) -> bool:
-        return isinstance(op.attributes.get(name), ir.UnitAttr)
-
-    groups = [name for name, indices in op.ranges.items() if indices]
+def queues(op: Subject) -> None:
     op.refuse(
-        bare("asyncOnly") and any(name.startswith("async") for name in groups),
+        op.has("asyncOnly") and op.count("asyncOperand"),
         "async-only cannot appear with async operand",
         prefix=False,
     )
     op.refuse(
-        bare("waitOnly") and any(name.startswith("wait") for name in groups),
+        op.has("waitOnly") and (op.count("waitOperands") or op.count("waitDevnum")),
         "wait-only cannot appear with wait operands or devnum",
         prefix=False,
+    )
+    op.refuse(
+        op.count("asyncOperand") > 1 and not op.has("asyncOperandsDeviceType"),
+        "has several async operands but no device types for them",
     )
 
 
@@ -113,6 +113,7 @@ def accumulated_dimensions(op: Subject) -> None:
 @signature("acc.map_info")
 def map_info(op: Subject) -> None:
     check_var_type(op, prefix=True)
+    op.refuse((op.get("elementSize") or 0) < 0, "elementSize must be non-negative")
     kinds = op.flags("descKind")
     op.refuse(op.count("desc") and not kinds, "desc requires a descKind other than none")
     op.refuse(op.count("bounds") and "openacc" not in kinds, "bounds require descKind openacc")
@@ -121,9 +122,4 @@ def map_info(op: Subject) -> None:
 @context("acc.map_info")
 def map_size(op: Subject) -> None:
     for size in op.values("size"):
-        constant = defining_op(size, "arith.constant", "index.constant", "llvm.mlir.constant")
-        value = None if constant is None else constant.attributes.get("value")
-        op.refuse(
-            isinstance(value, ir.IntegerAttr) and value.value < -1,
-            "size must be -1, 0, or a positive byte count",
-        )
+        op.refuse((constant_value(size) or 0) < -1, "size must be -1, 0, or a positive byte count")

@@ -10,7 +10,7 @@ from flang_passes.dialects.checks.subject import Subject
 from flang_passes.ir.traversal import defining_op, enclosing, find
 
 _COMPUTE = ("acc.parallel", "acc.serial", "acc.kernels")
-_LOOPS = (
+LOOPS = (
     *("acc.loop", "fir.do_loop", "fir.iterate_while", "fir.do_concurrent.loop", "cuf.kernel"),
     *("scf.for", "scf.forall", "scf.parallel", "scf.while", "affine.for", "affine.parallel"),
 )
@@ -245,9 +245,9 @@ def _check_contained_loops(op: Subject) -> None:
     """A loop without induction variables stands for a nest of other loops inside it."""
     counts = dict(zip(op.listed("collapseDeviceType"), op.listed("collapse"), strict=False))
     depth = max([counts.get("none", 1), *counts.values()])
-    nest = find(op.operation, *_LOOPS)[: depth + 1]
+    nest = find(op.operation, *LOOPS)[: depth + 1]
     for outer, inner in pairwise(nest):
-        if (parent := enclosing(inner, *_LOOPS)) is None or parent != outer:
+        if (parent := enclosing(inner, *LOOPS)) is None or parent != outer:
             op.fail("found sibling loops inside container-like acc.loop", prefix=False)
     op.refuse(
         len(nest) <= depth,

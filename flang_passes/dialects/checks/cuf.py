@@ -5,12 +5,20 @@ from __future__ import annotations
 from mlir import ir
 
 from flang_passes.dialects.attributes import attribute_of
-from flang_passes.dialects.checks import signature, symbols
-from flang_passes.dialects.checks.subject import Subject, shown
+from flang_passes.dialects.checks import context, signature, symbols
+from flang_passes.dialects.checks.subject import Subject, attribute_at, shown
 from flang_passes.dialects.constraints import is_trivial
 from flang_passes.dialects.types import I64, Box, Pointer, pointee
 from flang_passes.ir.symbols import symbol_path
-from flang_passes.ir.traversal import enclosing
+from flang_passes.ir.traversal import defining_op, enclosing
+
+_CONSTANTS = (
+    "arith.constant",
+    "complex.constant",
+    "index.constant",
+    "llvm.mlir.constant",
+    "ub.poison",
+)
 
 
 @signature("cuf.alloc", "cuf.free")
@@ -59,7 +67,15 @@ def data_transfer(op: Subject) -> None:
         op.count("shape") and not isinstance(source, Pointer) and not isinstance(target, Pointer),
         "shape can only be specified on data transfer with references",
     )
-    if not isinstance(source, Pointer | Box) and not is_trivial(source):
+
+
+@context("cuf.data_transfer")
+def transferred(op: Subject) -> None:
+    source = op.type("src")
+    if isinstance(source, Pointer | Box) or source.name in ("!fir.boxchar", "!fir.boxproc"):
+        return
+    if not is_trivial(source) or defining_op(op.value("src"), *_CONSTANTS) is None:
+        target = op.type("dst")
         problem = "expect src and dst to be references or descriptors or src to be a constant"
         op.fail(f"{problem}: {shown(source)} - {shown(target)}")
 
@@ -70,7 +86,7 @@ def kernel(op: Subject) -> None:
         op.count("lowerbound") == op.count("upperbound") == op.count("step"),
         "expect same number of values in lowerbound, upperbound and step",
     )
-    operators = [attribute_of(native) for native in op.listed("reduceAttrs")]
+    operators = [native and attribute_of(native) for native in op.listed("reduceAttrs")]
     op.require(
         len(operators) == op.count("reduceOperands"),
         "expect same number of values in reduce operands and reduce attributes",
@@ -95,6 +111,6 @@ def register_kernel(op: Subject) -> None:
     function = known.lookup(module, path[-1])
     if function is None or function.name not in ("gpu.func", "llvm.func"):
         op.fail("device function not found")
-    if not isinstance(function.attributes.get("gpu.kernel"), ir.UnitAttr):
+    if not isinstance(attribute_at(function.attributes, "gpu.kernel"), ir.UnitAttr):
         what = "kernel gpu.func" if function.name == "gpu.func" else "gpu.kernel llvm.func"
         op.fail(f"only {what} can be registered")

@@ -6,12 +6,13 @@ from mlir import ir
 
 from flang_passes.dialects.checks import context, signature
 from flang_passes.dialects.checks.subject import Subject
-from flang_passes.dialects.constraints import element_of, rank_of
+from flang_passes.dialects.constraints import element_of, is_complex, is_integer, rank_of
 from flang_passes.dialects.types import (
     Array,
     Box,
     Character,
     Record,
+    Tuple,
     Type,
     contents,
     pointee,
@@ -101,11 +102,23 @@ def merge_store(op: Subject) -> None:
     _check_lengths(op, memref)
 
 
-def _is_element(op: Subject, type: Type) -> bool:
-    """Whether a type is that of the array's elements. Large ones are passed by reference."""
-    element = scalar(op.type("sequence"))
+def _check_path(op: Subject, selected: Type, problem: str) -> None:
+    """Follow the indices into the array, as far as their types tell what they select."""
+    part, indices = op.type("sequence"), op.types("indices")
+    while indices and isinstance(part, Array):
+        rank = rank_of(part)
+        op.require(len(indices) >= rank and all(map(is_integer, indices[:rank])), problem)
+        part, indices = part.element, indices[rank:]
+    if not indices:
+        op.require(part == selected, problem)
+    elif not isinstance(part, Record | Tuple):
+        op.require(is_complex(part) and len(indices) == 1, problem)
+
+
+def _as_value(type: Type) -> Type:
+    """Large elements are passed by reference."""
     by_reference = type.name == "!fir.ref" and isinstance(pointee(type), Character | Record | Array)
-    return element == (pointee(type) if by_reference else type)
+    return pointee(type) if by_reference else type
 
 
 @signature("fir.array_fetch", "fir.array_access")
@@ -113,9 +126,9 @@ def array_element(op: Subject) -> None:
     sequence = op.type("sequence")
     spare = op.count("indices") - rank_of(sequence)
     op.refuse(spare < 0, "number of indices != dimension of array")
-    fetched = op.name == "fir.array_fetch"
-    fits = _is_element(op, op.result) if fetched else pointee(op.result) == scalar(sequence)
-    op.require(spare or fits, "return type does not match array")
+    selected = (_as_value if op.name == "fir.array_fetch" else pointee)(op.result)
+    op.require(spare or selected == scalar(sequence), "return type does not match array")
+    _check_path(op, selected, "return type and/or indices do not type check")
     _check_lengths(op, sequence)
 
 
@@ -133,7 +146,8 @@ def array_update(op: Subject) -> None:
     op.refuse(pointee(merged) is not merged, "does not support reference type for merge")
     spare = op.count("indices") - rank_of(sequence)
     op.refuse(spare < 0, "number of indices != dimension of array")
-    op.require(spare or _is_element(op, merged), "merged value does not have element type")
+    op.require(spare or merged == scalar(sequence), "merged value does not have element type")
+    _check_path(op, merged, "merged value and/or indices do not type check")
     _check_lengths(op, sequence)
 
 
@@ -171,6 +185,17 @@ def pack_array(op: Subject) -> None:
         op.has("innermost") and rank_of(array) == 1,
         "'innermost' is invalid for 1D arrays, use 'whole' instead",
     )
+
+
+@signature("fir.pack_array", "fir.unpack_array")
+def safe_copies(op: Subject) -> None:
+    if op.has("is_safe"):
+        op.require(
+            op.get("is_safe")
+            and all(str(each).endswith("_safe_temp_array_copy") for each in op.get("is_safe")),
+            "attribute 'is_safe' failed to satisfy constraint: "
+            "array of SafeTempArrayCopyAttr attributes with at least 1 elements",
+        )
 
 
 @context("fir.unpack_array")

@@ -8,7 +8,7 @@ from mlir import ir
 
 from flang_passes.dialects.attributes import attribute_of
 from flang_passes.dialects.checks import context, signature
-from flang_passes.dialects.checks.subject import Subject
+from flang_passes.dialects.checks.subject import Subject, items_of
 from flang_passes.dialects.constraints import element_of, is_integer
 from flang_passes.dialects.types import I1, INDEX, NONE, Box, Record, Type
 from flang_passes.ir.errors import InvalidOperation
@@ -20,14 +20,14 @@ _COMPARED = {"unit": 0, "fir.point": 1, "fir.lower": 1, "fir.upper": 1, "fir.int
 
 def _tags(op: Subject) -> list[str]:
     """What kind each case is: `unit` for the default, `integer`, or an attribute's name."""
-    tags = op.attributes.get("case_tags")
+    tags = op.native("case_tags")
     if not isinstance(tags, ir.ArrayAttr):
         op.fail("requires array attribute 'case_tags'")
-    return [_tag(tag) for tag in tags]
+    return [_tag(tag) for tag in items_of(tags)]
 
 
-def _tag(tag: ir.Attribute) -> str:
-    if (structured := attribute_of(tag)) is not None:
+def _tag(tag: ir.Attribute | None) -> str:
+    if tag is not None and (structured := attribute_of(tag)) is not None:
         return structured.name
     if isinstance(tag, ir.IntegerAttr | ir.BoolAttr):
         return "integer"
@@ -36,7 +36,7 @@ def _tag(tag: ir.Attribute) -> str:
 
 def _group_sizes(op: Subject, name: str, group: str, what: str) -> list[int]:
     """How the operands of a group are shared out among the cases."""
-    native = op.attributes.get(name)
+    native = op.native(name)
     if not isinstance(native, ir.DenseI32ArrayAttr):
         op.fail(f"requires dense i32 array attribute '{name}'")
     sizes = list(native)
@@ -155,8 +155,10 @@ def do_loop(op: Subject) -> None:
 
 @signature("fir.do_loop")
 def reductions(op: Subject) -> None:
-    op.require(
-        op.count("reduceOperands") == len(op.listed("reduceAttrs")),
+    # Upstream checks only a loop with results. It cannot print any without the attribute.
+    op.refuse(
+        op.count("reduceOperands") != len(op.listed("reduceAttrs"))
+        and (op.results or not op.has("reduceAttrs")),
         "mismatch in number of reduction variables and reduction attributes",
     )
 

@@ -8,7 +8,7 @@ from dataclasses import replace
 from mlir import ir
 
 from flang_passes.dialects.checks import context, signature
-from flang_passes.dialects.checks.subject import Subject, shown
+from flang_passes.dialects.checks.subject import Subject, items_of, shown
 from flang_passes.dialects.constraints import (
     element_of,
     is_assumed_rank_box,
@@ -89,6 +89,26 @@ def save_result(op: Subject) -> None:
         value.name == "!fir.box" and (op.count("shape") or op.count("typeparams")),
         "must not have shape or length operands if the value is a fir.box",
     )
+    shape, element, lengths = op.optional_type("shape"), scalar(value), op.count("typeparams")
+    rank = 0 if shape is None else rank_of(shape)
+    if isinstance(value, Array):
+        op.require(
+            rank == rank_of(value),
+            "shape operand must be provided and have the value rank when the value is a fir.array",
+        )
+    else:
+        op.refuse(rank, "shape operand should only be provided if the value is a fir.array")
+    if isinstance(element, Record):
+        op.require(
+            lengths == len(element.parameters),
+            "length parameters number must match with the value type length parameters",
+        )
+    elif isinstance(element, Character):
+        op.refuse(
+            lengths > 1, "no more than one length parameter must be provided for character value"
+        )
+    else:
+        op.refuse(lengths, "length parameters must not be provided for this value type")
 
 
 @signature("fir.prefetch")
@@ -201,11 +221,16 @@ def coordinates(op: Subject) -> None:
             dimensions = rank_of(part)
             op.require(dimensions, "cannot apply to array of unknown rank")
         index = defining_op(value, "fir.len_param_index", "fir.field_index")
-        if index is not None and index.name == "fir.len_param_index":
-            boxed = base.name == "!fir.box"
-            op.refuse(boxed and op.count("coor") > 1, "too many operands for len_param_index case")
-            return
         if index is not None:
+            name = index.name.removeprefix("fir.")
+            op.refuse(
+                name == "len_param_index" and base.name == "!fir.box" and op.count("coor") > 1,
+                "too many operands for len_param_index case",
+            )
+            fits = op.other(index).get("on_type") == part
+            op.require(fits, f"{name} type not compatible with reference type")
+            if name == "len_param_index":
+                return
             if not isinstance(part, Record):
                 op.fail("field_index not applied to !fir.type")
             part = dict(part.fields).get(op.other(index).get("field_id"), NONE)
@@ -367,28 +392,33 @@ def call(op: Subject) -> None:
     op.require(op.has("callee") or op.count("args"), "requires a callee")
 
 
+def _integer(op: Subject, name: str) -> int | None:
+    # Asking the bindings for the value of a very wide integer aborts.
+    native = op.native(name)
+    return int(str(native).partition(" ")[0]) if isinstance(native, ir.IntegerAttr) else None
+
+
 @signature("fir.cmpc")
 def compare(op: Subject) -> None:
-    predicate = op.attributes.get("predicate")
+    predicate = _integer(op, "predicate")
     op.require(
-        isinstance(predicate, ir.IntegerAttr) and 0 <= predicate.value < 16,
+        predicate is not None and 0 <= predicate < 16,
         "requires a comparison's number as attribute 'predicate'",
     )
 
 
 @signature("fir.string_lit")
 def string_lit(op: Subject) -> None:
-    size = op.attributes.get("size")
-    if not isinstance(size, ir.IntegerAttr):
+    if (size := _integer(op, "size")) is None:
         op.fail("requires integer attribute 'size'")
-    op.require(size.value >= 0, "size must be non-negative")
+    op.require(size >= 0, "size must be non-negative")
     op.require(op.has("value") or op.has("xlist"), "requires attribute 'value' or 'xlist'")
-    if (codes := op.attributes.get("xlist")) is not None:
+    if (codes := op.native("xlist")) is not None:
         op.require(
             isinstance(codes, ir.ArrayAttr | ir.DenseElementsAttr), "has unexpected attribute"
         )
         op.refuse(
             isinstance(codes, ir.ArrayAttr)
-            and not all(isinstance(c, ir.IntegerAttr) for c in codes),
+            and not all(isinstance(c, ir.IntegerAttr) for c in items_of(codes)),
             "values in initializer must be integers",
         )

@@ -7,6 +7,7 @@ from flang_passes.dialects.checks.subject import Subject, shown
 from flang_passes.dialects.constraints import (
     element_of,
     entity_of,
+    extents_agree,
     is_integer,
     is_polymorphic,
     is_value,
@@ -27,7 +28,7 @@ from flang_passes.dialects.types import (
     pointee,
     scalar,
 )
-from flang_passes.ir.errors import InvalidOperation
+from flang_passes.ir.lexer import quote
 from flang_passes.ir.traversal import ops_in, parent_of
 
 _ORDERED = frozenset(
@@ -35,12 +36,15 @@ _ORDERED = frozenset(
 )
 
 
+def _is_allocatable(type: Type) -> bool:
+    return isinstance(type, Box) and type.element.name == "!fir.heap"
+
+
 @signature("hlfir.assign")
 def assign(op: Subject) -> None:
     target = op.type("lhs")
-    box = pointee(target)
     op.refuse(
-        op.has("realloc") and not (isinstance(box, Box) and box.element.name == "!fir.heap"),
+        op.has("realloc") and not (is_box_address(target) and _is_allocatable(pointee(target))),
         "lhs must be an allocatable when `realloc` is set",
     )
     op.refuse(
@@ -80,7 +84,9 @@ def _component(op: Subject, base: Type, triplets: list[bool]) -> Type:
         op.fail("component must be provided only when the memref is a derived type")
     name = op.get("component")
     if (field := dict(record.fields).get(name)) is None:
-        op.fail(f"component {name} is not a component of memref element type {shown(record)}")
+        op.fail(
+            f"component {quote(name)} is not a component of memref element type {shown(record)}"
+        )
     array = isinstance(entity_of(field), Array)
     op.refuse(
         array and isinstance(base, Array) and (not triplets or any(triplets)),
@@ -165,12 +171,7 @@ def parent_component(op: Subject) -> None:
         "must be provided a shape if and only if the base is an array",
     )
     op.require(rank == rank_of(part), "result type rank must match input type rank")
-    if isinstance(base, Array) and isinstance(part, Array):
-        extents = zip(base.shape or (), part.shape or (), strict=True)
-        op.require(
-            all(None in pair or pair[0] == pair[1] for pair in extents),
-            "result type extents are inconsistent with memref type",
-        )
+    op.require(extents_agree(base, part), "result type extents are inconsistent with memref type")
     if not isinstance(scalar(base), Record) or not isinstance(parent := scalar(part), Record):
         op.fail("result type and input type must be derived types")
     op.refuse(result.name == "!fir.class", "result type must not be polymorphic")
@@ -183,7 +184,7 @@ def parent_component(op: Subject) -> None:
 def _has_allocatable_component(type: Type) -> bool:
     pending, seen = [type], set()
     while pending:
-        if isinstance(type := pending.pop(), Box) and type.element.name == "!fir.heap":
+        if _is_allocatable(type := pending.pop()):
             return True
         if isinstance(type := scalar(type), Record) and type not in seen:
             seen.add(type)
@@ -270,8 +271,7 @@ def elemental_address(op: Subject) -> None:
 def ordered_body(op: Subject) -> None:
     for inner in ops_in(op.blocks("body")[0]):
         if inner.name not in _ORDERED and inner.name not in ("fir.end", "hlfir.forall_index"):
-            raise InvalidOperation(
-                inner,
+            op.fail(
                 "body region must only contain OrderedAssignmentTreeOpInterface operations "
                 "or fir.end",
             )

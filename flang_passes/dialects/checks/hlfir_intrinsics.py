@@ -7,6 +7,7 @@ from flang_passes.dialects.checks.subject import Subject
 from flang_passes.dialects.constraints import (
     element_of,
     entity_of,
+    extents_agree,
     is_integer,
     is_logical,
     is_numerical,
@@ -144,6 +145,10 @@ def shift(op: Subject) -> None:
         "input and output arrays should have the same element type",
     )
     op.require(rank == rank_of(op.result), "input and output arrays should have the same rank")
+    op.require(
+        extents_agree(array, op.result),
+        "output array's shape conflicts with the input array's shape",
+    )
     for group in "shift", "boundary":
         for type in op.types(group) if group in op.ranges else ():
             if isinstance(entity_of(type), Array) and rank_of(type) != rank - 1:
@@ -152,8 +157,9 @@ def shift(op: Subject) -> None:
 
 @signature("hlfir.eoshift")
 def boundary(op: Subject) -> None:
+    array = op.type("array")
     op.require(
-        all(_same_elements(op.type("array"), type) for type in op.types("boundary")),
+        is_polymorphic(array) or all(_same_elements(array, type) for type in op.types("boundary")),
         "ARRAY and BOUNDARY operands must have the same element type",
     )
 

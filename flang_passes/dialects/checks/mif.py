@@ -11,7 +11,7 @@ from flang_passes.dialects.constraints import (
     is_polymorphic,
     rank_of,
 )
-from flang_passes.dialects.types import Array, Box
+from flang_passes.dialects.types import Array, Box, contents
 
 
 @signature("mif.num_images")
@@ -34,13 +34,11 @@ def this_image(op: Subject) -> None:
 def sync_images(op: Subject) -> None:
     if not isinstance(images := op.optional_type("image_set"), Box):
         return
-    if isinstance(array := images.element, Array):
-        op.require(rank_of(array) == 1, "`image_set` must be a boxed integer expression of rank 1.")
+    if isinstance(array := contents(images), Array):
+        op.require(rank_of(array) <= 1, "`image_set` must be a boxed integer expression of rank 1.")
         op.require(is_integer(array.element), "`image_set` must be a boxed array of integer.")
     else:
-        op.require(
-            is_integer(images.element), "`image_set` must be a boxed scalar integer expression."
-        )
+        op.require(is_integer(array), "`image_set` must be a boxed scalar integer expression.")
 
 
 @signature("mif.co_broadcast")

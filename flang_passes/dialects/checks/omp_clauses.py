@@ -63,15 +63,27 @@ def allocate(op: Subject) -> None:
 
 @signature(*(name for name in _ops_with("depend_vars") if name != "omp.taskwait"))
 def depend(op: Subject) -> None:
-    kinds, count = op.listed("depend_kinds"), op.count("depend_vars")
-    op.refuse(kinds and not count, "unexpected depend values")
-    op.require(len(kinds) == count, "expected as many depend values as depend variables")
+    for group, name in (
+        ("depend_vars", "depend_kinds"),
+        ("depend_iterated", "depend_iterated_kinds"),
+    ):
+        kinds, count = op.listed(name), op.count(group)
+        op.refuse(kinds and not count, "unexpected depend values")
+        op.require(len(kinds) == count, "expected as many depend values as depend variables")
+
+
+@signature(*_ops_with("dyn_groupprivate_size"))
+def group_private(op: Subject) -> None:
+    modified = op.has("dyn_groupprivate_access_group") or op.has("dyn_groupprivate_fallback")
+    op.refuse(
+        modified and not op.count("dyn_groupprivate_size"),
+        "dyn_groupprivate modifiers require a size operand",
+    )
 
 
 @signature(*_ops_with("hint"))
 def hint(op: Subject) -> None:
     hint = op.get("hint") or 0
-    op.require(0 <= hint % (1 << 64) < 16, f"{hint} is not a valid hint")
     op.refuse(
         hint & 3 == 3,
         "the hints omp_sync_hint_uncontended and omp_sync_hint_contended cannot be combined",

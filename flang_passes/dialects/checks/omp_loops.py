@@ -7,9 +7,8 @@ from itertools import pairwise
 from mlir import ir
 
 from flang_passes.dialects.checks import context, signature, symbols
-from flang_passes.dialects.checks.subject import Subject
+from flang_passes.dialects.checks.subject import Subject, element_behind, refusal, types_of
 from flang_passes.ir import Value
-from flang_passes.ir.errors import InvalidOperation
 from flang_passes.ir.traversal import defining_op, enclosing, ops_in, parent_of
 
 _WRAPPERS = tuple(
@@ -167,6 +166,21 @@ def loop_nest(op: Subject) -> None:
     op.require(_is_wrapped(op), "expects parent op to be a loop wrapper")
 
 
+@context("omp.iterator")
+def iterator(op: Subject) -> None:
+    ranges = [op.types(group) for group in op.spec.operands]
+    op.require(ranges[0], "must represent at least one range")
+    op.require(
+        all(types == op.arguments() for types in ranges),
+        "expects a range for each block argument, and of its type",
+    )
+    (end,) = op.ends()
+    op.require(
+        end.name == "omp.yield" and types_of(end.operands) == [element_behind(op.operation.result)],
+        "must yield one value of its result's element type",
+    )
+
+
 @context("omp.canonical_loop")
 def canonical_loop(op: Subject) -> None:
     if op.blocks():
@@ -198,11 +212,12 @@ def handles(op: Subject) -> None:
         if (origin := defining_op(handle, "omp.new_cli")) is None:
             continue
         generators, consumers = _roles(op, handle)
-        if len(generators) > 1 or len(consumers) > 1:
-            role = "generator" if len(generators) > 1 else "consumer"
-            raise InvalidOperation(origin, f"CLI must have at most one {role}")
+        for role, found in ("generator", generators), ("consumer", consumers):
+            if len(found) > 1:
+                notes = (f"first {role} here:", found[0]), (f"second {role} here:", found[1])
+                raise refusal(origin, f"CLI must have at most one {role}", *notes)
         if not generators:
-            raise InvalidOperation(origin, "CLI has no generator")
+            raise refusal(origin, "CLI has no generator", ("see consumer here: ", op.operation))
 
 
 @context("omp.tile")
@@ -215,9 +230,8 @@ def tile(op: Subject) -> None:
         "expecting two times the number of generatees than applyees",
     )
     loops = [loop for handle in op.values("applyees") for loop in _roles(op, handle)[0]]
-    op.require(len(loops) == count, "applyee CLI has no generator")
     op.require(
-        all(loop.name == "omp.canonical_loop" for loop in loops),
+        count == 1 or all(loop.name == "omp.canonical_loop" for loop in loops),
         "currently only supports omp.canonical_loop as applyee",
     )
     indices: set[Value] = set()

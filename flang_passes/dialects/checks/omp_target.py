@@ -97,7 +97,7 @@ def _check_motion(op: Subject, flags: set[str], earlier: set[str]) -> None:
 @signature("omp.target_data")
 def target_data(op: Subject) -> None:
     op.require(
-        any(map(op.count, ("map_vars", *_MAPPED[op.name]))),
+        any(map(op.count, ("map_vars", "map_iterated", *_MAPPED[op.name]))),
         "At least one of map, use_device_ptr_vars, or use_device_addr_vars operand must be present",
         prefix=False,
     )

@@ -8,10 +8,10 @@ from __future__ import annotations
 
 from mlir import ir
 
+from flang_passes.dialects.checks.subject import refusal
 from flang_passes.dialects.spec import op_spec
 from flang_passes.ir import Value
 from flang_passes.ir.dominance import DominatorTree
-from flang_passes.ir.errors import Diagnostic, Error, position_of
 from flang_passes.ir.symbols import SYMBOL_TABLES
 from flang_passes.ir.traversal import ops_in, parent_of
 
@@ -91,9 +91,8 @@ def _check_use(op: ir.Operation, index: int, value: Value, start: Scope) -> None
     # MLIR has made sure that the value is from a region around the op.
     while scope.block != home and scope.block.region != home.region:
         if scope.isolated:
-            note = _note("required by region isolation constraints", scope.owner)
-            message = f"'{op.name}' op using value defined outside the region"
-            raise Error(message, position_of(op.location), (note,))
+            note = "required by region isolation constraints", scope.owner
+            raise refusal(op, "using value defined outside the region", note)
         if scope.outer is None:
             return
         anchor, scope = scope.owner, scope.outer
@@ -101,12 +100,8 @@ def _check_use(op: ir.Operation, index: int, value: Value, start: Scope) -> None
         return
     if (definition == anchor or anchor.is_before_in_block(definition)) and _is_reachable(start):
         message = f"operand #{index} does not dominate this use"
-        raise Error(message, position_of(op.location), (_note("operand defined here", definition),))
+        raise refusal(op, message, ("operand defined here", definition), prefix=False)
 
 
 def _is_reachable(scope: Scope) -> bool:
     return DominatorTree(scope.block.region).is_reachable(scope.block)
-
-
-def _note(message: str, op: ir.Operation) -> Diagnostic:
-    return Diagnostic("note", message, position_of(op.location))

@@ -6,7 +6,7 @@ from functools import cache
 
 from mlir import ir
 
-from flang_passes.dialects.checks.subject import blocks_of
+from flang_passes.dialects.checks.subject import attribute_at, blocks_of, refusal
 from flang_passes.dialects.spec import DIALECTS, OpSpec, op_spec
 from flang_passes.ir.context import UPSTREAM_DIALECTS
 from flang_passes.ir.errors import InvalidOperation
@@ -72,7 +72,7 @@ def check_position(op: ir.Operation, spec: OpSpec) -> None:
 
 
 def _check_visibility(op: ir.Operation) -> None:
-    visibility = op.attributes.get("sym_visibility")
+    visibility = attribute_at(op.attributes, "sym_visibility")
     if visibility is not None and str(visibility) not in ('"public"', '"private"', '"nested"'):
         raise InvalidOperation(
             op, 'visibility expected to be one of ["public", "private", "nested"]'
@@ -135,8 +135,9 @@ def check_end(op: ir.Operation, block: ir.Block) -> ir.Operation:
         raise InvalidOperation(op, "empty block: expect at least a terminator", prefix=False)
     name, spec = last.name, op_spec(op.name)
     if spec is not None and spec.terminator not in (None, name):
-        raise InvalidOperation(
-            op, f"expects regions to end with '{spec.terminator}', found '{name}'"
+        note = f"in custom textual format, the absence of terminator implies '{spec.terminator}'"
+        raise refusal(
+            op, f"expects regions to end with '{spec.terminator}', found '{name}'", (note, op)
         )
     if not is_terminator(name) and not _is_foreign(name):
         raise InvalidOperation(last, f"block with no terminator, has '{name}'", prefix=False)

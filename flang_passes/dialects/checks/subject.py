@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import Any, NoReturn
 
 from mlir import ir
@@ -12,7 +13,7 @@ from flang_passes.dialects.spec import SEGMENTS, enum_spec
 from flang_passes.dialects.type_parser import type_of
 from flang_passes.dialects.types import Type, Wrapper
 from flang_passes.ir import Value
-from flang_passes.ir.errors import InvalidOperation
+from flang_passes.ir.errors import Diagnostic, Error, InvalidOperation, position_of
 from flang_passes.ir.symbols import Symbols
 from flang_passes.ir.traversal import defining_op, last_op
 
@@ -30,6 +31,32 @@ def blocks_of(region: ir.Region) -> list[ir.Block]:
     blocks = region.blocks
     count = len(blocks)
     return [] if count == 0 else [blocks[0]] if count == 1 else list(blocks)
+
+
+def refusal(
+    op: ir.Operation, message: str, *notes: tuple[str, ir.Operation], prefix: bool = True
+) -> Error:
+    """An `InvalidOperation` with notes, each at an op."""
+    error = InvalidOperation(op, message, prefix=prefix)
+    remarks = tuple(Diagnostic("note", text, position_of(at.location)) for text, at in notes)
+    error.diagnostic = replace(error.diagnostic, notes=remarks)
+    return error
+
+
+def attribute_at(holder: Any, key: str | int) -> ir.Attribute | None:
+    """An entry of an op's attributes or of an array, or None if it is absent.
+
+    Also None for a dense array of complex numbers, which the bindings cannot hand over.
+    """
+    try:
+        found: ir.Attribute | None = holder.get(key) if isinstance(key, str) else holder[key]
+    except TypeError:
+        return None
+    return found
+
+
+def items_of(array: ir.ArrayAttr) -> list[ir.Attribute | None]:
+    return [attribute_at(array, index) for index in range(len(array))]
 
 
 def types_of(values: Any) -> list[Type]:
@@ -65,7 +92,7 @@ class Subject:
         self.name = self.spec.name
         self.operands = operation.operands
         self.attributes = operation.attributes
-        layout = (self.name, len(self.operands), self.attributes.get(SEGMENTS))
+        layout = (self.name, len(self.operands), attribute_at(self.attributes, SEGMENTS))
         if (ranges := session.ranges.get(layout)) is None:
             ranges = session.ranges[layout] = operand_ranges(operation)
         self.ranges = ranges
@@ -118,6 +145,10 @@ class Subject:
     def has(self, name: str) -> bool:
         return name in self.attributes
 
+    def native(self, name: str) -> ir.Attribute | None:
+        """An attribute that the table does not list, and so may be of any kind."""
+        return attribute_at(self.attributes, name)
+
     def get(self, name: str) -> Any:
         """An attribute of the table's as a Python value; its default or None if it is absent."""
         field = self.spec.attributes[name]
@@ -164,7 +195,7 @@ def _default(text: str | None) -> Any:
 
 def _decode(kind: str, native: Any, dialect: str) -> Any:
     if kind[0] == "[":
-        return [_decode(kind[1:-1], item, dialect) for item in native]
+        return [_decode(kind[1:-1], item, dialect) for item in items_of(native)]
     if kind.startswith("array<"):
         return list(native)
     if kind.startswith("enum:"):

@@ -3,23 +3,25 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from types import UnionType
 
 from mlir import ir
 
 from flang_passes.dialects.attributes import attribute_of
-from flang_passes.dialects.checks.subject import shown
+from flang_passes.dialects.checks.subject import attribute_at, items_of, shown
 from flang_passes.dialects.constraints import satisfies
 from flang_passes.dialects.spec import DIALECTS, SEGMENTS, Group, OpSpec, enum_spec, group_sizes
 from flang_passes.dialects.type_parser import type_of
 from flang_passes.ir.errors import InvalidOperation
 
-_CLASSES: dict[str, tuple[type, str]] = {
-    "any": (ir.Attribute, "any"),
+_CLASSES: dict[str, tuple[type | UnionType, str]] = {
     "unit": (ir.UnitAttr, "unit"),
     "bool": (ir.BoolAttr, "bool"),
     "name": (ir.StringAttr, "string"),
     "string": (ir.StringAttr, "string"),
     "flat-symbol": (ir.FlatSymbolRefAttr, "flat symbol reference"),
+    "symbol": (ir.SymbolRefAttr | ir.FlatSymbolRefAttr, "symbol reference"),
+    "integer": (ir.IntegerAttr | ir.BoolAttr, "arbitrary integer"),
     "type": (ir.TypeAttr, "any type"),
     "array<i1>": (ir.DenseBoolArrayAttr, "i1 dense array"),
     "array<i32>": (ir.DenseI32ArrayAttr, "i32 dense array"),
@@ -35,22 +37,22 @@ _INTEGERS = {
     "index": "index",
 }
 _OTHERS = {
-    "symbol": "symbol reference",
-    "integer": "arbitrary integer",
     "elements": "index elements",
     "location": "location",
 }
 
 
-def has_kind(native: ir.Attribute, kind: str, dialect: str) -> bool:
+def has_kind(native: ir.Attribute | None, kind: str, dialect: str) -> bool:
     """Whether an attribute is of a `Field.kind`."""
+    if native is None or kind == "any":
+        return kind == "any"
     if kind in _CLASSES:
         return isinstance(native, _CLASSES[kind][0])
     if kind in _INTEGERS:
         return isinstance(native, ir.IntegerAttr) and str(native.type) == kind
     if kind[0] == "[":
         return isinstance(native, ir.ArrayAttr) and all(
-            has_kind(item, kind[1:-1], dialect) for item in native
+            has_kind(item, kind[1:-1], dialect) for item in items_of(native)
         )
     if kind[0] == "#":
         if kind[1:].partition(".")[0] not in DIALECTS:
@@ -62,16 +64,9 @@ def has_kind(native: ir.Attribute, kind: str, dialect: str) -> bool:
         return typed and ir.IntegerAttr(native).value in enum.cases.values()
     if kind == "elements":
         return isinstance(native, ir.DenseIntElementsAttr) and str(native.type).endswith("index>")
-    return {
-        "symbol": isinstance(native, ir.SymbolRefAttr | ir.FlatSymbolRefAttr),
-        "integer": isinstance(native, ir.IntegerAttr | ir.BoolAttr),
-        "location": isinstance(native, ir.Attribute) and _is_location(native),
-    }[kind]
-
-
-def _is_location(native: ir.Attribute) -> bool:
-    # The bindings have no class for locations as attributes.
-    return type(native) is ir.Attribute and str(native).startswith("loc(")
+    if kind == "location":  # The bindings have no class for these.
+        return str(native).startswith("loc(")
+    raise ValueError(f"the tables have an attribute of the unknown kind '{kind}'")
 
 
 def _summary(kind: str, dialect: str) -> str:
@@ -106,7 +101,7 @@ def check_table(op: ir.Operation, spec: OpSpec) -> None:
 def _operand_sizes(op: ir.Operation, spec: OpSpec, count: int) -> list[int]:
     if "segments" not in spec.traits:
         return _shared_out(op, "operand", spec.operands, count)
-    segments = op.attributes.get(SEGMENTS)
+    segments = attribute_at(op.attributes, SEGMENTS)
     if not isinstance(segments, ir.DenseI32ArrayAttr):
         raise InvalidOperation(op, f"requires dense i32 array attribute '{SEGMENTS}'")
     sizes = list(segments)
@@ -144,7 +139,7 @@ def _check_attributes(op: ir.Operation, spec: OpSpec) -> None:
         if name not in attributes:
             if not field.optional and field.default is None:
                 raise InvalidOperation(op, f"requires attribute '{name}'")
-        elif not has_kind(attributes[name], field.kind, spec.dialect):
+        elif not has_kind(attribute_at(attributes, name), field.kind, spec.dialect):
             summary = _summary(field.kind, spec.dialect)
             raise InvalidOperation(
                 op, f"attribute '{name}' failed to satisfy constraint: {summary}"

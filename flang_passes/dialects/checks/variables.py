@@ -91,8 +91,15 @@ def lengths_and_shape(op: Subject) -> None:
         op.refuse(lengths > len(element.parameters), "has too many length parameters")
     elif lengths:
         op.fail("of numeric, logical, or assumed type entity must not have length parameters")
-    # Upstream complains of an array without a shape, but does not refuse it.
-    if isinstance(entity, Array) and (shape := op.optional_type("shape")) is not None:
+    if not isinstance(entity, Array):
+        return
+    shape = op.optional_type("shape")
+    op.refuse(
+        not boxed and (shape is None or shape.name == "!fir.shift"),
+        "of array entity with a raw address base must have a shape operand "
+        "that is a shape or shapeshift",
+    )
+    if shape is not None:
         op.refuse(is_box_address(memref), "for box address must not have a shape operand")
         op.require(
             entity.shape is not None and rank_of(entity) == rank_of(shape),

@@ -41,8 +41,6 @@ class _Scanner(AttributeParser):
                 self.fail(unknown_dialect(found[1]))
 
     def foreign_type(self, name: str, start: int) -> Type:
-        if name[1:] in DIALECTS:
-            self.fail(f"unknown type in dialect '{name[1:]}'")
         body = self.bracketed() if self.at("<") else ""
         end = self.end
         self.scan(start, end)
