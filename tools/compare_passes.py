@@ -8,6 +8,7 @@ Any other one, and any result of ours that is invalid, makes the exit status 1.
 from __future__ import annotations
 
 import argparse
+import os
 import re
 import subprocess
 import sys
@@ -52,6 +53,8 @@ def run_tool(command: list[str], texts: list[str]) -> list[Outcome]:
             encoding="utf-8",
             errors="replace",
             timeout=60,
+            # Naming the frames of a crash takes far longer than the run.
+            env={**os.environ, "LLVM_DISABLE_SYMBOLIZATION": "1"},
         )
     except subprocess.TimeoutExpired:
         done = subprocess.CompletedProcess(command, -1, "", "")

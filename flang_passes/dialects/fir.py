@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from mlir import ir
 
 from flang_passes.dialects import ops, types
-from flang_passes.dialects.attributes import Symbol
+from flang_passes.dialects.attributes import Symbol, attribute_of
 from flang_passes.dialects.build import AnyType, Builder, to_type
 from flang_passes.dialects.type_parser import type_of
 from flang_passes.ir import Value
@@ -29,6 +29,7 @@ _VIEWS = frozenset(
 _SAME_VARIABLE = _VIEWS | {*DECLARES, "fir.load", "fir.box_addr", "fir.embox", "fir.rebox"}
 # Flang writes names in lower case, and marks a variable with E and a named constant with EC.
 _MANGLED = re.compile(r"_Q.*EC?([a-z_][a-z0-9_$]*)")
+_NO_NAME = "<acc.varname.placeholder>"
 
 
 def alloca(builder: Builder, type: AnyType) -> Value:
@@ -132,7 +133,7 @@ def variable_name(value: Value) -> str | None:
     for _ in range(32):  # Flang's chains are short, and a name is only for messages.
         if (op := defining_op(value)) is None:
             return _dummy_name(value)
-        if name := string_attribute(op, "bindc_name") or string_attribute(op, "name"):
+        if name := _stated_name(op):
             return name
         symbol = op.attributes.get("symbol" if op.name == "fir.address_of" else "global_name")
         unique = string_attribute(op, "uniq_name") if symbol is None else symbol_path(symbol)[-1]
@@ -142,6 +143,14 @@ def variable_name(value: Value) -> str | None:
             return None
         value = op.operands[0]
     return None
+
+
+def _stated_name(op: ir.Operation) -> str | None:
+    native = op.attributes.get("acc.var_name")
+    attribute = None if native is None else attribute_of(native)
+    if attribute and attribute.name == "acc.var_name" and attribute.value != _NO_NAME:
+        return str(attribute.value)
+    return string_attribute(op, "bindc_name") or string_attribute(op, "name")
 
 
 def _dummy_name(argument: Value) -> str | None:

@@ -18,6 +18,7 @@ class Changes:
         """Whether a symbol was erased, renamed or moved, so that a reference may dangle."""
         self._rewritten: dict[ir.Operation, None] = {}
         self._moved: dict[ir.Operation, None] = {}
+        self._left: dict[ir.Operation, None] = {}
         self._erased = False
 
     @property
@@ -29,6 +30,11 @@ class Changes:
     def moved(self) -> list[ir.Operation]:
         """Live ops that were only moved. The ops inside them are not listed."""
         return [op for op in self._moved if op not in self._rewritten]
+
+    @property
+    def left(self) -> list[ir.Operation]:
+        """Live ops that an op was erased from or moved out of."""
+        return list(self._left)
 
     def __bool__(self) -> bool:
         return bool(self._rewritten or self._moved or self._erased)
@@ -60,6 +66,11 @@ def note_moved(op: ir.Operation) -> None:
         changes._moved[op] = None
 
 
+def note_left(op: ir.Operation) -> None:
+    for changes in _active(op):
+        changes._left[op] = None
+
+
 def note_symbol_lost(op: ir.Operation) -> None:
     for changes in _active(op):
         changes.symbols_erased = True
@@ -71,3 +82,4 @@ def note_erased(ops: list[ir.Operation]) -> None:
         for op in ops:
             changes._rewritten.pop(op, None)
             changes._moved.pop(op, None)
+            changes._left.pop(op, None)

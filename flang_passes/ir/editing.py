@@ -115,8 +115,10 @@ def check_placed(op: ir.Operation) -> None:
 
 
 def _note_leaving(op: ir.Operation) -> None:
+    parent = _parent(op)
+    changes.note_left(parent)
     if next_op(op) is None:
-        changes.note_rewritten(_parent(op))
+        changes.note_rewritten(parent)
     if "sym_name" in op.attributes:
         changes.note_symbol_lost(op)
 

@@ -56,11 +56,21 @@ def find_with_attribute(root: ir.Operation, name: str) -> list[ir.Operation]:
 
 def ops_in(block: ir.Block) -> list[ir.Operation]:
     """The ops directly in a block."""
-    return [op.operation for op in block]
+    # Iterating makes an OpView of each op, and so imports the Python module of its dialect.
+    found = []
+    op = first_op(block)
+    while op is not None:
+        found.append(op)
+        op = next_op(op)
+    return found
 
 
 def entry_block(region: ir.Region) -> ir.Block | None:
     return next(iter(region), None)
+
+
+def first_op(block: ir.Block) -> ir.Operation | None:
+    return ir.InsertionPoint.at_block_begin(block).ref_operation
 
 
 def last_op(block: ir.Block) -> ir.Operation | None:
@@ -108,7 +118,7 @@ def owner_of(part: ir.Block | ir.Region | Value) -> ir.Operation:
     if not isinstance(owner, ir.Block):
         return owner.operation
     # A block's own answer is whichever op its handle came from, even after it has moved.
-    first = ir.InsertionPoint.at_block_begin(owner).ref_operation
+    first = first_op(owner)
     return (first and first.parent) or owner.owner.operation
 
 

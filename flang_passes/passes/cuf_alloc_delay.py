@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property, cmp_to_key
 from typing import NamedTuple
@@ -16,6 +17,8 @@ from flang_passes.ir.editing import move_before
 from flang_passes.ir.loops import loops
 from flang_passes.ir.traversal import defining_op, entry_block, next_op, ops_in, users
 from flang_passes.passes.base import Pass, Report
+
+_UNREACHABLE = "it is only used in unreachable code"
 
 
 @dataclass(frozen=True)
@@ -77,6 +80,8 @@ class _HostTuple(NamedTuple):
 
     first_read: ir.Operation | None
     """A point that comes before every read."""
+    stores: Counter[int | None]
+    """How many stores each slot has. None stands for a slot that is not known."""
 
 
 class _Planner:
@@ -85,7 +90,7 @@ class _Planner:
     def __init__(self, body: ir.Region) -> None:
         self.body = body
         self.dominance = Dominance()
-        self.tuples: dict[Value, _HostTuple | None] = {}
+        self.tuples: dict[Value, _HostTuple] = {}
         self.above_loop: dict[ir.Block, ir.Block | None] = {}
 
     def plan(self, alloc: ir.Operation) -> _Delay:
@@ -93,7 +98,7 @@ class _Planner:
         uses, captures = self._uses(declares)
         first_use = self.dominance.meeting_point(self.body, uses)
         if first_use is None:
-            raise _Declined("it is never used")
+            raise _Declined(_UNREACHABLE if uses else "it is never used")
         target = self._outside_loops(first_use)
 
         precedes = self.dominance.op_dominates
@@ -117,7 +122,7 @@ class _Planner:
         """
         uses, captures = [], []
         for user in (user for declare in declares for user in users(declare.result)):
-            if (host := self._tuple_written_by(user)) is None:
+            if (host := self._tuple_filled_by(user)) is None:
                 uses.append(user)
                 continue
             captures.append(user)
@@ -127,7 +132,11 @@ class _Planner:
                 uses.append(host.first_read)
         return uses, captures
 
-    def _tuple_written_by(self, op: ir.Operation) -> _HostTuple | None:
+    def _tuple_filled_by(self, op: ir.Operation) -> _HostTuple | None:
+        """The tuple, if this is the only store to a slot of one that the function allocates.
+
+        Any other store could move past a read that is not seen here, or past a second store.
+        """
         if op.name != "fir.store":
             return None
         address = ops.operand(op, "memref")
@@ -135,18 +144,15 @@ class _Planner:
         if slot is None or type_of(address).name != "!fir.llvm_ptr":
             return None
         base = ops.operand(slot, "ref")
-        if base not in self.tuples:
-            self.tuples[base] = self._host_tuple(base)
-        return self.tuples[base]
-
-    def _host_tuple(self, base: Value) -> _HostTuple | None:
-        """None unless this is a local tuple with at most one store to each slot.
-
-        Else a store could move past a read that is not seen here, or past another store.
-        """
         is_tuple = isinstance(types.pointee(type_of(base)), types.Tuple)
         if not is_tuple or defining_op(base, "fir.alloca") is None:
             return None
+        if base not in self.tuples:
+            self.tuples[base] = self._host_tuple(base)
+        host = self.tuples[base]
+        return host if host.stores[_slot_number(slot)] == 1 and not host.stores[None] else None
+
+    def _host_tuple(self, base: Value) -> _HostTuple:
         reads, written = [], []
         for user in users(base):
             if user.name != "fir.coordinate_of":
@@ -157,9 +163,7 @@ class _Planner:
                     written.append(_slot_number(user))
                 else:
                     reads.append(access)
-        if len(written) > 1 and (None in written or len(set(written)) < len(written)):
-            return None
-        return _HostTuple(self.dominance.meeting_point(self.body, reads))
+        return _HostTuple(self.dominance.meeting_point(self.body, reads), Counter(written))
 
     @cached_property
     def _looping_blocks(self) -> set[ir.Block]:
@@ -177,7 +181,7 @@ class _Planner:
             return op
         self.above_loop.update(dict.fromkeys(climbed, block))
         if block is None or (terminator := self.dominance.terminator(block)) is None:
-            raise _Declined("it is only used in unreachable code")
+            raise _Declined(_UNREACHABLE)
         return terminator
 
 

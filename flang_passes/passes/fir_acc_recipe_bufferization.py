@@ -108,7 +108,8 @@ def _clauses_using(recipes: list[ir.Operation], found: list[ir.Operation]) -> li
 
     ordered: list[ir.Operation] = []
     for construct in (op for op in found if op.name in _CONSTRUCTS):
-        values = (value for group in _CLAUSE_GROUPS for value in ops.operands(construct, group))
+        groups = ops.operand_groups(construct)
+        values = (value for name in _CLAUSE_GROUPS for value in groups[name])
         clauses = [op for op in map(defining_op, values) if op is not None and op in rank]
         ordered += sorted(clauses, key=rank.__getitem__)
     # A clause may serve several constructs, or none.

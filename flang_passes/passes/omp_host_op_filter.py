@@ -127,7 +127,8 @@ def _filter(function: ir.Operation, report: Report) -> None:
             stand_ins[value] = _stand_in(value, block, stand_ins, report)
 
     def moved(op: ir.Operation, names: Iterable[str]) -> dict[str, list[Value]]:
-        return {name: [stand_ins[value] for value in ops.operands(op, name)] for name in names}
+        groups = ops.operand_groups(op)
+        return {name: [stand_ins[value] for value in groups[name]] for name in names}
 
     # All are looked up first, because a map that loses its bounds gets a new result.
     rewired = [(op, {**moved(op, _MAP_ADDRESSES), "bounds": []}) for op in maps]
@@ -166,11 +167,12 @@ def _use_host_addresses(data: ir.Operation) -> None:
 
 
 def _without_host_clauses(target: ir.Operation, report: Report) -> ir.Operation:
+    groups = ops.operand_groups(target)
     for group, message in _REFUSED.items():
-        if ops.operands(target, group):
+        if groups[group]:
             raise InvalidOperation(target, message)
     dropped = dict(_DROPPED)
-    if not _unbind_reductions(target, report):
+    if groups["in_reduction_vars"] and not _unbind_reductions(target, report):
         del dropped["in_reduction_vars"]
     for name in chain.from_iterable(dropped.values()):
         set_attribute(target, name, None)

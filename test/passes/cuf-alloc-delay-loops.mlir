@@ -68,11 +68,17 @@ func.func @unreachable_use() {
   // expected-remark@+1 {{is not delayed: it is only used in unreachable code}}
   %1 = cuf.alloc !box {data_attr = #cuf.cuda<device>} -> !ref
   %b = fir.declare %1 {uniq_name = "b"} : (!ref) -> !ref
+  // expected-remark@+1 {{is not delayed: it is only used in unreachable code}}
+  %2 = cuf.alloc !box {data_attr = #cuf.cuda<device>} -> !ref
+  %c = fir.declare %2 {uniq_name = "c"} : (!ref) -> !ref
   cf.br ^live
 ^live:
   fir.call @use(%a) : (!ref) -> ()
   return
 ^dead:
-  fir.call @use(%a, %b) : (!ref, !ref) -> ()
+  fir.call @use(%a, %b, %c) : (!ref, !ref, !ref) -> ()
   cf.br ^dead
+^also_dead:
+  fir.call @use(%c) : (!ref) -> ()
+  return
 }

@@ -23,6 +23,8 @@ func.func @captured(%other: !ref) {
   fir.store %a to %first : !slot
   %second = fir.coordinate_of %host, %c1 : (!host, i32) -> !slot
   fir.store %other to %second : !slot
+  // As for an optional dummy argument. It does not concern the first slot.
+  fir.store %other to %second : !slot
   fir.call @set_device() : () -> ()
   fir.call @internal(%host) : (!host) -> ()
   return

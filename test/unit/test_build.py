@@ -188,3 +188,10 @@ def test_original_def_leaves_a_compute_region():
     (view,) = find(function, "acc.unwrap_private")
     assert fir.original_def(view.result) == function.regions[0].blocks[0].arguments[0]
     assert fir.original_def(view.result, leave_regions=False) == view.block.arguments[1]
+
+
+@pytest.mark.parametrize(("stated", "name"), [("x", "x"), ("<acc.varname.placeholder>", "y")])
+def test_an_openacc_name_comes_first(stated, name):
+    attributes = f'acc.var_name = #acc.var_name<"{stated}">, bindc_name = "y"'
+    module = flang_passes.parse(f"%0 = fir.alloca i32 {{{attributes}}}")
+    assert fir.variable_name(find(module.operation, "fir.alloca")[0].result) == name

@@ -172,6 +172,7 @@ def test_changes_are_recorded(s):
             editing.erase(s.declaration)
     assert names(changes.rewritten) == ["arith.constant", "arith.muli", "builtin.module"]
     assert changes.moved == [s.x]
+    assert names(changes.left) == ["func.func", "builtin.module"]
     assert changes.symbols_erased and inner.symbols_erased
     assert inner.moved == []
 
