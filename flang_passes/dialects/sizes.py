@@ -12,7 +12,14 @@ from mlir import ir
 from flang_passes.dialects import types
 from flang_passes.dialects.type_parser import native_type, type_of
 from flang_passes.ir.context import caches
-from flang_passes.ir.data_layout import BuiltinLayout, Size, array_size, layout_specs, struct_size
+from flang_passes.ir.data_layout import (
+    BuiltinLayout,
+    Size,
+    array_size,
+    layout_specs,
+    struct_size,
+    vector_size,
+)
 from flang_passes.ir.lexer import deep_recursion
 from flang_passes.ir.symbols import string_attribute
 from flang_passes.ir.traversal import enclosing
@@ -86,7 +93,8 @@ class DataLayout:
         if type.name == "!fir.boxchar":
             return struct_size([self._builtin.pointer(), self._builtin.integer(64)])
         if isinstance(type, types.Vector):
-            return self._vector(type)
+            lane = self._size(type.element)
+            return lane and vector_size([type.length], 8 * lane.bytes)
         if isinstance(type, types.Tuple):
             return self._tuple(type)
         native = native_type(type, self._context)
@@ -99,14 +107,6 @@ class DataLayout:
         if shape is None or len(extents) < len(shape):
             return None
         return array_size(self._size(element), prod(extents))
-
-    def _vector(self, vector: types.Vector) -> Size | None:
-        element = self._size(vector.element)
-        if element is None or not element.bytes or not vector.length:
-            return None
-        lane = ir.IntegerType.get_signless(8 * element.bytes, self._context)
-        unknown = ir.Location.unknown(self._context)
-        return self._builtin.builtin(ir.VectorType.get([vector.length], lane, loc=unknown))
 
     def _tuple(self, type: types.Tuple) -> Size | None:
         """OpenACC's rule: no padding, and the first member's alignment."""

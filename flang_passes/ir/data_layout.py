@@ -55,6 +55,13 @@ def struct_size(members: Iterable[Size | None], *, packed: bool = False) -> Size
     return Size(align_up(end, alignment), alignment)
 
 
+def vector_size(shape: Sequence[int], element_bits: int) -> Size:
+    """The innermost extent is rounded up to a power of two."""
+    *outer, inner = shape or [1]
+    size = _bytes(prod(outer) * _power_of_two_from(inner) * element_bits)
+    return Size(size, _power_of_two_from(size))
+
+
 def _power_of_two_from(number: int) -> int:
     return 1 << max(number - 1, 0).bit_length()
 
@@ -120,10 +127,7 @@ class BuiltinLayout:
         element = self.builtin(type.element_type)
         if element is None or type.scalable:
             return None
-        *outer, inner = type.shape or [1]
-        width = self._width(type.element_type) or element.bytes * 8
-        size = _bytes(prod(outer) * _power_of_two_from(inner) * width)
-        return Size(size, _power_of_two_from(size))
+        return vector_size(type.shape, self._width(type.element_type) or element.bytes * 8)
 
     def _llvm(self, text: str, context: ir.Context) -> Size | None:
         lexer = Lexer(text)

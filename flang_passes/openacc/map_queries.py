@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from enum import Flag
-from functools import reduce
+from functools import cache, reduce
 from operator import or_
 from typing import Any, TypeVar
 
@@ -30,6 +30,7 @@ _B = TypeVar("_B", bound="_Bits")
 class _Bits(Flag):
     """Its `str` is its text in the IR."""
 
+    @cache
     def words(self) -> tuple[str, ...]:
         members = type(self).__members__.items()
         return tuple(name.lower() for name, bit in members if bit & self) or ("none",)

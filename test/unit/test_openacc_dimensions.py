@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -150,3 +151,8 @@ def test_public_names_load_on_demand():
     assert all(getattr(openacc, name) is not None for name in openacc.__all__)
     probe = "import sys, flang_passes.openacc; sys.exit('mlir' in sys.modules)"
     subprocess.run([sys.executable, "-c", probe], check=True)
+
+
+def test_public_names_are_documented():
+    page = (Path(__file__).parents[2] / "docs" / "openacc.md").read_text()
+    assert [name for name in openacc.__all__ if f"`{name}" not in page] == []
