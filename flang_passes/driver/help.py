@@ -28,7 +28,7 @@ def answer(settings: Settings, registry: Registry) -> str:
         return f"{PROGRAM} {version('flang-passes')}, for the IR of LLVM 22 and LLVM main\n"
     if settings.show_dialects:
         return f"Available Dialects: {','.join(sorted({*DIALECTS, *UPSTREAM_DIALECTS}))}\n"
-    page = click.HelpFormatter(max_width=120)
+    page = click.HelpFormatter(width=100)
     if settings.help:
         context = click.Context(COMMAND, info_name=PROGRAM)
         COMMAND.format_usage(context, page)

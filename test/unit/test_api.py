@@ -11,6 +11,8 @@ from mlir import ir
 
 import flang_passes
 from flang_passes import Error, Pass, Position, find, parse, parse_file, run, to_text
+from flang_passes.driver.flags import BY_NAME
+from flang_passes.driver.registry import built_in_names
 
 ROOT = Path(__file__).parents[2]
 EXAMPLE = ROOT / "examples/workspace.fir"
@@ -20,6 +22,14 @@ def test_each_public_name_exists_and_is_documented():
     documented = set(re.findall(r"`(\w+)", (ROOT / "docs/api.md").read_text()))
     assert set(flang_passes.__all__) <= documented
     assert all(getattr(flang_passes, name) for name in flang_passes.__all__)
+
+
+def test_each_flag_and_pass_is_documented():
+    def flags(page):
+        return set(re.findall(r"`--?([\w-]+)", (ROOT / page).read_text()))
+
+    assert set(BY_NAME) <= flags("docs/cli.md")
+    assert built_in_names() <= flags("README.md")
 
 
 def test_importing_the_package_does_not_load_the_bindings():
@@ -51,11 +61,11 @@ def test_a_module_that_is_dropped_is_freed():
         to_text(module)
 
     def live_contexts():
-        gc.collect()  # This frees modules, and the next their contexts.
+        gc.collect()
+        parse("")  # Reading frees the IR of the modules that have been collected.
         gc.collect()
         return ir.Context._get_live_count()
 
-    use()  # A cache may hold on to the latest context.
     before = live_contexts()
     for _ in range(5):
         use()
