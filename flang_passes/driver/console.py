@@ -118,7 +118,7 @@ class Console:
 
 def _excerpt(line: str, column: int) -> str:
     """The part of a line around a column, and a caret under that."""
-    line, at = line.rstrip("\r"), max(column - 1, 0)
+    at = max(column - 1, 0)
     before, after = line[:at], line[at:]
     keep = max(_EXCERPT_WIDTH // 2, _EXCERPT_WIDTH - len(after))
     if len(before) > keep:

@@ -183,7 +183,7 @@ class Lexer:
                 if not openers:
                     self.advance(found.end())
                     text = "".join(pieces) + self.text[start : self.end]
-                    return text.replace("\r", " ").replace("\n", " ")
+                    return text.replace("\n", " ")
         self.fail(f"unbalanced '{self.text[self.pos]}'")
 
 

@@ -15,6 +15,7 @@ from flang_passes.ir.errors import Diagnostic, Error, NativeError, Position, fro
 from flang_passes.ir.lexer import MAX_NESTING, ParseError, deep_recursion
 from flang_passes.ir.module import Module, free_when_unused
 from flang_passes.syntax.parser import Parser
+from flang_passes.syntax.source import with_plain_line_ends
 
 # The function is the allocation scope that a `memref.alloca` in a recipe needs.
 _OPENER = "func.func @file() { builtin.module { "
@@ -33,7 +34,7 @@ def read(
     cache_lines: bool = True,
 ) -> Module:
     """Read the text that starts at `first_line` of the file `name`."""
-    text = text.removeprefix("\ufeff").replace("\r\n", "\n")
+    text = with_plain_line_ends(text.removeprefix("\ufeff"))
     name = name.encode(errors="backslashreplace").decode()
 
     def attempt(keep_locations: bool) -> Module:

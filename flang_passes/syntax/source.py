@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import io
+
 from flang_passes.ir.errors import Error, Position
 
 
@@ -12,5 +14,9 @@ def decode(data: bytes, name: str) -> str:
     elif data.startswith((b"\xff\xfe", b"\xfe\xff")) or b"\0" in data[:2]:
         cause = "UTF-16; convert it with `iconv -f UTF-16 -t UTF-8`"
     else:
-        return data.decode("utf-8-sig", "surrogateescape")
+        return with_plain_line_ends(data.decode("utf-8-sig", "surrogateescape"))
     raise Error(f"this file is {cause}", Position(name, 1, 1))
+
+
+def with_plain_line_ends(text: str) -> str:
+    return io.IncrementalNewlineDecoder(None, translate=True).decode(text, final=True)

@@ -39,7 +39,7 @@ def failure(text, **options):
     [
         TYPED,
         TYPED.replace(b"\n", b"\r\n"),
-        TYPED.replace(b"\n", b"\r\r\n"),
+        b"// comment\r" + TYPED.replace(b"\n", b"\r"),
         TYPED.replace(b"  ", b"\t"),
         TYPED.replace(b"\n", b"  \n"),
         TYPED.rstrip(),
