@@ -87,8 +87,20 @@ class Lexer:
 
     def expected(self, what: str) -> NoReturn:
         """Like MLIR, point after the last token when the next is on another line."""
+        self.refuse_stray_character()
         later = self.pos == len(self.text) or "\n" in self.text[self.end : self.pos]
         self.fail(f"expected {what}", self.end if later else self.pos)
+
+    def refuse_stray_character(self) -> None:
+        """Name a character that no token starts with, since it may well be invisible."""
+        character = self.text[self.pos : self.pos + 1]
+        if character and not " " <= character <= "~":
+            import unicodedata
+
+            if "\udc80" <= character <= "\udcff":
+                self.fail("this byte is not UTF-8")
+            name = unicodedata.name(character, "control character").lower()
+            self.fail(f"unexpected character U+{ord(character):04X} ({name})")
 
     def at(self, token: str) -> bool:
         """Whether this keyword or punctuation comes next."""
@@ -173,7 +185,8 @@ class Lexer:
                 if len(openers) + self.depth > MAX_NESTING:
                     self.fail(f"brackets are nested more than {MAX_NESTING} deep", found.start())
             elif token >= "\ud800":
-                self.fail("this byte is not UTF-8", found.start())
+                self.pos = found.start()
+                self.refuse_stray_character()
             elif token[:2] == "//":
                 pieces.append(self.text[start : found.start()])
                 start = found.end()

@@ -216,7 +216,8 @@ class Parser(OpParser):
         self.advance(end)
         if kind == "stray":
             self.pos = start
-            self.string() if word == '"' else self.fail(f"unexpected character {word!a}")
+            self.refuse_stray_character()
+            self.string()
         elif kind == "metadata":
             self.pos = start
             if self.depth:

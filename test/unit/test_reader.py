@@ -112,6 +112,12 @@ def test_error_is_at_the_mark(marked, first_line):
     assert found.position == ("in.mlir", line, column), found
 
 
+@pytest.mark.parametrize("op", ["fir.load", "arith.negf"])
+def test_invisible_character_is_named(op):
+    found = failure(f"%0 = {op}\u00a0%1")
+    assert found.message == "unexpected character U+00A0 (no-break space)"
+
+
 def test_locations_are_those_of_the_users_text():
     text = (Path(__file__).parent.parent / "syntax/Inputs/layout.mlir").read_text(encoding="utf-8")
     printed = reprint(text, debug_info=True, local_scope=True)
