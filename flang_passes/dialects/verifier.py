@@ -13,7 +13,7 @@ from typing import Any
 from mlir import ir
 
 from flang_passes.dialects.checks import Checks, checks_of, structure
-from flang_passes.dialects.checks.scopes import ISOLATED_UPSTREAM, Scope, Scopes
+from flang_passes.dialects.checks.scopes import ISOLATED_UPSTREAM, Scopes
 from flang_passes.dialects.checks.subject import Session, Subject, attribute_at
 from flang_passes.dialects.checks.table import check_table
 from flang_passes.dialects.checks.vocabulary import Vocabulary, unknown_dialect
@@ -106,7 +106,9 @@ def verify_changes(module: Module, changes: Changes) -> None:
     holders = [op for op in touched if len(op.regions) and op.name not in ISOLATED_UPSTREAM]
     affected = [*touched, *_inside(holders)]
     branches = run.check_structure(affected)
-    around = run.check_blocks(touched)
+    blocks = run.check_blocks(touched)
+    left = changes.left
+    around = [*left, *run.scopes.owners([*blocks, *(op.block for op in left if op != root)])]
     for op in affected:
         run.scopes.check_operands(op)
     users = run.check_users(touched)
@@ -208,7 +210,11 @@ class _Run:
             name, attributes = op.name, op.attributes
             operands = [value.type for value in op.operands]
             results = op.results.types
-            keys = attributes.keys()
+            try:
+                keys = attributes.keys()
+            except RuntimeError:  # The bindings cannot list a name that is not UTF-8.
+                self.check_signature(op)
+                continue
             found = [attribute_at(attributes, key) for key in keys]
             values: list[Any] = found
             if not _kind(name).checks.reads_strings:
@@ -260,27 +266,20 @@ class _Run:
         isolated = (op for op, spec in specs if spec is not None and "isolated" in spec.traits)
         return _inside(op for op in isolated if self.scopes.sees_values(op))
 
-    def check_blocks(self, ops: Iterable[ir.Operation]) -> list[ir.Operation]:
-        """Check the ends of the blocks that these ops are in. Give the ops around them."""
+    def check_blocks(self, ops: Iterable[ir.Operation]) -> list[ir.Block]:
+        """Check the ends of the blocks that these ops are in, and give the blocks."""
         has_terminator: dict[ir.Block, bool] = {}
         for op in ops:
             block = op.block
             has_terminator[block] = has_terminator.get(block) or structure.is_terminator(op.name)
-        seen: set[Scope] = set()
-        around: list[ir.Operation] = []
         for block, new_terminator in has_terminator.items():
-            scope: Scope | None = self.scopes.of(block)
-            owner = block.owner.operation
+            owner = self.scopes.of(block).owner
             ended = structure.needs_terminator(owner.name)
             if ended:
                 structure.check_end(owner, block)
             if new_terminator or not ended:
                 self.check_structure(op for op in ops_in(block) if structure.is_terminator(op.name))
-            while scope is not None and scope not in seen:
-                seen.add(scope)
-                around.append(scope.owner)
-                scope = scope.outer
-        return around
+        return list(has_terminator)
 
     def check_users(self, ops: Iterable[ir.Operation]) -> list[ir.Operation]:
         """Check that the users of these ops may use them, and give the users."""

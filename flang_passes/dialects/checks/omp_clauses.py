@@ -105,7 +105,8 @@ def memory_order(op: Subject) -> None:
     )
 
 
-@symbols(*_ops_with("reduction_vars", "task_reduction_vars"), "omp.task")
+# Upstream does not check those of `omp.simd` and `omp.target`.
+@symbols(*{*_ops_with(*(f"{clause}_vars" for clause in _REDUCTIONS))} - {"omp.simd", "omp.target"})
 def reductions(op: Subject) -> None:
     for clause in _REDUCTIONS:
         if f"{clause}_vars" in op.ranges:

@@ -6,6 +6,8 @@ block of an op that it does not know, nor that such an op is isolated from above
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+
 from mlir import ir
 
 from flang_passes.dialects.checks.subject import refusal
@@ -62,6 +64,16 @@ class Scopes:
             scope = self._scopes[block] = Scope(block, owner, scope)
         assert scope is not None
         return scope
+
+    def owners(self, blocks: Iterable[ir.Block]) -> list[ir.Operation]:
+        """The ops around these blocks, however far out."""
+        seen: dict[Scope, ir.Operation] = {}
+        for block in blocks:
+            scope: Scope | None = self.of(block)
+            while scope is not None and scope not in seen:
+                seen[scope] = scope.owner
+                scope = scope.outer
+        return list(seen.values())
 
     def sees_values(self, op: ir.Operation) -> bool:
         """False if there is surely no value around an op, as in most modules."""

@@ -14,7 +14,7 @@ from flang_passes.dialects.type_parser import type_of
 from flang_passes.dialects.types import Type, Wrapper
 from flang_passes.ir import Value
 from flang_passes.ir.errors import Diagnostic, Error, InvalidOperation, position_of
-from flang_passes.ir.symbols import Symbols
+from flang_passes.ir.symbols import Symbols, string_value
 from flang_passes.ir.traversal import defining_op, last_op
 
 _LONGEST_SHOWN = 120
@@ -205,7 +205,7 @@ def _decode(kind: str, native: Any, dialect: str) -> Any:
     if kind == "type":
         return type_of(native.value)
     if kind in ("string", "name"):
-        return native.value_bytes.decode(errors="surrogateescape")
+        return string_value(native)
     if kind in ("bool", "i32", "i64", "ui32", "ui64", "index", "integer"):
         return native.value
     return native
