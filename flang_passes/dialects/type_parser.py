@@ -28,7 +28,7 @@ from flang_passes.dialects.types import (
 )
 from flang_passes.ir import Value
 from flang_passes.ir.context import caches
-from flang_passes.ir.lexer import SUFFIX, Lexer
+from flang_passes.ir.lexer import SUFFIX, Lexer, deep_recursion
 
 _NAME = re.compile(rf"!{SUFFIX}|[A-Za-z_][\w$.]*", re.ASCII)
 _SHORT = re.compile(r"[!\w][^\s,)]{0,120}")
@@ -90,7 +90,8 @@ def type_of(subject: ir.Type | Value) -> Type:
     native = subject if isinstance(subject, ir.Type) else subject.type
     table = type_table(native.context)
     if (known := table.structured.get(native)) is None:
-        known = table.structured[native] = TypeParser(str(native), table).whole_type()
+        with deep_recursion():
+            known = table.structured[native] = TypeParser(str(native), table).whole_type()
     return known
 
 

@@ -19,6 +19,7 @@ from flang_passes.driver.registry import is_built_in
 from flang_passes.ir.changes import recording
 from flang_passes.ir.editing import is_erased
 from flang_passes.ir.errors import Diagnostic, Error, position_of
+from flang_passes.ir.lexer import deep_recursion
 from flang_passes.ir.module import Module
 from flang_passes.ir.traversal import walk
 from flang_passes.passes.base import Pass, Report
@@ -55,6 +56,7 @@ class PassManager:
     wants_remarks: Callable[[str, str], bool] = lambda kind, pass_name: False
     observers: Sequence[Observer] = ()
 
+    @deep_recursion()
     def run(self, nest: Nest) -> None:
         """Change the module in place. A pass of `fir-opt` replaces `module.operation`."""
         for kind, group in groupby(pipeline.steps(nest), _runner):

@@ -71,6 +71,7 @@ class Lexer:
 
     def __init__(self, text: str) -> None:
         self.depth = 0
+        self.deepest = 0
         self.reset(text)
 
     def reset(self, text: str, pos: int = 0) -> None:
@@ -172,6 +173,7 @@ class Lexer:
     def descend(self, what: str) -> None:
         """Count a level of nesting; the caller lowers `depth` again."""
         self.depth += 1
+        self.deepest = max(self.deepest, self.depth)
         if self.depth > MAX_NESTING:
             self.fail(f"{what} are nested more than {MAX_NESTING} deep")
 
@@ -182,6 +184,7 @@ class Lexer:
             token = found[0]
             if token in _PARTNERS:
                 openers.append(token)
+                self.deepest = max(self.deepest, self.depth + len(openers))
                 if len(openers) + self.depth > MAX_NESTING:
                     self.fail(f"brackets are nested more than {MAX_NESTING} deep", found.start())
             elif token >= "\ud800":

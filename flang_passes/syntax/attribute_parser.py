@@ -7,7 +7,6 @@ is then referred to by an alias, so that MLIR reads its text once.
 from __future__ import annotations
 
 import re
-from itertools import accumulate
 
 from mlir import ir
 
@@ -37,7 +36,6 @@ SIGIL_NAME = re.compile(rf"[!#]{SUFFIX}", re.ASCII)
 _NUMBER = re.compile(r"-?[ \t]*(?:0x[0-9A-Fa-f]+|[0-9]+(?:\.[0-9]*(?:[eE][-+]?[0-9]+)?)?)")
 _REFERENCE = re.compile(rf"{STRING.pattern}|[!#]{SUFFIX}", re.ASCII)
 _FILE_LOCATION = re.compile(r'loc\("[ !#-\[\]-~]*":\d+:\d+\)')
-_NESTING = re.compile(rf"{STRING.pattern}|->|[<(\[{{}}\])>]")
 _TYPED = ("dense", "sparse", "dense_resource")
 _UNTYPED = ("array", "affine_map", "affine_set", "strided")
 
@@ -108,12 +106,12 @@ class SourceParser(AttributeParser):
         if name[0] == "#" and (location := self.match(_FILE_LOCATION)):
             self.aliases[name] = Alias(location, offset, len(location), 1)
             return
+        self.deepest = 1
         value = self.attribute() if name[0] == "#" else self.type()
         text = self.text[offset : self.end]
         inner = [self.aliases[n] for n in _REFERENCE.findall(text) if n in self.aliases]
         size = len(text) + sum(alias.size for alias in inner)
-        steps = [(t in "<([{") - (t in ">)]}") for t in _NESTING.findall(text)]
-        depth = max(accumulate(steps), default=0) + max((a.depth for a in inner), default=0)
+        depth = max(self.deepest - 1, 1) + max((a.depth for a in inner), default=0)
         if depth > MAX_NESTING:
             self.fail(f"'{name}' is nested more than {MAX_NESTING} deep", start)
         if isinstance(value, str) and value.startswith(_KEPT):

@@ -25,7 +25,7 @@ def outline(label: str, last: str) -> str:
 
     `label` is the line that opens the entry block, and `last` the generic form of the last op.
     """
-    name, _, rest = last.lstrip()[1:].partition('"')
+    name, _, rest = last.partition('"')[2].partition('"')
     arguments = label[label.index("(") : -2] if "(" in label else ""
     return f"{name} {rest.startswith('() :'):d} {arguments}"
 

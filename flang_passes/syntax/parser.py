@@ -39,6 +39,7 @@ class _Scope:
         self.flang = flang
         """Whether it is a region of a Flang op, in which MLIR does not check dominance."""
         self.tracked: bool = flang or bool(parent and parent.tracked)
+        self.depth: int = parent.depth + 1 if parent else 0
         self.mentioned: set[str] = set()
         self.defined: list[str] = []
         """The results of the op being read."""
@@ -74,9 +75,10 @@ class Parser(OpParser):
         return not empty
 
     def _nested(self, flang: bool) -> None:
-        self.descend("regions")
         outer = self._scope
         self._scope = _Scope(flang, outer)
+        if self._scope.depth > MAX_NESTING:
+            self.fail(f"regions are nested more than {MAX_NESTING} deep")
         self._contents()
         if not self.at("}"):
             self.expected("'}' to close the region that is still open")
@@ -84,7 +86,6 @@ class Parser(OpParser):
         if outer.tracked:
             outer.mentioned |= self._scope.mentioned
         self._scope = outer
-        self.depth -= 1
 
     def _settle(self) -> None:
         """An op has ended, so its results must not have been mentioned yet."""
@@ -147,7 +148,8 @@ class Parser(OpParser):
         saved = self.text, self.pos, self.end, self.out, self.fresh, self._scope, self.depth
         opened, main_spelling = len(self._open), self.main_spelling
         self.reset(name + rest)
-        self.out, self.fresh, self._scope = Translation(self.text), bytearray(), _Scope(False, None)
+        self.out, self.fresh = Translation(self.text), bytearray()
+        self._scope = _Scope(False, _Scope(False, None))
         self.probing = True
         try:
             balanced = self._rest_of_line() and self.pos == len(self.text)
@@ -188,7 +190,7 @@ class Parser(OpParser):
                     scan = token.end("value")
             elif kind == "open":
                 brackets += 1
-                if brackets + self.depth > MAX_NESTING:
+                if brackets > MAX_NESTING:
                     self.fail(f"brackets are nested more than {MAX_NESTING} deep", start)
             elif kind == "close":
                 brackets = max(brackets - 1, 0)
@@ -220,7 +222,7 @@ class Parser(OpParser):
             self.string()
         elif kind == "metadata":
             self.pos = start
-            if self.depth:
+            if self._scope.depth:
                 self.fail("the file's metadata must be at its top level")
             self.metadata += clean(self.bracketed())
             return True
@@ -256,7 +258,7 @@ class Parser(OpParser):
 
     def _sigil(self, name: str, start: int, brackets: int) -> bool:
         end = self.end
-        if not self.depth and not brackets and self.accept("="):
+        if not self._scope.depth and not brackets and self.accept("="):
             self.define_alias(name, start)
             return True
         if is_flang(name, self.text, end):

@@ -14,8 +14,10 @@ from flang_passes.ir.context import Context
 from flang_passes.ir.errors import Diagnostic, Error, NativeError, Position, from_native
 from flang_passes.ir.lexer import MAX_NESTING, ParseError, deep_recursion
 from flang_passes.ir.module import Module, free_when_unused
+from flang_passes.syntax import hazards
 from flang_passes.syntax.parser import Parser
 from flang_passes.syntax.source import with_plain_line_ends
+from flang_passes.syntax.translation import Translation
 
 # The function is the allocation scope that a `memref.alloca` in a recipe needs.
 _OPENER = "func.func @file() { builtin.module { "
@@ -107,6 +109,29 @@ class _Reading:
                 ) from None
         return definitions
 
+    def _native(self, definitions: list[tuple[str, int]], text: str, told: str) -> ir.Operation:
+        """Let MLIR parse the translation, and say where in the user's file it found a fault."""
+
+        def original(at: Position | None) -> Position | None:
+            if at is None or at.file != told:
+                return at
+            ends = list(accumulate((len(text) for text, _ in definitions), initial=0))
+            if at.line == 1 and (index := bisect_right(ends, at.column - 1)) < len(ends):
+                return self._position(*self.out.position(definitions[index - 1][1]))
+            if at.line == 1 and at.column <= ends[-1] + len(_OPENER):
+                return self._position(1, 1)
+            return self._position(*self.out.original_position(text, at.line, at.column))
+
+        if (offset := hazards.index_array(text)) is not None:
+            at = Position(told, *Translation(text).position(offset))
+            raise Error("a dense array cannot hold the type 'index'", original(at))
+        try:
+            return ir.Operation.parse(text, source_name=told, context=self.parser.context).operation
+        except NativeError as error:
+            found = from_native(error).diagnostic
+            notes = tuple(Diagnostic("note", n.message, original(n.position)) for n in found.notes)
+            raise Error(found.message, original(found.position), notes) from None
+
     def _parse(self, definitions: list[tuple[str, int]]) -> ir.Operation:
         parser, out = self.parser, self.out
         prologue = "".join([text for text, _ in definitions]) + _OPENER
@@ -114,23 +139,8 @@ class _Reading:
         # Only the first op is shifted, by the prologue, unless there are more anchors.
         shifted = len(out.anchors) > 1 or parser.line_offset
         told = _SHIFTED if shifted else self.name
-        try:
-            wrapper = ir.Operation.parse(text, source_name=told, context=parser.context).operation
-        except NativeError as error:
-            ends = list(accumulate(len(text) for text, _ in definitions))
-
-            def original(at: Position | None) -> Position | None:
-                if at is None or at.file != told:
-                    return at
-                if at.line == 1 and (index := bisect_right(ends, at.column - 1)) < len(ends):
-                    return self._position(*out.position(definitions[index][1]))
-                if at.line == 1 and at.column <= len(prologue):
-                    return self._position(1, 1)
-                return self._position(*out.original_position(text, at.line, at.column))
-
-            found = from_native(error).diagnostic
-            notes = tuple(Diagnostic("note", n.message, original(n.position)) for n in found.notes)
-            raise Error(found.message, original(found.position), notes) from None
+        disguised = hazards.disguise_layouts(text)
+        wrapper = self._native(definitions, disguised or text, told)
         module = _first(wrapper)
         top = module.regions[0].blocks[0].operations
         module.location = ir.Location.file(self.name, 0, 0, parser.context)
@@ -140,7 +150,10 @@ class _Reading:
             self._correct(_first(module), told)
         if len(top) == 1 and top[0].operation.name == "builtin.module":
             module = _first(module)
-        return _detached(module)
+        module = module.detach_from_parent().operation
+        if disguised:
+            hazards.restore_layouts(module)
+        return module
 
     def _correct(self, op: ir.Operation, told: str) -> ir.WalkResult:
         """Give an op and its block arguments the places that they have in the user's file."""
@@ -162,7 +175,3 @@ class _Reading:
 
 def _first(op: ir.Operation) -> ir.Operation:
     return op.regions[0].blocks[0].operations[0].operation
-
-
-def _detached(op: ir.Operation) -> ir.Operation:
-    return op.detach_from_parent().operation

@@ -163,6 +163,12 @@ def record_chain(depth):
         in_function(nested("tuple<", "i32", ">")),
         in_function(nested("[", "1", "]")),
         in_function(nested("[\n", "1", "]\n")),
+        lambda depth: regions(depth).replace("i1", f"i1, %t: {nested('tuple<', 'i1', '>')(depth)}"),
+        lambda depth: (
+            "!t = "
+            + "".join(f"!fir.type<r{i}{{x:" for i in range(depth))
+            + f"i32{'}>' * depth}\nfir.global @g : !t"
+        ),
         alias_chain,
         record_chain,
     ],
