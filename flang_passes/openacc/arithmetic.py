@@ -36,7 +36,8 @@ def known_integer(term: Term) -> int | None:
         return term
     narrowest = width_of(term.type)
     seen: set[Value] = set()  # A chain can be a cycle in unreachable code.
-    while _is_signless(term.type) and term not in seen:
+    # Casts disagree on the sign of an `i1`.
+    while _is_signless(term.type) and width_of(term.type) > 1 and term not in seen:
         seen.add(term)
         narrowest = min(narrowest, width_of(term.type))
         if (cast := defining_op(term, *_CASTS)) is None:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+
 from mlir import ir
 
 from flang_passes.dialects.spec import DIALECTS, op_spec
@@ -43,8 +45,13 @@ class _Barriers(dict[str, bool]):
 _BARRIERS = _Barriers()
 
 
-def scope_of(op: ir.Operation) -> ir.Region:
-    """The outermost region whose constants an op may use."""
+def scopes_of(ops: Iterable[ir.Operation]) -> list[ir.Region]:
+    """For each op the outermost region whose constants it may use, each region once."""
+    # By entry block, because equal regions do not hash alike.
+    return list({scope.blocks[0]: scope for scope in map(_scope_of, ops)}.values())
+
+
+def _scope_of(op: ir.Operation) -> ir.Region:
     for parent in ancestors(op):
         if parent.name in _BARRIERS:
             break

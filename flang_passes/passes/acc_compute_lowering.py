@@ -24,7 +24,7 @@ from flang_passes.ir.traversal import (
 from flang_passes.openacc import loops
 from flang_passes.openacc.arithmetic import Arithmetic, Term, known_integer
 from flang_passes.openacc.compute_region import build_compute_region
-from flang_passes.openacc.constants import CONSTANTS, gather_constants, scope_of
+from flang_passes.openacc.constants import CONSTANTS, gather_constants, scopes_of
 from flang_passes.openacc.device_clauses import Clauses, DeviceType, Queues
 from flang_passes.openacc.dimensions import (
     ParDim,
@@ -55,6 +55,8 @@ class _Place(NamedTuple):
 
     on_device: bool
     serial: bool
+    widths: dict[ParLevel, int | None] | None = None
+    """The launch widths that it may add to, which it may only in `acc.kernels`."""
 
 
 class _Loop(NamedTuple):
@@ -96,7 +98,7 @@ class AccComputeLowering(Pass):
             else:
                 kernels[op] = _plan_kernel(clauses, report)
 
-        scopes = list(dict.fromkeys(map(scope_of, found)))
+        scopes = scopes_of(found)
         for scope in scopes:
             gather_constants(scope)
         for loop, plan in planned.items():
@@ -140,6 +142,8 @@ def _plan_kernel(clauses: Clauses, report: Report) -> _Kernel:
         )
     clauses.queues()  # Raises if one environment cannot hold them.
     widths = {level: known_integer(size) for level, size in clauses.launch_sizes().items()}
+    if report.wants_remarks and Clauses(construct).launch_sizes().keys() - widths.keys():
+        report.missed(construct, "the general launch sizes are not used: the device has its own")
     return _Kernel(clauses.is_serial(), widths)
 
 
@@ -147,17 +151,22 @@ def _place_of(loop: ir.Operation, kernels: dict[ir.Operation, _Kernel]) -> _Plac
     holder = enclosing(loop, *COMPUTE_CONSTRUCTS, "acc.compute_region", "func.func")
     assert holder is not None
     if holder in kernels:
-        return _Place(True, kernels[holder].serial)
+        serial, widths = kernels[holder]
+        return _Place(True, serial, widths if holder.name == "acc.kernels" else None)
     if holder.name == "acc.compute_region":
-        widths = launch_widths(holder)
-        ones = {
-            dim for dim, width in widths.items() if width is not None and known_integer(width) == 1
-        }
-        return _Place(True, ParDim.SEQUENTIAL in widths or {*ParDim} - ones == {ParDim.SEQUENTIAL})
+        return _Place(True, _runs_on_one_thread(holder))
     marker = holder.attributes.get("acc.specialized_routine")
     routine = None if marker is None else attribute_of(marker)
-    return _Place(
-        routine is not None, routine is not None and routine.parameters.get("level") == "seq"
+    if routine is None:
+        return _Place(False, False)
+    return _Place(True, routine.parameters.get("level") == "seq")
+
+
+def _runs_on_one_thread(region: ir.Operation) -> bool:
+    widths = launch_widths(region)
+    others = (widths.get(dim) for dim in ParDim if dim is not ParDim.SEQUENTIAL)
+    return ParDim.SEQUENTIAL in widths or all(
+        width is not None and known_integer(width) == 1 for width in others
     )
 
 
@@ -175,14 +184,10 @@ def _plan_loop(clauses: Clauses, kernels: dict[ir.Operation, _Kernel], report: R
         return _Loop(mode, False, [], None)
 
     sizes, static = clauses.sharing()
-    construct = enclosing(loop, *COMPUTE_CONSTRUCTS)
-    in_kernels = construct is not None and construct.name == "acc.kernels"
     for level, size in sizes.items():
-        if size is not None:
-            widths = kernels[construct].widths if construct is not None and in_kernels else None
-            if reason := _adopt_width(widths, level, size):
-                word = str(level).partition("_")[0]
-                report.missed(loop, f"the size in '{word}' is not used: {reason}")
+        if size is not None and (reason := _adopt_width(place.widths, level, size)):
+            word = str(level).partition("_")[0]
+            report.missed(loop, f"the size in '{word}' is not used: {reason}")
     chunk = None if static is None else known_integer(static)
     if static is not None and chunk is None:
         report.warning(loop, "the chunk size in 'gang(static:)' is not a constant, and is not used")

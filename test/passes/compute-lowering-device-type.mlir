@@ -4,7 +4,10 @@
 // RUN: fir-opt-py --pass-pipeline='builtin.module(func.func(acc-compute-lowering{device-type=radeon}))' %s \
 // RUN:   | FileCheck %s --check-prefixes=CHECK,RADEON
 // RUN: not fir-opt-py --acc-compute-lowering=device-type=nvida %s 2>&1 | FileCheck %s --check-prefix=TYPO
+// RUN: fir-opt-py --acc-compute-lowering=device-type=nvidia --remarks-filter-missed=. %s -o /dev/null 2>&1 \
+// RUN:   | FileCheck %s --check-prefix=REMARK
 
+// REMARK: the general launch sizes are not used: the device has its own
 // TYPO: 'nvida' is not one of none, star, default, host, multicore, nvidia, radeon
 
 // `async` and `wait` are each chosen alone.

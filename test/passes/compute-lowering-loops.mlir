@@ -127,6 +127,25 @@ func.func @in_compute_regions(%m: index) {
   return
 }
 
+// CHECK-LABEL: @every_width_is_one
+// CHECK: scf.for
+// CHECK-NEXT: par_dims[sequential]
+func.func @every_width_is_one() {
+  %c1 = arith.constant 1 : index
+  %bx = acc.par_width %c1 par_dim(#acc.par_dim<block_x>)
+  %by = acc.par_width %c1 par_dim(#acc.par_dim<block_y>)
+  %bz = acc.par_width %c1 par_dim(#acc.par_dim<block_z>)
+  %tx = acc.par_width %c1 par_dim(#acc.par_dim<thread_x>)
+  %ty = acc.par_width %c1 par_dim(#acc.par_dim<thread_y>)
+  %tz = acc.par_width %c1 par_dim(#acc.par_dim<thread_z>)
+  acc.compute_region launch(%n = %bx, %b = %by, %c = %bz, %d = %tx, %e = %ty, %f = %tz) {
+    acc.loop vector control(%i : index) = (%n : index) to (%n : index) step (%n : index) {
+      acc.yield
+    } independent
+  } <{origin = "acc.routine"}>
+  return
+}
+
 // CHECK-LABEL: @folded
 // CHECK: scf.for %[[TRIP:.*]] = %c0 to %c4 step %c1 {
 // CHECK-NEXT: %[[SCALED:.*]] = arith.muli %[[TRIP]], %c-2 overflow<nsw>

@@ -173,3 +173,15 @@ func.func @clause_further_out(%a: !row, %n: index) {
   }
   return
 }
+
+// CHECK-LABEL: @bounds_from_elsewhere
+// CHECK-NOT: acc.copyin
+// CHECK: acc.reduction_init
+func.func @bounds_from_elsewhere(%a: !row, %b: !acc.data_bounds_ty) {
+  %part = acc.present varPtr(%a : !row) bounds(%b) -> !row
+  %r = acc.reduction varPtr(%a : !row) bounds(%b) recipe(@most) -> !row
+  acc.parallel dataOperands(%part : !row) reduction(%r : !row) {
+    acc.yield
+  }
+  return
+}
