@@ -13,7 +13,7 @@ from flang_passes.ir.traversal import ancestors, find_with_attribute
 
 _INDEX_ARRAY = re.compile(r"array\s*<\s*index\b")
 _LAYOUT = "dlti.dl_spec"
-_DISGUISE = "dlti_dl_spec"
+_DISGUISE = "hide.dl_spec"
 _LAYOUT_KEY = re.compile(rf"(?<![#\w.]){_LAYOUT}(?=\s*=)")
 _BUILTIN_KEY = re.compile(r"[< ](?:[su]?(i)\d+|(index|[bt]?f\d\w*)) = ")
 
