@@ -54,6 +54,7 @@ BOUNDS = '"omp.loop_nest"(%n, %n) ({}, {}) : (i32, i32) -> ()'
         ('"omp.master"() ({ ^a(%x: !fir.odd): }, {}) : () -> ()', "unknown type 'odd'"),
         ('"fir.freemem"() : () -> ()', "requires a single operand"),
         (VALUE + '"fir.undefined"(%n) : (i32) -> i32', "requires zero operands"),
+        (VALUE + '"fir.store"(%n) : (i32) -> ()', "expected 2 operands, but found 1"),
         ('"fir.undefined"() : () -> ()', "requires one result"),
         ('"fir.undefined"() {"\\FF"} : () -> ()', "requires one result"),
         ('"omp.barrier"() : () -> i32', "requires zero results"),
@@ -63,6 +64,7 @@ BOUNDS = '"omp.loop_nest"(%n, %n) ({}, {}) : (i32, i32) -> ()'
         ('"hlfir.where"() ({}) : () -> ()', "expected 2 regions"),
         (ALLOCA.format(""), "requires dense i32 array attribute 'operandSegmentSizes'"),
         (ALLOCA.format(", operandSegmentSizes = array<i32: 0>"), "must have 2 elements, but got 1"),
+        (ALLOCA.format(", operandSegmentSizes = array<i32: 1, 0>"), "with the total size (1)"),
         (ALLOCA.format(", operandSegmentSizes = array<i32: 1, -1>"), "cannot have negative"),
         (
             VALUE + '"acc.kernel_environment"(%n, %n) ({^a:}, {})'

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 Check = Callable[["Subject"], None]
 
 _FILES = {
-    "fir": ("fir_data", "fir_arrays", "fir_control", "variables", "declarations"),
+    "fir": ("fir_data", "fir_boxes", "fir_arrays", "fir_control", "variables", "declarations"),
     "hlfir": ("hlfir", "hlfir_intrinsics", "variables"),
     "cuf": ("cuf",),
     "mif": ("mif",),

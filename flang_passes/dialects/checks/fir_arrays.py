@@ -102,17 +102,13 @@ def merge_store(op: Subject) -> None:
     _check_lengths(op, memref)
 
 
-def _check_path(op: Subject, selected: Type, problem: str) -> None:
-    """Follow the indices into the array, as far as their types tell what they select."""
-    part, indices = op.type("sequence"), op.types("indices")
-    while indices and isinstance(part, Array):
-        rank = rank_of(part)
-        op.require(len(indices) >= rank and all(map(is_integer, indices[:rank])), problem)
-        part, indices = part.element, indices[rank:]
-    if not indices:
-        op.require(part == selected, problem)
-    elif not isinstance(part, Record | Tuple):
-        op.require(is_complex(part) and len(indices) == 1, problem)
+def _check_path(op: Subject, problem: str) -> None:
+    """The indices beyond the rank select a part of an element, so it must have parts."""
+    sequence, indices = op.type("sequence"), op.types("indices")
+    rank, element = rank_of(sequence), scalar(sequence)
+    op.require(all(map(is_integer, indices[:rank])), problem)
+    if len(indices) > rank and not isinstance(element, Record | Tuple):
+        op.require(is_complex(element) and len(indices) == rank + 1, problem)
 
 
 def _as_value(type: Type) -> Type:
@@ -128,7 +124,7 @@ def array_element(op: Subject) -> None:
     op.refuse(spare < 0, "number of indices != dimension of array")
     selected = (_as_value if op.name == "fir.array_fetch" else pointee)(op.result)
     op.require(spare or selected == scalar(sequence), "return type does not match array")
-    _check_path(op, selected, "return type and/or indices do not type check")
+    _check_path(op, "return type and/or indices do not type check")
     _check_lengths(op, sequence)
 
 
@@ -147,7 +143,7 @@ def array_update(op: Subject) -> None:
     spare = op.count("indices") - rank_of(sequence)
     op.refuse(spare < 0, "number of indices != dimension of array")
     op.require(spare or merged == scalar(sequence), "merged value does not have element type")
-    _check_path(op, merged, "merged value and/or indices do not type check")
+    _check_path(op, "merged value and/or indices do not type check")
     _check_lengths(op, sequence)
 
 

@@ -34,9 +34,9 @@ class _Scanner(AttributeParser):
                 self.advance(found.start())
                 if found[0][0] == "!":
                     self.type()
-                elif self.dialect_attribute() is None:
-                    self.fail("expected the name of an attribute")
-                start = self.end
+                else:
+                    self.dialect_attribute()
+                start = max(start, self.end)
             elif found[1] and not self.allow_unregistered and not is_known_dialect(found[1]):
                 self.fail(unknown_dialect(found[1]))
 

@@ -182,6 +182,14 @@ func.func @f(%seq: !fir.array<3xf32>, %i: index) {
 
 // -----
 
+func.func @f(%seq: !fir.array<3xf32>, %f: !fir.field) {
+  // expected-error @below {{return type and/or indices do not type check}}
+  %0 = fir.array_access %seq, %f : (!fir.array<3xf32>, !fir.field) -> !fir.ref<f32>
+  return
+}
+
+// -----
+
 func.func @f(%i: index) {
   %0 = fir.undefined !fir.array<3xf32>
   // expected-error @below {{argument #0 must be result of fir.array_load}}

@@ -32,6 +32,14 @@ func.func @f(%n: i32) {
 
 // -----
 
+func.func @f() {
+  // expected-error @below {{cannot allocate !fir.box of unknown rank or type}}
+  %0 = fir.allocmem !fir.class<!fir.array<*:f32>>
+  return
+}
+
+// -----
+
 func.func @f(%n: i32, %ref: !fir.ref<f32>) {
   // expected-error @below {{store value type must match memory reference type}}
   "fir.store"(%n, %ref) : (i32, !fir.ref<f32>) -> ()
