@@ -32,7 +32,8 @@ class _Graveyard:
         self.holder = ir.Operation.create("erased.holder", regions=1, loc=location, ip=False)
         self.block = self.holder.regions[0].blocks.append()
         self.value = self.block.add_argument(ir.NoneType.get(context), location)
-        self.ops = {self.holder}
+        self.ops: set[ir.Operation] = set()
+        self.blocks: set[ir.Block] = set()
 
     def bury(self, ops: list[ir.Operation]) -> None:
         """Cut the ties of ops to the live IR."""
@@ -68,9 +69,12 @@ def check_live(context: ir.Context, *parts: ir.Operation | ir.Block | ir.Region 
         op = part.operation if isinstance(part, ir.Operation | ir.OpView) else owner_of(part)
         if op.context is not context:
             raise EditError(f"'{op.name}' belongs to another module's context")
-        if graveyard is not None and op in graveyard.ops:
-            what = "this block" if op == graveyard.holder else f"'{op.name}'"
-            raise EditError(f"{what} was erased and cannot be used")
+        if graveyard is None:
+            continue
+        if op == graveyard.holder or (isinstance(part, ir.Block) and part in graveyard.blocks):
+            raise EditError("this block was erased and cannot be used")
+        if op in graveyard.ops:
+            raise EditError(f"'{op.name}' was erased and cannot be used")
 
 
 def check_context(context: ir.Context, *things: ir.Type | ir.Attribute | ir.Location) -> None:
@@ -157,13 +161,14 @@ def erase_blocks(*blocks: ir.Block) -> None:
         changes.note_rewritten(owner_of(block))
     for block in blocks:
         block.append_to(graveyard.holder.regions[0])
+    graveyard.blocks.update(blocks)
     graveyard.bury(ops)
 
 
 def erase_arguments(block: ir.Block, arguments: Iterable[Value]) -> None:
     """Erase unused arguments of a block. They are freed, so their handles must be dropped."""
     owner = owner_of(block)
-    check_live(owner.context, owner)
+    check_live(owner.context, block)
     doomed = set(arguments)
     indices = [index for index, argument in enumerate(block.arguments) if argument in doomed]
     if len(indices) != len(doomed):
@@ -176,7 +181,7 @@ def erase_arguments(block: ir.Block, arguments: Iterable[Value]) -> None:
 
 def add_argument(block: ir.Block, type: ir.Type, location: ir.Location) -> Value:
     owner = owner_of(block)
-    check_live(owner.context, owner)
+    check_live(owner.context, block)
     check_context(owner.context, type, location)
     changes.note_rewritten(owner)
     return block.add_argument(type, location)
@@ -223,6 +228,7 @@ def move_after(op: ir.Operation, anchor: ir.Operation) -> None:
 
 
 def move_to_end(op: ir.Operation, block: ir.Block) -> None:
+    check_live(op.context, block)
     _prepare_move(op, owner_of(block))
     block.append(op)
 

@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+import re
+
 from mlir import ir
 
 from flang_passes.ir.editing import is_erased
+from flang_passes.ir.lexer import STRING, unquote
 from flang_passes.ir.traversal import enclosing, ops_in
 
 SYMBOL_TABLES = ("builtin.module", "gpu.module")
+_NAME = re.compile(rf"@({STRING.pattern}|[^:]+)")
 
 
 def string_value(attribute: ir.Attribute | None) -> str | None:
@@ -27,7 +31,9 @@ def symbol_name(op: ir.Operation) -> str | None:
 
 def symbol_path(reference: ir.Attribute) -> list[str]:
     """The names in `@outer::@inner`."""
-    return ir.SymbolRefAttr(reference).value
+    # From the text, because the bindings cannot give a name that is not UTF-8.
+    names = _NAME.findall(str(ir.SymbolRefAttr(reference)))
+    return [unquote(name) if name[0] == '"' else name for name in names]
 
 
 def nearest_table(op: ir.Operation) -> ir.Operation | None:

@@ -11,7 +11,7 @@ from flang_passes.ir import editing, traversal
 from flang_passes.ir.changes import recording
 from flang_passes.ir.cloning import clone, clone_region, inline_region
 from flang_passes.ir.editing import EditError
-from flang_passes.ir.symbols import Symbols, symbol_name
+from flang_passes.ir.symbols import Symbols, symbol_name, symbol_path
 from flang_passes.ir.traversal import find, ops_in, users
 
 TEXT = """
@@ -93,6 +93,8 @@ def test_symbols(s):
     assert symbols.lookup(s.call, ("f", "f")) is None
     assert symbols.lookup(s.call, "g") is None
     assert symbol_name(s.call) is None
+    odd = ir.Attribute.parse(r'@"a::@b"::@"\FF"::@c', s.root.context)
+    assert symbol_path(odd) == ["a::@b", "\udcff", "c"]
     editing.erase(s.declaration)
     assert symbols.lookup(s.call, reference) is None
 
@@ -148,6 +150,13 @@ def test_erased_ir_cannot_be_used(s, edit):
     with pytest.raises(EditError, match="was erased"):
         edit(s)
     verify(s.module)
+
+
+def test_an_erased_block_without_ops_cannot_be_used(s):
+    block = editing.add_block(s.entry.region)
+    editing.erase_blocks(block)
+    with pytest.raises(EditError, match="this block was erased"):
+        Builder.at_end(block).create("fir.call", [s.x.result])
 
 
 def test_erasing_releases_what_was_used(s):
