@@ -129,7 +129,8 @@ class AttributeParser(TypeParser):
 
     def enum_word(self, enum: Enum) -> str:
         start = self.pos
-        if (word := self.match(WORD)) not in enum.cases:
+        word = unquote(self.string()) if self.at('"') else self.match(WORD)
+        if word not in enum.cases:
             self.fail(f"expected one of: {', '.join(enum.cases)}", start)
         return str(word)
 

@@ -228,7 +228,12 @@ class OpParser(SourceParser):
         if self.at("["):
             op.successors = self.listed("[", self.successor, "]")
         if self.accept("<"):
-            self.dictionary(op.attributes)
+            if (
+                self.dictionary(op.attributes)
+                and not spec.attributes
+                and "segments" not in spec.traits
+            ):
+                self.op_error(op, "does not support properties")
             self.expect(">")
         regions = self._open[-1].gaps
         if self.at("("):

@@ -289,6 +289,8 @@ class Parser(OpParser):
             return True
         if name.partition(".")[0] in DIALECTS and not in_dictionary:
             self.fail(f"{'' if generic else 'custom '}op '{name}' is unknown", start)
+        if not name.isprintable():
+            self.fail("an op's name must be printable text", start)
         if generic and "." in name:
             self.check_dialect("operation", name, start)
         self.out.replace(start, end, clean(word))

@@ -11,7 +11,14 @@ from mlir import ir
 from flang_passes.dialects.types import Type, TypeTooLong
 from flang_passes.dialects.verifier import verify_read
 from flang_passes.ir.context import Context
-from flang_passes.ir.errors import Diagnostic, Error, NativeError, Position, from_native
+from flang_passes.ir.errors import (
+    Diagnostic,
+    Error,
+    NativeError,
+    Position,
+    from_native,
+    position_of,
+)
 from flang_passes.ir.lexer import MAX_NESTING, ParseError, deep_recursion
 from flang_passes.ir.module import Module, free_when_unused
 from flang_passes.syntax import hazards
@@ -136,18 +143,25 @@ class _Reading:
         parser, out = self.parser, self.out
         prologue = "".join([text for text, _ in definitions]) + _OPENER
         text = out.finish(prologue, _CLOSER + parser.metadata)
-        # Only the first op is shifted, by the prologue, unless there are more anchors.
-        shifted = len(out.anchors) > 1 or parser.line_offset
+        # As a rule only the first line is shifted, by the prologue, and its ops come first.
+        located = text.find("loc(", len(prologue), text.find("\n")) >= 0
+        shifted = len(out.anchors) > 1 or parser.line_offset or located
         told = _SHIFTED if shifted else self.name
         disguised = hazards.disguise_layouts(text)
         wrapper = self._native(definitions, disguised or text, told)
         module = _first(wrapper)
         top = module.regions[0].blocks[0].operations
         module.location = ir.Location.file(self.name, 0, 0, parser.context)
-        if shifted:
-            module.walk(lambda op: self._correct(op, told), ir.WalkOrder.PRE_ORDER)
-        elif len(top) and out.anchors:
-            self._correct(_first(module), told)
+
+        def visit(op: ir.Operation) -> ir.WalkResult:
+            if not shifted and (
+                (at := position_of(op.location)) is None or at.file != told or at.line > 1
+            ):
+                return ir.WalkResult.INTERRUPT
+            self._correct(op, told)
+            return ir.WalkResult.ADVANCE
+
+        module.walk(visit, ir.WalkOrder.PRE_ORDER)
         if len(top) == 1 and top[0].operation.name == "builtin.module":
             module = _first(module)
         module = module.detach_from_parent().operation
@@ -155,7 +169,7 @@ class _Reading:
             hazards.restore_layouts(module)
         return module
 
-    def _correct(self, op: ir.Operation, told: str) -> ir.WalkResult:
+    def _correct(self, op: ir.Operation, told: str) -> None:
         """Give an op and its block arguments the places that they have in the user's file."""
 
         def corrected(location: ir.Location) -> ir.Location:
@@ -166,11 +180,10 @@ class _Reading:
             return ir.Location.file(*at, context=self.parser.context)
 
         op.location = corrected(op.location)
-        for region in op.regions:
+        for region in op.regions if len(op.regions) else ():
             for block in region.blocks:
                 for argument in block.arguments:
                     argument.set_location(corrected(argument.location))
-        return ir.WalkResult.ADVANCE
 
 
 def _first(op: ir.Operation) -> ir.Operation:

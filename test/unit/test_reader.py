@@ -100,6 +100,11 @@ def test_other_encodings_are_named(data, cause):
         "func.func @f() {\n  return▶",
         "func.func @f() {\n  return\n}\n▶}",
         "func.func @f() {\n  ▶\u00a0return\n}",
+        "func.func @f(%a: i32) { %1 = ▶fir.box_addr %a : (i32) -> i32\n return }",
+        "func.func private @f() func.func @g(%a: i32) { %1 = ▶fir.box_addr %a : (i32) -> i32\n"
+        "return }",
+        '▶"llvm.\\FF"() : () -> ()',
+        '▶"fir.unreachable"() <{a}> : () -> ()',
         "fir.global @g : memref<▶\udce9>",
         "#a = 1\n#b = ▶array<i32: x>\n",
     ],

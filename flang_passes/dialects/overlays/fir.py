@@ -5,7 +5,8 @@ from flang_passes.dialects.spec import Table
 
 def apply(table: Table) -> None:
     attributes = table["attributes"]
-    attributes["fir.var_attrs"]["format"] = "'<' flags '>'"
+    attributes["fir.var_attrs"]["format"] = "'<' [ '>' | flags! '>' ]"
+    attributes["fir.var_attrs"]["parameters"]["flags"]["default"] = "None"
     # The tags of fir.select_type and fir.select_case.
     for name in "type_is", "class_is":
         parameters = {"type": {"kind": "type"}}

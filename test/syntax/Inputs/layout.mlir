@@ -11,7 +11,7 @@ fir.global @table(#table) : !fir.array<2xi32> fir.global
   { %0 = arith.constant 1 : i32 fir.has_value %0 : i32 }
 func.func @f(%a: !box, // the array
 	%n: !fir<ref<i32>>, %later: !fir.ref<!fir.type<node>>,
-             %m: memref<4x f32, affine_map<(i) -> (i + 1)>>) attributes {fir.host_symbol, kind = #device} {
+             %m: memref<4x f32, affine_map<(i) -> (i + 1)>>) attributes {fir.host_symbol, kind = #device, none = #fir.var_attrs<>, word = #cuf.cuda<"pinned">} {
 	%zero = arith.constant 0 : index %one = arith.constant 1 : index %c0 = arith.constant true
   %x = fir.load %n
      : !fir.ref<i32>  %y = arith.addi %x, %x : i32
