@@ -81,8 +81,11 @@ def attribute_of(native: ir.Attribute) -> Attribute | None:
 
 def native_attribute(attribute: Attribute, context: ir.Context) -> ir.Attribute:
     """The `ir.Attribute` of a structured attribute. Its values are checked on the way."""
-    checked = AttributeParser(str(attribute), type_table(context)).dialect_attribute()
-    return ir.Attribute.parse(str(checked), context)
+    known: dict[str, ir.Attribute] = caches(context).setdefault("native attributes", {})
+    if (key := repr(attribute)) not in known:
+        checked = AttributeParser(str(attribute), type_table(context)).dialect_attribute()
+        known[key] = ir.Attribute.parse(str(checked), context)
+    return known[key]
 
 
 def enum_words(enum: Enum, bits: int) -> tuple[str, ...]:

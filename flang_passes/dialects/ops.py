@@ -6,6 +6,7 @@ from mlir import ir
 
 from flang_passes.dialects.spec import SEGMENTS, OpSpec, op_spec
 from flang_passes.ir import Value
+from flang_passes.ir.context import caches
 from flang_passes.ir.errors import InvalidOperation
 
 
@@ -16,9 +17,17 @@ def spec_of(op: ir.Operation) -> OpSpec:
 
 
 def operand_ranges(op: ir.Operation) -> dict[str, range]:
-    """The positions of each operand group."""
+    """The positions of each operand group. Ops that are alike share the result."""
     spec = spec_of(op)
     segments = op.attributes.get(SEGMENTS) if "segments" in spec.traits else None
+    known: dict[object, dict[str, range]] = caches(op.context).setdefault("operand ranges", {})
+    layout = spec, len(op.operands), segments
+    if (ranges := known.get(layout)) is None:
+        ranges = known[layout] = _ranges(op, spec, segments)
+    return ranges
+
+
+def _ranges(op: ir.Operation, spec: OpSpec, segments: ir.Attribute | None) -> dict[str, range]:
     listed = list(segments) if isinstance(segments, ir.DenseI32ArrayAttr) else None
     sizes = spec.operand_sizes(len(op.operands), listed)
     if sizes is None:
@@ -31,8 +40,8 @@ def operand_ranges(op: ir.Operation) -> dict[str, range]:
 
 
 def operand_groups(op: ir.Operation) -> dict[str, list[Value]]:
-    values = list(op.operands)
-    return {name: values[at.start : at.stop] for name, at in operand_ranges(op).items()}
+    values = op.operands
+    return {name: [values[index] for index in at] for name, at in operand_ranges(op).items()}
 
 
 def operands(op: ir.Operation, name: str) -> list[Value]:
@@ -63,7 +72,8 @@ def regions(op: ir.Operation) -> list[ir.Region]:
     an op of Flang's has a second, empty one. It is left out here.
     """
     spec = op_spec(op.name)
-    return list(op.regions)[: len(spec.regions) if spec else None]
+    every = op.regions
+    return [every[index] for index in range(len(every))[: len(spec.regions) if spec else None]]
 
 
 def region(op: ir.Operation, name: str) -> ir.Region:

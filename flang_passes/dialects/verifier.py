@@ -256,7 +256,16 @@ class _Run:
                     check(subject)
 
     def check_references(self) -> None:
-        for op in walk(self.module.operation):
+        referring: list[ir.Operation] = []
+        advance = ir.WalkResult.ADVANCE
+
+        def visit(op: ir.Operation) -> ir.WalkResult:
+            if _kind(op.name).checks.symbols:
+                referring.append(op)
+            return advance
+
+        self.module.operation.walk(visit, ir.WalkOrder.PRE_ORDER)
+        for op in referring:
             for check in _kind(op.name).checks.symbols:
                 check(Subject(op, self.session))
 

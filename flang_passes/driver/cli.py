@@ -12,6 +12,8 @@ def main() -> None:
         signal.signal(signal.SIGINT, signal.SIG_DFL)
     # Nearly all that a run allocates lives until it ends.
     gc.disable()
+    # LLVM's libraries have many thousands of functions, and a run calls few of them.
+    sys.setdlopenflags(os.RTLD_LAZY)
 
     from flang_passes.driver import command, plugins
 

@@ -66,7 +66,7 @@ def check_live(context: ir.Context, *parts: ir.Operation | ir.Block | ir.Region 
     for part in parts:
         if isinstance(part, ir.Value) and graveyard is None and part.context is context:
             continue
-        op = part.operation if isinstance(part, ir.Operation | ir.OpView) else owner_of(part)
+        op = part.operation if isinstance(part, (ir.Operation, ir.OpView)) else owner_of(part)
         if op.context is not context:
             raise EditError(f"'{op.name}' belongs to another module's context")
         if graveyard is None:
@@ -98,7 +98,7 @@ def _erasable(roots: Iterable[ir.Operation], blocks: Sequence[ir.Block]) -> list
     doomed = set(ops)
     for op in ops:
         _check_unused(op.results, doomed)
-        for region in op.regions:
+        for region in op.regions if len(op.regions) else ():
             for block in region:
                 _check_unused(block.arguments, doomed)
     for block in blocks:

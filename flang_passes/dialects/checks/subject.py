@@ -9,7 +9,7 @@ from mlir import ir
 
 from flang_passes.dialects.attributes import attribute_of
 from flang_passes.dialects.ops import operand_ranges, spec_of
-from flang_passes.dialects.spec import SEGMENTS, enum_spec
+from flang_passes.dialects.spec import enum_spec
 from flang_passes.dialects.type_parser import type_of
 from flang_passes.dialects.types import Type, Wrapper
 from flang_passes.ir import Value
@@ -76,7 +76,6 @@ class Session:
 
     def __init__(self) -> None:
         self.symbols = Symbols()
-        self.ranges: dict[tuple[str, int, ir.Attribute | None], dict[str, range]] = {}
         self.decoded: dict[tuple[str, ir.Attribute], Any] = {}
 
 
@@ -92,10 +91,7 @@ class Subject:
         self.name = self.spec.name
         self.operands = operation.operands
         self.attributes = operation.attributes
-        layout = (self.name, len(self.operands), attribute_at(self.attributes, SEGMENTS))
-        if (ranges := session.ranges.get(layout)) is None:
-            ranges = session.ranges[layout] = operand_ranges(operation)
-        self.ranges = ranges
+        self.ranges = operand_ranges(operation)
 
     def other(self, operation: ir.Operation) -> Subject:
         return Subject(operation, self.session)
