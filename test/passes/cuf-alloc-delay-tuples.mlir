@@ -113,3 +113,27 @@ func.func @slot_after_use() {
   fir.store %a to %slot : !slot
   return
 }
+
+// CHECK-LABEL: @two_in_one_tuple
+// CHECK:       fir.call @set_device
+// CHECK:       cuf.alloc {{.*}}"_QFEa"
+// CHECK:       cuf.alloc {{.*}}"_QFEb"
+// CHECK:       fir.call @internal
+func.func @two_in_one_tuple() {
+  %zero = arith.constant 0 : i32
+  %one = arith.constant 1 : i32
+  // expected-remark@below {{'a' is delayed}}
+  %0 = cuf.alloc !box {data_attr = #cuf.cuda<device>, uniq_name = "_QFEa"} -> !ref
+  %a = fir.declare %0 {uniq_name = "_QFEa"} : (!ref) -> !ref
+  // expected-remark@below {{'b' is delayed}}
+  %1 = cuf.alloc !box {data_attr = #cuf.cuda<device>, uniq_name = "_QFEb"} -> !ref
+  %b = fir.declare %1 {uniq_name = "_QFEb"} : (!ref) -> !ref
+  %host = fir.alloca tuple<!ref, !ref>
+  %first = fir.coordinate_of %host, %zero : (!host, i32) -> !slot
+  fir.store %a to %first : !slot
+  %second = fir.coordinate_of %host, %one : (!host, i32) -> !slot
+  fir.store %b to %second : !slot
+  fir.call @set_device() : () -> ()
+  fir.call @internal(%host) : (!host) -> ()
+  return
+}

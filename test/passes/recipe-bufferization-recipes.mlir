@@ -64,3 +64,12 @@ acc.private.recipe @address : !fir.ref<i32> init {
 ^bb0(%original: !fir.ref<i32>):
   acc.yield %original : !fir.ref<i32>
 }
+
+// CHECK-LABEL: acc.private.recipe @yields_more
+// CHECK:       acc.yield %{{.*}}, %{{.*}} : !fir.ref<!fir.box<i32>>, i1
+// expected-remark@below {{recipe 'yields_more' now works on an address}}
+acc.private.recipe @yields_more : !box init {
+^bb0(%original: !box):
+  %owned = arith.constant true
+  acc.yield %original, %owned : !box, i1
+}
