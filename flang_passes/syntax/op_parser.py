@@ -23,6 +23,7 @@ from flang_passes.syntax.format_parser import format_parser
 from flang_passes.syntax.translation import Translation
 
 _ARGUMENT = re.compile(rf"%{SUFFIX}", re.ASCII)
+_NAMES = re.compile(r'(?<== )(?:(?<=sym_name = )"\w+"|@[\w$.]+)')
 _NUMBERS = ("i32", "i64", "ui32", "ui64", "index")
 
 
@@ -52,6 +53,7 @@ class OpParser(SourceParser):
         self.watched: dict[str, Type | None] = {}
         """Block arguments, each with the type of its first use once that is met."""
         self._open: list[_Open] = []
+        self._signatures: set[tuple[object, ...]] = set()
 
     def region_contents(self) -> bool:
         """Read up to the closing brace; False if there was nothing."""
@@ -187,8 +189,8 @@ class OpParser(SourceParser):
             pieces[gap + 1] += "^$entry:"
         last = op_spec(self.last_op)
         if terminator and not (last and "terminator" in last.traits):
-            self.fresh.append(1)
             implied = Form(op_spec(terminator) or self.fail(f"no op '{terminator}'"))
+            self.fresh.append(self._is_new(implied))
             where = self._file_location(*current.position or (0, 0))
             pieces.append(f' "{terminator}"(){self._attributes(implied)} : () -> (){where}')
         self.out.place(self.pos, exactly=False)
@@ -202,6 +204,7 @@ class OpParser(SourceParser):
         if spec.regions and not self.probing:
             current.position = self.out.position(self.pos)
         self._open.append(current)
+        index = len(self.fresh)
         self.fresh.append(1)
         self.advance(end)
         if generic:
@@ -216,7 +219,17 @@ class OpParser(SourceParser):
             hook(self, op)
         self._write(current, self.location())
         self._open.pop()
+        if spec.regions and not self.probing:
+            self.fresh[index] = self._is_new(op)
         self.last_op = spec.name
+
+    def _is_new(self, op: Form) -> bool:
+        """Whether no op had this signature yet. For ops that the line cache cannot tell it of."""
+        attributes = _NAMES.sub("@", dictionary_text(op.attributes))
+        signature = (op.spec, attributes, len(op.successors), *op.operand_types(), None)
+        count = len(self._signatures)
+        self._signatures.add((*signature, *op.result_types()))
+        return len(self._signatures) > count
 
     def op_error(self, op: Form, message: str) -> NoReturn:
         """Fail at the op's name."""

@@ -17,6 +17,8 @@ _HOLE = re.compile(r'([%@^"])((?<=[%^])[\w$.-]+|(?<=")[^"]*|(?<=@)[A-Za-z_][\w$.
 _LOCATION = re.compile(r' loc\((?:#\w+|"[^"]*":\d+:\d+|unknown)\)', re.ASCII)
 _MARKER = "_hole9z_"
 _MARKED = re.compile(rf"{_MARKER}(\d+)_")
+_SHORT = 300
+_REMEMBERED = 50_000
 _RECORD = "!fir.type<"
 _RECORD_NAME = re.compile(r"[\w$.]*")
 _ANGLES = re.compile(r'->|[<>"]')
@@ -35,22 +37,37 @@ class Template:
         self.used = False
 
 
+Found = tuple[str, Template, list[str]]
+"""The translation of a line, its template and its holes."""
+
+
 class Shapes:
     def __init__(self, translate: Callable[[str, str], str | None]) -> None:
         """`translate` gets an op's name and the rest of its line. None declines the shape."""
         self._translate = translate
         self._templates: dict[str, Template | None] = {}
+        self._recent: dict[str, Found | None] = {}
         self._records: dict[str, list[tuple[str, str]]] = {}
 
-    def lookup(self, name: str, rest: str) -> tuple[str, Template, list[str]] | None:
-        """The translation of a line, its template and its holes; None if it has no template."""
-        location = ""
-        cut = rest.rfind(" loc(", -400) if rest[-1:] == ")" else -1
+    def lookup(self, name: str, rest: str, located: bool = True) -> Found | None:
+        """None if the line has no template. A location at its end is carried over as it is."""
+        cut = rest.rfind(" loc(", -400) if located and rest[-1:] == ")" else -1
         if cut >= 0 and _LOCATION.fullmatch(rest, cut):
-            rest, location = rest[:cut], rest[cut:]
-        if "\\" in rest or not rest.isascii():
+            found = self.lookup(name, rest[:cut], located=False)
+            return found and (found[0] + rest[cut:], found[1], found[2])
+        if len(rest) > _SHORT:
+            return self._fill(name, rest, self._shorten(rest))
+        # Values are numbered anew in each function, so a third or more of all lines recur exactly.
+        if (found := self._recent.get(line := name + rest)) is None:
+            if len(self._recent) > _REMEMBERED:
+                self._recent.clear()
+            found = self._recent[line] = self._fill(name, rest, rest)
+        return found
+
+    def _fill(self, name: str, rest: str, shortened: str) -> Found | None:
+        if "\\" in shortened or not shortened.isascii():
             return None
-        parts = _HOLE.split(rest if len(rest) < 300 else self._shorten(rest))
+        parts = _HOLE.split(shortened)
         holes = parts[2::4]
         parts[2::4] = "\0" * len(holes)
         key = name + "".join(parts)
@@ -60,7 +77,7 @@ class Shapes:
             template = self._templates[key] = self._learn(name, rest, key, len(holes))
         if template is None:
             return None
-        return "".join(template.pick(holes + template.literals)) + location, template, holes
+        return "".join(template.pick(holes + template.literals)), template, holes
 
     def _learn(self, name: str, rest: str, key: str, holes: int) -> Template | None:
         # A quoted symbol is unquoted if its name allows, so its contents are no mere hole.
@@ -106,5 +123,6 @@ def _record_at(line: str, start: int) -> str:
         depth += {"<": 1, ">": -1}.get(found[0], 0)
         if not depth:
             text = line[start : found.end()]
-            return "" if any(sigil in text for sigil in '%@^"') else text
+            plain = text.isascii() and not any(sigil in text for sigil in '%@^"\\')
+            return text if plain else ""
     return ""

@@ -13,6 +13,7 @@ from flang_passes.syntax.reader import read
 
 ROOT = Path(__file__).parent.parent.parent
 INPUTS = sorted([*ROOT.glob("test/syntax/ops/*.mlir"), *ROOT.glob("test/syntax/Inputs/*.mlir")])
+PROGRAMS = sorted(ROOT.glob("test/flang/Inputs/*.f90"))
 FORMS = {
     "custom": ([], PrintOptions()),
     "generic": (["--mlir-print-op-generic"], PrintOptions(generic=True)),
@@ -37,6 +38,19 @@ def test_prints_as_fir_opt_does(path, form):
     flags, options = FORMS[form]
     module = read(path.read_text(encoding="utf-8"), str(path))
     assert "".join(print_lines(module.operation, options)) == fir_opt(path, flags)
+
+
+@pytest.mark.parametrize("emit", ["-emit-hlfir", "-emit-fir"])
+@pytest.mark.parametrize("source", PROGRAMS, ids=lambda p: p.name)
+def test_prints_flangs_output_as_flang_did(source, emit, tmp_path):
+    path = tmp_path / "program.mlir"
+    flags = ["-fopenacc", "-fopenmp", "-fopenmp-version=52"]
+    subprocess.run(["flang", "-fc1", emit, *flags, source, "-o", path], check=True, cwd=tmp_path)
+    text = path.read_text(encoding="utf-8")
+    for cache_lines in True, False:
+        module = read(text, str(path), cache_lines=cache_lines)
+        lines = print_lines(module.operation, cache_lines=cache_lines)
+        assert lines == text.splitlines(keepends=True)
 
 
 def test_tables_are_those_of_the_installed_llvm(tmp_path):
