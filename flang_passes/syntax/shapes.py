@@ -12,6 +12,7 @@ from collections.abc import Callable
 from operator import itemgetter
 
 from flang_passes.dialects.spec import op_spec
+from flang_passes.ir.lexer import WORD
 
 _HOLE = re.compile(r'([%@^"])((?<=[%^])[\w$.-]+|(?<=")[^"]*|(?<=@)[A-Za-z_][\w$.]*)("?)', re.ASCII)
 _LOCATION = re.compile(r' loc\((?:#\w+|"[^"]*":\d+:\d+|unknown)\)', re.ASCII)
@@ -25,7 +26,7 @@ _ANGLES = re.compile(r'->|[<>"]')
 
 
 class Template:
-    __slots__ = ("flang", "literals", "pick", "used")
+    __slots__ = ("flang", "literals", "pick", "symbols", "used")
 
     def __init__(self, name: str, marked: str, holes: int) -> None:
         self.flang = op_spec(name.strip('"')) is not None
@@ -34,6 +35,8 @@ class Template:
         order = [holes + i // 2 if i % 2 == 0 else int(p) for i, p in enumerate(pieces)]
         self.literals.append("")
         self.pick = itemgetter(*order, -1)
+        self.symbols = [int(hole) for hole in re.findall(f"@{_MARKED.pattern}", marked)]
+        """The holes that become a symbol's name, which may need quotes if it was a string."""
         self.used = False
 
 
@@ -77,6 +80,9 @@ class Shapes:
             template = self._templates[key] = self._learn(name, rest, key, len(holes))
         if template is None:
             return None
+        for index in template.symbols:
+            if not WORD.fullmatch(holes[index]):
+                return None
         return "".join(template.pick(holes + template.literals)), template, holes
 
     def _learn(self, name: str, rest: str, key: str, holes: int) -> Template | None:
@@ -86,13 +92,7 @@ class Shapes:
         parts = _HOLE.split(rest)
         parts[2::4] = [f"{_MARKER}{index}_" for index in range(holes)]
         translated = self._translate(name, "".join(parts))
-        # Nor are those of a string that becomes a symbol, which may then need quotes.
-        strings = [
-            marker for sigil, marker in zip(parts[1::4], parts[2::4], strict=True) if sigil == '"'
-        ]
-        if translated is None or any(f"@{marker}" in translated for marker in strings):
-            return None
-        return Template(name, translated, holes)
+        return None if translated is None else Template(name, translated, holes)
 
     def _shorten(self, line: str) -> str:
         """Put a short stand-in for each record type, whose text may run to many kilobytes."""

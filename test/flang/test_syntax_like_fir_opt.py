@@ -42,15 +42,17 @@ def test_prints_as_fir_opt_does(path, form):
 
 @pytest.mark.parametrize("emit", ["-emit-hlfir", "-emit-fir"])
 @pytest.mark.parametrize("source", PROGRAMS, ids=lambda p: p.name)
-def test_prints_flangs_output_as_flang_did(source, emit, tmp_path):
+def test_prints_flangs_output_as_fir_opt_does(source, emit, tmp_path):
     path = tmp_path / "program.mlir"
     flags = ["-fopenacc", "-fopenmp", "-fopenmp-version=52"]
     subprocess.run(["flang", "-fc1", emit, *flags, source, "-o", path], check=True, cwd=tmp_path)
     text = path.read_text(encoding="utf-8")
+    # fir-opt cannot read that program's lists of devices, so Flang's own print is the reference.
+    want = text if source.stem == "acc_constructs" else fir_opt(path, [])
     for cache_lines in True, False:
         module = read(text, str(path), cache_lines=cache_lines)
         lines = print_lines(module.operation, cache_lines=cache_lines)
-        assert lines == text.splitlines(keepends=True)
+        assert lines == want.splitlines(keepends=True)
 
 
 def test_tables_are_those_of_the_installed_llvm(tmp_path):
