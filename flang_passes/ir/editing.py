@@ -255,13 +255,6 @@ def set_operand(op: ir.Operation, index: int, value: Value) -> None:
     changes.note_rewritten(op)
 
 
-def set_successor(op: ir.Operation, index: int, block: ir.Block) -> None:
-    check_live(op.context, op, block)
-    op.successors[index] = block
-    changes.note_rewritten(op)
-    changes.note_rewritten(_parent(op))
-
-
 def replace_uses(old: Value, new: Value, *, within: Iterable[ir.Operation] | None = None) -> None:
     """Make every user of `old` use `new`, or only the given ops (not those inside them)."""
     ops = users(old) if within is None else list(within)
