@@ -15,7 +15,7 @@ from flang_passes.dialects.attributes import (
     enum_attribute,
     native_attribute,
 )
-from flang_passes.dialects.spec import DIALECTS, SEGMENTS, OpSpec, enum_spec, op_spec
+from flang_passes.dialects.spec import DIALECTS, NUMBER_KINDS, SEGMENTS, OpSpec, enum_spec, op_spec
 from flang_passes.dialects.type_parser import native_type
 from flang_passes.dialects.types import Type
 from flang_passes.ir import Value, changes, editing
@@ -27,7 +27,7 @@ AnyType = ir.Type | Type
 Group = Value | Sequence[Value] | None
 """The operands of one group."""
 
-_INTEGERS = ("i1", "i32", "i64", "ui32", "ui64", "index")
+_INTEGERS = ("i1", *NUMBER_KINDS)
 _DENSE_ARRAYS: dict[str, Any] = {
     "array<i1>": ir.DenseBoolArrayAttr,
     "array<i32>": ir.DenseI32ArrayAttr,

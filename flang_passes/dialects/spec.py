@@ -17,6 +17,8 @@ from flang_passes.ir.context import has_no_python_module
 
 DIALECTS = ("fir", "hlfir", "cuf", "fircg", "mif", "acc", "omp")
 SEGMENTS = "operandSegmentSizes"
+NUMBER_KINDS = ("i32", "i64", "ui32", "ui64", "index")
+"""The kinds of attribute that are an integer of the type of that name."""
 
 has_no_python_module(*DIALECTS)
 

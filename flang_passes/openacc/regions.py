@@ -12,7 +12,6 @@ from flang_passes.ir import editing
 from flang_passes.ir.cloning import Mapping, clone_region
 from flang_passes.ir.traversal import last_op, owner_of
 
-COMPUTE_CONSTRUCTS = ("acc.parallel", "acc.serial", "acc.kernels")
 _EXITS = ("acc.yield", "acc.terminator")
 
 

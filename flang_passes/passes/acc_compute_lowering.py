@@ -8,6 +8,7 @@ from typing import NamedTuple
 from mlir import ir
 
 from flang_passes.dialects import fir, ops, types
+from flang_passes.dialects.acc import COMPUTE_CONSTRUCTS
 from flang_passes.dialects.attributes import attribute_of
 from flang_passes.dialects.build import Builder, set_attribute
 from flang_passes.ir import Value, editing
@@ -36,7 +37,7 @@ from flang_passes.openacc.dimensions import (
     set_par_dims,
 )
 from flang_passes.openacc.policy import DEFAULT_POLICY, ParLevel, seq_par_dims
-from flang_passes.openacc.regions import COMPUTE_CONSTRUCTS, body_of, exits, single_exit
+from flang_passes.openacc.regions import body_of, exits, single_exit
 from flang_passes.passes.base import Pass, Report
 
 _RECIPE_CLAUSES = ("private", "firstprivate", "reduction")

@@ -9,6 +9,7 @@ from typing import get_args
 from mlir import ir
 
 from flang_passes.dialects import fir, ops, types
+from flang_passes.dialects.acc import CLAUSES_WITH_RECIPE, COMPUTE_CONSTRUCTS, RECIPES
 from flang_passes.dialects.build import Builder, Group, set_operand, set_operands
 from flang_passes.dialects.checks.acc_constructs import LOOPS
 from flang_passes.dialects.type_parser import type_of
@@ -23,12 +24,10 @@ from flang_passes.openacc.dimensions import has_par_dims, set_par_dims
 from flang_passes.openacc.map_queries import mapped_variable
 from flang_passes.openacc.policy import gang_dim1_par_dims, seq_par_dims
 from flang_passes.openacc.recipes import Instance, adapt
-from flang_passes.openacc.regions import COMPUTE_CONSTRUCTS, body_of, single_exit
+from flang_passes.openacc.regions import body_of, single_exit
 from flang_passes.passes.base import Pass, Report
 
 _KINDS = ("firstprivate", "private", "reduction")
-_CLAUSES = tuple(f"acc.{kind}" for kind in _KINDS)
-_RECIPES = tuple(f"acc.{kind}.recipe" for kind in _KINDS)
 _CONSTRUCTS = (*COMPUTE_CONSTRUCTS, "acc.loop")
 
 
@@ -42,10 +41,10 @@ class AccRecipeMaterialization(Pass):
     name = "acc-recipe-materialization"
 
     def run(self, module: ir.Operation, report: Report) -> None:
-        found = find(module, *_RECIPES, *_CLAUSES, *_CONSTRUCTS, post_order=True)
+        found = find(module, *RECIPES, *CLAUSES_WITH_RECIPE, *_CONSTRUCTS, post_order=True)
         constructs = [op for op in found if op.name in _CONSTRUCTS]
         served: dict[ir.Operation, list[ir.Operation]] = {
-            op: [] for op in found if op.name in _CLAUSES
+            op: [] for op in found if op.name in CLAUSES_WITH_RECIPE
         }
         for construct in constructs:
             for clause in _clauses_of(construct):
@@ -64,7 +63,7 @@ class AccRecipeMaterialization(Pass):
             if own := [instances[clause] for clause in _clauses_of(construct)]:
                 _Site(construct, report).materialize(own)
 
-        recipes = [op for op in found if op.name in _RECIPES]
+        recipes = [op for op in found if op.name in RECIPES]
         editing.erase(*recipes)
         if recipes:
             report.count("recipes erased", len(recipes))
@@ -82,7 +81,7 @@ def _clauses_of(construct: ir.Operation) -> list[ir.Operation]:
 
 
 def _plan(clause: ir.Operation, symbols: Symbols) -> Instance:
-    if enclosing(clause, *_RECIPES) is not None:
+    if enclosing(clause, *RECIPES) is not None:
         raise InvalidOperation(clause, "cannot be materialized inside a recipe")
     reference = clause.attributes.get("recipe")
     recipe = None if reference is None else symbols.lookup(clause, reference)

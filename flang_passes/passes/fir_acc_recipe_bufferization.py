@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from mlir import ir
 
 from flang_passes.dialects import fir, ops, types
+from flang_passes.dialects.acc import CLAUSES_WITH_RECIPE, COMPUTE_CONSTRUCTS, RECIPES
 from flang_passes.dialects.build import Builder, set_attribute, set_operand, to_type
 from flang_passes.dialects.type_parser import type_of
 from flang_passes.ir import Value, editing
@@ -23,11 +24,8 @@ from flang_passes.ir.traversal import (
 )
 from flang_passes.passes.base import Pass, Report
 
-_RECIPES = ("acc.private.recipe", "acc.firstprivate.recipe", "acc.reduction.recipe")
-_CLAUSES = ("acc.private", "acc.firstprivate", "acc.reduction")
 _CLAUSE_GROUPS = ("privateOperands", "firstprivateOperands", "reductionOperands")
-_COMPUTE_CONSTRUCTS = ("acc.parallel", "acc.serial", "acc.kernels")
-_CONSTRUCTS = (*_COMPUTE_CONSTRUCTS, "acc.loop")
+_CONSTRUCTS = (*COMPUTE_CONSTRUCTS, "acc.loop")
 
 
 @dataclass(frozen=True)
@@ -40,8 +38,8 @@ class FirAccRecipeBufferization(Pass):
     name = "fir-acc-recipe-bufferization"
 
     def run(self, module: ir.Operation, report: Report) -> None:
-        found = find(module, *_RECIPES, *_CLAUSES, *_CONSTRUCTS, post_order=True)
-        recipes = [op for op in found if op.name in _RECIPES and _is_on_descriptors(op)]
+        found = find(module, *RECIPES, *CLAUSES_WITH_RECIPE, *_CONSTRUCTS, post_order=True)
+        recipes = [op for op in found if op.name in RECIPES and _is_on_descriptors(op)]
         if not recipes:
             return
         for recipe in recipes:
@@ -101,7 +99,7 @@ def _clauses_using(recipes: list[ir.Operation], found: list[ir.Operation]) -> li
     numbers = {recipe: number for number, recipe in enumerate(recipes)}
     rank: dict[ir.Operation, int] = {}
     for op in found:
-        if op.name in _CLAUSES and "recipe" in op.attributes:
+        if op.name in CLAUSES_WITH_RECIPE and "recipe" in op.attributes:
             recipe = symbols.lookup(op, op.attributes["recipe"])
             if recipe in numbers:
                 rank[op] = numbers[recipe]
@@ -128,7 +126,7 @@ def _bufferize_clause(clause: ir.Operation, variable: Value) -> None:
 
 def _place_for_slot(clause: ir.Operation, variable: Value) -> Builder:
     """Next to the variable, unless that would hand device code an unmapped host address."""
-    construct = enclosing(clause, *_COMPUTE_CONSTRUCTS)
+    construct = enclosing(clause, *COMPUTE_CONSTRUCTS)
     source = defining_op(variable)
     if construct and source and _is_data_clause(source) and not is_inside(source, construct):
         entry = ops.region(construct, "region").blocks[0]

@@ -7,6 +7,7 @@ is then referred to by an alias, so that MLIR reads its text once.
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
 
 from mlir import ir
 
@@ -116,13 +117,13 @@ class SourceParser(AttributeParser):
             self.fail(f"'{name}' is nested more than {MAX_NESTING} deep", start)
         if isinstance(value, str) and value.startswith(_KEPT):
             size = len(name)
-        self.charge(name, size, self.text, start)
+        self.charge(name, size, lambda: self.text, start)
         self.aliases[name] = Alias(value, offset, size, depth)
 
-    def charge(self, alias: str, size: int, text: str, offset: int) -> None:
-        """Count what the uses of a large alias in `text` will add to the output."""
+    def charge(self, alias: str, size: int, text: Callable[[], str], offset: int) -> None:
+        """Count what the uses of a large alias will add to the output. Only then is `text` made."""
         if size > 1 << 17:
-            self._budget -= size * len(re.findall(rf"{re.escape(alias)}(?![\w$.-])", text))
+            self._budget -= size * len(re.findall(rf"{re.escape(alias)}(?![\w$.-])", text()))
             if self._budget < 0:
                 self.fail("this expands to a size out of all proportion to the file", offset)
 

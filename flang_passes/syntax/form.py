@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from flang_passes.dialects.attributes import enum_attribute
 from flang_passes.dialects.spec import Field, OpSpec, attribute_spec
 from flang_passes.dialects.types import Type
+
+T = TypeVar("T")
 
 UNIT = "unit"
 
@@ -58,6 +60,17 @@ class Form:
         self.operands[group].append(value)
         self.types[group].append(type)
 
+    def set_operands(
+        self, sizes: Mapping[str, int], values: Sequence[str], types: Sequence[Type]
+    ) -> None:
+        """Fill operand groups of these sizes from the list of all operands."""
+        self.operands.update(_shared_out(values, sizes))
+        self.set_types(sizes, types)
+
+    def set_types(self, sizes: Mapping[str, int], types: Sequence[Type]) -> None:
+        """Give operand or result groups of these sizes their types, from one list."""
+        self.types.update(_shared_out(types, sizes))
+
     def typed(self, group: str) -> list[tuple[str, Type]]:
         return list(zip(self.operands[group], self.types[group], strict=True))
 
@@ -75,6 +88,13 @@ class Form:
         if field := self.spec.attributes.get(name):
             return self.attributes.get(name) not in (None, default_text(field))
         return bool(self.operands.get(name) or self.types.get(name) or self.regions.get(name))
+
+
+def _shared_out(items: Sequence[T], sizes: Mapping[str, int]) -> Iterator[tuple[str, list[T]]]:
+    start = 0
+    for group, size in sizes.items():
+        yield group, list(items[start : start + size])
+        start += size
 
 
 @cache

@@ -6,7 +6,14 @@ import re
 from collections.abc import Collection, Iterable, Sequence
 from typing import NoReturn
 
-from flang_passes.dialects.spec import SEGMENTS, OpSpec, enum_spec, group_sizes, op_spec
+from flang_passes.dialects.spec import (
+    NUMBER_KINDS,
+    SEGMENTS,
+    OpSpec,
+    enum_spec,
+    group_sizes,
+    op_spec,
+)
 from flang_passes.dialects.types import Box, Function, Type
 from flang_passes.ir.context import Context
 from flang_passes.ir.lexer import BLOCK, SUFFIX, VALUE, quote
@@ -24,7 +31,6 @@ from flang_passes.syntax.translation import Translation
 
 _ARGUMENT = re.compile(rf"%{SUFFIX}", re.ASCII)
 _NAMES = re.compile(r'(?<== )(?:(?<=sym_name = )"\w+"|@[\w$.]+)')
-_NUMBERS = ("i32", "i64", "ui32", "ui64", "index")
 
 
 class _Open:
@@ -128,7 +134,7 @@ class OpParser(SourceParser):
             return clean(self.string())
         if kind == "type":
             return self.spell(self.type())
-        if kind in _NUMBERS:
+        if kind in NUMBER_KINDS:
             return f"{self.integer()} : {kind}"
         if kind.startswith("array<") and self.at("["):
             item = self.boolean if kind == "array<i1>" else self.integer
@@ -261,11 +267,7 @@ class OpParser(SourceParser):
         self.check_count(values, signature.inputs, start)
         if len(regions) != len(spec.regions):
             self.op_error(op, f"requires {len(spec.regions)} regions, but has {len(regions)}")
-        start = 0
-        for group, size in self._generic_layout(op, len(values)).items():
-            op.operands[group] = values[start : start + size]
-            op.types[group] = list(signature.inputs[start : start + size])
-            start += size
+        op.set_operands(self._generic_layout(op, len(values)), values, signature.inputs)
         self.assign_results(op, signature.results)
 
     def _generic_layout(self, op: Form, count: int) -> dict[str, int]:
@@ -302,19 +304,12 @@ class OpParser(SourceParser):
         sizes = group_sizes(op.spec.results, len(types))
         if sizes is None:
             self.op_error(op, _count_message("result", op.spec, len(types)))
-        start = 0
-        for group, size in zip(op.spec.results, sizes, strict=True):
-            op.types[group] = list(types[start : start + size])
-            start += size
+        op.set_types(dict(zip(op.spec.results, sizes, strict=True)), types)
 
     def assign_operand_types(self, op: Form, types: Sequence[Type], offset: int) -> None:
         """Share out the types of all operands among their groups."""
         self.check_count(op.all_operands(), types, offset)
-        start = 0
-        for group in op.spec.operands:
-            end = start + len(op.operands[group])
-            op.types[group] = list(types[start:end])
-            start = end
+        op.set_types({group: len(op.operands[group]) for group in op.spec.operands}, types)
 
     def _attributes(self, op: Form) -> str:
         spec, attributes = op.spec, op.attributes

@@ -95,15 +95,8 @@ class OpPrinter:
         result_sizes = group_sizes(spec.results, len(signature.results))
         if sizes is None or result_sizes is None:
             raise ValueError("not the op's operands and results")
-        start = 0
-        for group, size in zip(spec.operands, sizes, strict=True):
-            op.operands[group] = values[start : start + size]
-            op.types[group] = list(signature.inputs[start : start + size])
-            start += size
-        start = 0
-        for group, size in zip(spec.results, result_sizes, strict=True):
-            op.types[group] = list(signature.results[start : start + size])
-            start += size
+        op.set_operands(dict(zip(spec.operands, sizes, strict=True)), values, signature.inputs)
+        op.set_types(dict(zip(spec.results, result_sizes, strict=True)), signature.results)
         return op, rest[parser.end :]
 
 

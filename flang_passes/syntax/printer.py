@@ -15,6 +15,7 @@ from mlir import ir
 from flang_passes.dialects.spec import DIALECTS
 from flang_passes.ir.errors import Error, position_of
 from flang_passes.ir.lexer import deep_recursion
+from flang_passes.ir.traversal import find
 from flang_passes.syntax.native import native_lines
 from flang_passes.syntax.op_printer import OpPrinter, check_upstream_line, outline
 from flang_passes.syntax.shapes import Shapes
@@ -80,22 +81,18 @@ def print_lines(
 
 def _inexpressible(root: ir.Operation, needed: NeedsMain) -> Error:
     """The error at the first op of the kind that LLVM 22 cannot express."""
-    culprit = root
-
-    def visit(op: ir.Operation) -> ir.WalkResult:
-        nonlocal culprit
-        if op.name == needed.op:
-            try:
-                printer = _Printer(op.context, main=False, generic=True, cache_lines=False)
-                printer.lines(native_lines(op, use_local_scope=True, assume_verified=True))
-            except NeedsMain:
-                culprit = op
-                return ir.WalkResult.INTERRUPT
-        return ir.WalkResult.ADVANCE
-
-    root.walk(visit, ir.WalkOrder.PRE_ORDER)
+    culprit = next(filter(_needs_main, find(root, needed.op)), root)
     message = f"{needed} in LLVM 22's syntax; use --syntax=main"
     return Error(message, position_of(culprit.location))
+
+
+def _needs_main(op: ir.Operation) -> bool:
+    printer = _Printer(op.context, main=False, generic=True, cache_lines=False)
+    try:
+        printer.lines(native_lines(op, use_local_scope=True, assume_verified=True))
+    except NeedsMain:
+        return True
+    return False
 
 
 class _Printer:

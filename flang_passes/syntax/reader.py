@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_right
 from collections.abc import Callable
+from functools import cache
 from itertools import accumulate
 
 from mlir import ir
@@ -102,7 +103,7 @@ class _Reading:
         """Every alias's definition, types first, with the offset of its source."""
         aliases = {name: (a.value, a.offset) for name, a in self.parser.aliases.items()}
         values: dict[str, tuple[str | Type, int]] = {**self.parser.type_offsets, **aliases}
-        translated = "".join(self.out.pieces)
+        translated = cache(lambda: "".join(self.out.pieces))
         definitions = []
         for name, (value, offset) in sorted(values.items(), key=lambda item: item[0][0]):
             try:

@@ -84,11 +84,16 @@ class Translation:
         self.pieces.append(epilogue)
         return "".join(self.pieces)
 
-    def original_column(self, line: int, column: int) -> int:
+    def _anchor_before(self, line: int, column: int) -> tuple[int, int]:
+        """The translated and the original column of the last anchor, or of the line's start."""
         index = bisect_right(self._columns, (line, column, 1 << 62)) - 1
-        if index < 0 or self._columns[index][0] != line:
-            return column
-        return column + self._columns[index][2] - self._columns[index][1]
+        return (
+            self._columns[index][1:] if index >= 0 and self._columns[index][0] == line else (1, 1)
+        )
+
+    def original_column(self, line: int, column: int) -> int:
+        translated, original = self._anchor_before(line, column)
+        return column + original - translated
 
     def original_position(self, translated: str, line: int, column: int) -> tuple[int, int]:
         """Where the user wrote the token that MLIR complains of."""
@@ -104,9 +109,7 @@ class Translation:
         ):
             return self.position(guess)
         # The token is inside an op that was turned into generic form, which moved it.
-        index = bisect_right(self._columns, (line, column, 1 << 62)) - 1
-        if index >= 0 and self._columns[index][0] == line:
-            start += self._columns[index][2] - 1
+        start += self._anchor_before(line, column)[1] - 1
         start = _HEAD.match(self.source, start).end()  # type: ignore[union-attr]
         same = re.compile(rf"(?<![\w%]){re.escape(token)}(?![\w$.-])")
         limit = len(self.source) if token[:1] in tuple("%^#") else end

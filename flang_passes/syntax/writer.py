@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable
 from typing import Any
 
 from flang_passes.dialects.attributes import Attribute
-from flang_passes.dialects.spec import enum_spec
+from flang_passes.dialects.spec import NUMBER_KINDS, enum_spec
 from flang_passes.dialects.types import Function, Type
 from flang_passes.ir.lexer import bare_or_quoted, unquote
 from flang_passes.syntax.form import Argument, Body, Form, dictionary_text
@@ -94,7 +94,7 @@ class Writer:
         kind, text = op.spec.attributes[name].kind, op.attributes[name]
         if kind == "name":
             return "@" + bare_or_quoted(unquote(text))
-        if kind in ("i32", "i64", "ui32", "ui64", "index"):
+        if kind in NUMBER_KINDS:
             return text.partition(" :")[0]
         if kind.startswith("array<"):
             return f"[{text[:-1].partition(': ')[2]}]"

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections import Counter
 from itertools import pairwise
 
+from flang_passes.dialects.acc import COMPUTE_CONSTRUCTS
 from flang_passes.dialects.checks import context, signature
 from flang_passes.dialects.checks.subject import Subject
 from flang_passes.ir.traversal import defining_op, enclosing, find
 
-_COMPUTE = ("acc.parallel", "acc.serial", "acc.kernels")
 LOOPS = (
     *("acc.loop", "fir.do_loop", "fir.iterate_while", "fir.do_concurrent.loop", "cuf.kernel"),
     *("scf.for", "scf.forall", "scf.parallel", "scf.while", "affine.for", "affine.parallel"),
@@ -31,7 +31,7 @@ _DECLARED = (
 _ENTRY = "expect data entry operation as defining op"
 # The ops that a directive's data operands may come from, and what is said if they do not.
 _SOURCES = {
-    **dict.fromkeys((*_COMPUTE, "acc.data"), _ANY_DATA),
+    **dict.fromkeys((*COMPUTE_CONSTRUCTS, "acc.data"), _ANY_DATA),
     **dict.fromkeys(("acc.declare", "acc.declare_enter", "acc.declare_exit"), _DECLARED),
     "acc.enter_data": (_data_ops("attach copyin create"), _ENTRY),
     "acc.host_data": (_data_ops("use_device"), _ENTRY),
@@ -107,13 +107,13 @@ def launch_sizes(op: Subject) -> None:
     _check_one_each(op, "vectorLength", "vector_length")
 
 
-@signature(*_COMPUTE, "acc.update")
+@signature(*COMPUTE_CONSTRUCTS, "acc.update")
 def queues(op: Subject) -> None:
     _check_segments(op, "waitOperands", "wait")
     _check_one_each(op, "asyncOperands", "async")
 
 
-@signature(*_COMPUTE, "acc.update", "acc.data")
+@signature(*COMPUTE_CONSTRUCTS, "acc.update", "acc.data")
 def bare_queues(op: Subject) -> None:
     for clause, problem in (
         ("async", "asyncOnly attribute cannot appear with asyncOperand"),
@@ -144,7 +144,7 @@ def single_queue(op: Subject) -> None:
 
 @context("acc.init", "acc.shutdown", "acc.set")
 def on_host(op: Subject) -> None:
-    inside = enclosing(op.operation, *_COMPUTE, "acc.loop") is not None
+    inside = enclosing(op.operation, *COMPUTE_CONSTRUCTS, "acc.loop") is not None
     op.refuse(inside, "cannot be nested in a compute operation")
 
 

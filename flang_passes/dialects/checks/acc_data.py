@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from flang_passes.dialects.acc import CLAUSES_WITH_RECIPE, RECIPES
 from flang_passes.dialects.checks import context, signature, symbols
 from flang_passes.dialects.checks.subject import Subject, types_of
 from flang_passes.dialects.constraints import is_mappable, is_pointer_like
@@ -34,7 +35,6 @@ _CLAUSES = {
     "acc.update_host": ("host", "update_host update_self", ""),
     "acc.use_device": ("use_device", "use_device", ""),
 }
-_WITH_RECIPE = ("acc.private", "acc.firstprivate", "acc.reduction")
 
 
 @signature("acc.bounds")
@@ -61,7 +61,7 @@ def intent(op: Subject) -> None:
 def variable(op: Subject) -> None:
     var = op.type("var")
     check_var_type(op, prefix=False)
-    if op.name not in (*_WITH_RECIPE, "acc.firstprivate_map"):
+    if op.name not in (*CLAUSES_WITH_RECIPE, "acc.firstprivate_map"):
         device = op.type("accVar") if "accVar" in op.ranges else op.result
         op.require(var == device, "input and output types must match", prefix=False)
 
@@ -75,7 +75,7 @@ def check_var_type(op: Subject, *, prefix: bool) -> None:
     )
 
 
-@symbols(*_WITH_RECIPE)
+@symbols(*CLAUSES_WITH_RECIPE)
 def recipe(op: Subject) -> None:
     word = op.name.removeprefix("acc.")
     if word != "reduction" and is_mappable(op.type("var")):
@@ -86,7 +86,7 @@ def recipe(op: Subject) -> None:
         op.fail(f"expected symbol reference {reference} to point to a {word} declaration")
 
 
-@context(*(f"{name}.recipe" for name in _WITH_RECIPE))
+@context(*RECIPES)
 def init_and_destroy(op: Subject) -> None:
     purpose = "reduction" if op.name == "acc.reduction.recipe" else "privatization"
     op.require(op.blocks("initRegion"), "expects non-empty init region")

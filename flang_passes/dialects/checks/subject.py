@@ -9,7 +9,7 @@ from mlir import ir
 
 from flang_passes.dialects.attributes import attribute_of
 from flang_passes.dialects.ops import operand_ranges, spec_of
-from flang_passes.dialects.spec import enum_spec
+from flang_passes.dialects.spec import NUMBER_KINDS, enum_spec
 from flang_passes.dialects.type_parser import type_of
 from flang_passes.dialects.types import Type, Wrapper
 from flang_passes.ir import Value
@@ -202,6 +202,6 @@ def _decode(kind: str, native: Any, dialect: str) -> Any:
         return type_of(native.value)
     if kind in ("string", "name"):
         return string_value(native)
-    if kind in ("bool", "i32", "i64", "ui32", "ui64", "index", "integer"):
+    if kind in ("bool", *NUMBER_KINDS, "integer"):
         return native.value
     return native
