@@ -3,13 +3,14 @@
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from flang_passes.analysis.dominance import Dominance
+    from flang_passes.analysis.loops import loops
     from flang_passes.dialects import fir, types
     from flang_passes.dialects.build import Builder, set_attribute, set_operands, to_type
     from flang_passes.dialects.ops import operand, operands, optional_operand, region, regions
     from flang_passes.dialects.type_parser import type_of
     from flang_passes.driver.api import parse, parse_file, run, to_text
     from flang_passes.ir.cloning import clone
-    from flang_passes.ir.dominance import Dominance
     from flang_passes.ir.editing import (
         EditError,
         add_block,
@@ -20,7 +21,6 @@ if TYPE_CHECKING:
         replace_uses,
     )
     from flang_passes.ir.errors import Diagnostic, Error, Position
-    from flang_passes.ir.loops import loops
     from flang_passes.ir.module import Module
     from flang_passes.ir.symbols import Symbols, string_attribute, symbol_name
     from flang_passes.ir.traversal import defining_op, enclosing, find, ops_in, users, walk
@@ -77,10 +77,10 @@ _HOMES = {
     "dialects.type_parser": "type_of",
     "driver.api": "parse parse_file run to_text",
     "ir.cloning": "clone",
-    "ir.dominance": "Dominance",
+    "analysis.dominance": "Dominance",
     "ir.editing": "EditError add_block erase move_after move_before replace replace_uses",
     "ir.errors": "Diagnostic Error Position",
-    "ir.loops": "loops",
+    "analysis.loops": "loops",
     "ir.module": "Module",
     "ir.symbols": "Symbols string_attribute symbol_name",
     "ir.traversal": "defining_op enclosing find ops_in users walk",

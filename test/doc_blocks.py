@@ -36,7 +36,7 @@ _USES_FLANG = re.compile(r"(?<![\w/-])(flang|fir-opt)(-22)? |--(canonicalize|cse
 
 
 def pages(*, with_flang):
-    every = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+    every = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
     return [page for page in every if any(map(_needs_flang, _blocks(page))) == with_flang]
 
 

@@ -19,8 +19,8 @@ from typing import NamedTuple
 from pass_inputs import WRITERS, generate
 
 import flang_passes
+from flang_passes.analysis.loops import loops
 from flang_passes.ir.errors import Error
-from flang_passes.ir.loops import loops
 from flang_passes.ir.traversal import find
 
 BATCH = 25

@@ -48,7 +48,7 @@ def run(
     for entry in passes:
         if not isinstance(entry, str | Pass):
             raise TypeError(f"expected a pipeline string or an instance of Pass, not {entry!r}")
-        items += builder.from_list(entry) if isinstance(entry, str) else [builder.anchored(entry)]
+        items += builder.from_list(entry) if isinstance(entry, str) else builder.anchored([entry])
     diagnostics: list[Diagnostic] = []
     manager = PassManager(module, diagnostics.append, verify_each, lambda kind, name: remarks)
     manager.run(Nest(MODULE, items))

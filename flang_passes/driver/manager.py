@@ -11,7 +11,6 @@ from itertools import groupby
 from mlir import ir
 
 from flang_passes.dialects import ops
-from flang_passes.dialects.verifier import verify, verify_changes
 from flang_passes.driver import pipeline
 from flang_passes.driver.crashes import Crash, PluginCrash, summary
 from flang_passes.driver.pipeline import Foreign, Nest, Step
@@ -23,6 +22,7 @@ from flang_passes.ir.lexer import deep_recursion
 from flang_passes.ir.module import Module
 from flang_passes.ir.traversal import walk
 from flang_passes.passes.base import Pass, Report
+from flang_passes.verifier.run import verify, verify_changes
 
 
 class Failed(Error):

@@ -6,13 +6,13 @@ import re
 from collections.abc import Collection, Iterable, Iterator
 from typing import TYPE_CHECKING, NamedTuple, NoReturn, TypeAlias
 
-from flang_passes.dialects.checks.scopes import ISOLATED_UPSTREAM
 from flang_passes.dialects.spec import DIALECTS, op_spec, table
 from flang_passes.driver.pass_options import configure, options_text
 from flang_passes.driver.registry import Registry
 from flang_passes.driver.spelling import did_you_mean
 from flang_passes.ir.errors import Error
-from flang_passes.passes.base import Pass
+from flang_passes.passes.base import Pass, Pipeline
+from flang_passes.verifier.checks.scopes import ISOLATED_UPSTREAM
 
 if TYPE_CHECKING:
     from flang_passes.driver.fir_opt import FirOpt
@@ -92,7 +92,7 @@ class PipelineBuilder:
     def from_flags(self, flags: Iterable[tuple[str, str]], other_flags: Collection[str]) -> Nest:
         """Each (name, options) runs on the module or on the ops in it, as its anchor says."""
         items = (self._pass(name, options, True, other_flags) for name, options in flags)
-        return Nest(MODULE, [self.anchored(item) for item in items])
+        return Nest(MODULE, self.anchored(items))
 
     def from_string(self, source: str) -> Nest:
         """The pipeline of a string like `builtin.module(func.func(a, b{x=1}), c)`."""
@@ -106,15 +106,20 @@ class PipelineBuilder:
         items = self._parse(source, nest_implicitly=True)
         if len(items) == 1 and isinstance(items[0], Nest) and items[0].anchor == MODULE:
             return self._root(items[0]).items
-        return self._root(Nest(MODULE, [self.anchored(item) for item in items])).items
+        return self._root(Nest(MODULE, self.anchored(items))).items
 
-    def anchored(self, item: Item) -> Item:
-        """An item that can stand directly under the module."""
-        if isinstance(item, Pass) and item.anchor not in (None, MODULE):
-            assert item.anchor
-            _check_anchor(item.anchor, f" of pass '{item.name}'")
-            return Nest(item.anchor, [item])
-        return item
+    def anchored(self, items: Iterable[Item]) -> list[Item]:
+        """Items that can stand directly under the module, with each `Pipeline` spelt out."""
+        found: list[Item] = []
+        for item in items:
+            if isinstance(item, Pipeline):
+                found += self.anchored(item.passes())
+            elif isinstance(item, Pass) and item.anchor and item.anchor != MODULE:
+                _check_anchor(item.anchor, f" of pass '{item.name}'")
+                found.append(Nest(item.anchor, [item]))
+            else:
+                found.append(item)
+        return found
 
     def check_name(self, name: str) -> None:
         """Raise an error unless there is such a pass."""
@@ -171,7 +176,10 @@ class PipelineBuilder:
             if name:
                 end = _options_end(source, at) or fail("unbalanced '{'", at)
                 options = source[at:end].strip()[1:-1]
-                items.append(self._pass(name, options, nest_implicitly and len(open_nests) == 1))
+                item = self._pass(name, options, nest_implicitly and len(open_nests) == 1)
+                on_module = open_nests[-1][0].anchor in (MODULE, ANY)
+                is_pipeline = isinstance(item, Pipeline) and on_module
+                items += self.anchored([item]) if is_pipeline else [item]
                 at = end
             elif items or source[at : at + 1] not in (")", ""):
                 fail("expected the name of a pass", at)

@@ -11,7 +11,7 @@ from types import ModuleType
 from flang_passes.driver.crashes import PluginCrash
 from flang_passes.driver.files import read_file
 from flang_passes.ir.errors import Error
-from flang_passes.passes.base import Pass
+from flang_passes.passes.base import Pass, Pipeline
 
 ENTRY_POINT_GROUP = "flang_passes.passes"
 
@@ -74,7 +74,7 @@ def _checked(loaded: object, origin: str) -> list[type[Pass]]:
     for cls in classes:
         if not isinstance(cls.name, str) or not re.fullmatch(r"\w[\w-]*", cls.name):
             raise Error(f"{origin}: the name {cls.name!r} of {cls.__name__} cannot be a flag")
-        if cls.run is Pass.run:
+        if cls.run is Pass.run and not issubclass(cls, Pipeline):
             raise Error(f"{origin}: {cls.__name__} has no 'run' method")
         if cls.__annotations__ and "__dataclass_fields__" not in vars(cls):
             # Otherwise its options would silently be plain class attributes.

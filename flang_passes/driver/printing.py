@@ -6,10 +6,10 @@ from collections.abc import Callable
 
 from mlir import ir
 
-from flang_passes.dialects.verifier import verify
 from flang_passes.ir.errors import Error
 from flang_passes.ir.module import Module
 from flang_passes.syntax.printer import PrintOptions, print_lines
+from flang_passes.verifier.run import verify
 
 
 def printed(

@@ -12,13 +12,19 @@ from flang_passes.driver import plugins
 from flang_passes.ir.errors import Error
 from flang_passes.passes.base import Pass
 
+_MODELS = ("cuda", "openacc", "openmp")
+
 
 @cache
-def built_in_names() -> frozenset[str]:
-    """The pass `a-b-c` is in `passes/a_b_c.py`."""
-    files = (os.path.splitext(file) for file in os.listdir(passes.__path__[0]))
-    stems = {stem for stem, suffix in files if suffix == ".py" and stem[0] != "_"}
-    return frozenset(stem.replace("_", "-") for stem in stems - {"base"})
+def built_in_modules() -> dict[str, str]:
+    """The module of each pass. `a-b-c` is the file or the package `passes/MODEL/a_b_c`."""
+    modules = {}
+    for model in _MODELS:
+        for entry in os.listdir(os.path.join(passes.__path__[0], model)):
+            stem = entry.removesuffix(".py")
+            if stem.isidentifier() and not stem.startswith("_"):
+                modules[stem.replace("_", "-")] = f"{passes.__name__}.{model}.{stem}"
+    return modules
 
 
 def is_built_in(instance: Pass) -> bool:
@@ -35,14 +41,12 @@ class Registry:
         self._from_files = self._by_name(cls for path in paths for cls in plugins.from_file(path))
 
     def find(self, name: str) -> type[Pass] | None:
-        if name in built_in_names():
-            return plugins.passes_in(import_module(f"{passes.__name__}.{name.replace('-', '_')}"))[
-                0
-            ]
+        if module := built_in_modules().get(name):
+            return plugins.passes_in(import_module(module))[0]
         return self._from_files.get(name) or self._installed.get(name)
 
     def names(self) -> list[str]:
-        return sorted({*built_in_names(), *self._from_files, *self._installed})
+        return sorted({*built_in_modules(), *self._from_files, *self._installed})
 
     def classes(self) -> list[type[Pass]]:
         return [cls for name in self.names() if (cls := self.find(name))]
@@ -54,7 +58,7 @@ class Registry:
     def _by_name(self, classes: Iterable[type[Pass]]) -> dict[str, type[Pass]]:
         found: dict[str, type[Pass]] = {}
         for cls in classes:
-            taken = cls.name in built_in_names() or cls.name in self._reserved
+            taken = cls.name in built_in_modules() or cls.name in self._reserved
             if taken or found.setdefault(cls.name, cls) is not cls:
                 raise Error(f"the name '{cls.name}' of the pass {cls.__name__} is taken")
         return found

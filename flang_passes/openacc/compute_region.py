@@ -7,12 +7,12 @@ from collections.abc import Sequence
 from mlir import ir
 
 from flang_passes.dialects.build import Builder
-from flang_passes.dialects.checks.structure import is_terminator
 from flang_passes.ir import Value, editing
 from flang_passes.ir.cloning import Mapping, clone
 from flang_passes.ir.traversal import defining_op, has_uses, last_op, ops_in, owner_of
 from flang_passes.openacc.preconditions import require
 from flang_passes.openacc.regions import body_of, copy_to_execute_region, yielded_types
+from flang_passes.verifier.checks.structure import is_terminator
 
 
 def build_compute_region(

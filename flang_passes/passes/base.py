@@ -61,3 +61,11 @@ class Pass:
 
     def run(self, op: ir.Operation, report: Report) -> None:
         raise NotImplementedError
+
+
+@dataclass(frozen=True)
+class Pipeline(Pass):
+    """A name for a list of passes. It has options as a pass has, and `passes` in place of `run`."""
+
+    def passes(self) -> list[Pass]:
+        raise NotImplementedError

@@ -6,10 +6,10 @@ import re
 
 from mlir import ir
 
-from flang_passes.dialects.verifier import verify_natively
 from flang_passes.ir.errors import InvalidOperation
 from flang_passes.ir.lexer import STRING
 from flang_passes.ir.traversal import ancestors, find_with_attribute
+from flang_passes.verifier.run import verify_natively
 
 _INDEX_ARRAY = re.compile(r"array\s*<\s*index\b")
 _LAYOUT = "dlti.dl_spec"

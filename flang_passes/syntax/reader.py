@@ -10,7 +10,6 @@ from itertools import accumulate
 from mlir import ir
 
 from flang_passes.dialects.types import Type, TypeTooLong
-from flang_passes.dialects.verifier import verify_read
 from flang_passes.ir.context import Context
 from flang_passes.ir.errors import (
     Diagnostic,
@@ -26,6 +25,7 @@ from flang_passes.syntax import hazards
 from flang_passes.syntax.parser import Parser
 from flang_passes.syntax.source import with_plain_line_ends
 from flang_passes.syntax.translation import Translation
+from flang_passes.verifier.run import verify_read
 
 # The function is the allocation scope that a `memref.alloca` in a recipe needs.
 _OPENER = "func.func @file() { builtin.module { "

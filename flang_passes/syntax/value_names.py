@@ -13,12 +13,12 @@ from typing import Any, NamedTuple
 from mlir import ir
 
 from flang_passes.dialects import ops
-from flang_passes.dialects.checks.scopes import ISOLATED_UPSTREAM
 from flang_passes.dialects.spec import op_spec
 from flang_passes.ir import Value
 from flang_passes.ir.lexer import STRING, SUFFIX
 from flang_passes.ir.traversal import ancestors, entry_block, ops_in, walk
 from flang_passes.syntax.native import native_lines
+from flang_passes.verifier.checks.scopes import ISOLATED_UPSTREAM
 
 _LOOP = "omp.canonical_loop"
 _UNBOX = "fir.unboxproc"

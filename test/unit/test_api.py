@@ -12,7 +12,7 @@ from mlir import ir
 import flang_passes
 from flang_passes import Error, Pass, Position, find, parse, parse_file, run, to_text
 from flang_passes.driver.flags import BY_NAME
-from flang_passes.driver.registry import built_in_names
+from flang_passes.driver.registry import built_in_modules
 
 ROOT = Path(__file__).parents[2]
 EXAMPLE = ROOT / "examples/workspace.fir"
@@ -29,7 +29,8 @@ def test_each_flag_and_pass_is_documented():
         return set(re.findall(r"`--?([\w-]+)", (ROOT / page).read_text()))
 
     assert set(BY_NAME) <= flags("docs/cli.md")
-    assert built_in_names() <= flags("README.md")
+    pages = "".join(page.read_text() for page in (ROOT / "docs").glob("passes/*.md"))
+    assert built_in_modules().keys() <= set(re.findall(r"[\w-]+", pages))
 
 
 def test_importing_the_package_does_not_load_the_bindings():

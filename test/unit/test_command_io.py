@@ -174,7 +174,10 @@ def test_the_caret_follows_tabs_and_control_characters_are_not_echoed():
 
 @pytest.mark.parametrize(
     "broken",
-    ["flang_passes.passes.cuf_alloc_delay.CufAllocDelay.run", "flang_passes.driver.session.read"],
+    [
+        "flang_passes.passes.cuda.cuf_alloc_delay.CufAllocDelay.run",
+        "flang_passes.driver.session.read",
+    ],
 )
 def test_a_bug_of_ours_has_a_traceback_only_in_development_mode(broken):
     Path("bug.py").write_text(
@@ -228,7 +231,7 @@ def test_start_up_imports_only_what_the_run_needs():
     text = b"func.func @f() {\n %0 = arith.constant 0 : i32\n %1 = fir.alloca i32\n return\n}"
     done = run("--cuf-alloc-delay", text=text, env=os.environ | {"PYTHONVERBOSE": "1"})
     imported = set(re.findall(r"(?m)^import '([\w.]+)'", done.stderr.decode()))
-    assert "flang_passes.passes.cuf_alloc_delay" in imported
+    assert "flang_passes.passes.cuda.cuf_alloc_delay" in imported
     unwanted = r"mlir\.dialects\..*|flang_passes\.(openacc.*|.*\.(acc|omp)(_\w+)?)"
     unwanted += r"|.*\.driver\.(diff|dumps|fir_opt|help)|importlib\.metadata|difflib"
     assert [name for name in imported if re.fullmatch(unwanted, name)] == []

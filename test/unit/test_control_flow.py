@@ -5,8 +5,8 @@ import random
 import pytest
 
 import flang_passes
-from flang_passes.ir.dominance import Dominance, DominatorTree
-from flang_passes.ir.loops import loops
+from flang_passes.analysis.dominance import Dominance, DominatorTree
+from flang_passes.analysis.loops import loops
 from flang_passes.ir.traversal import find
 
 

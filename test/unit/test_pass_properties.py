@@ -9,10 +9,10 @@ import flang_passes
 from flang_passes.dialects import arith, fir, llvm, ops, types
 from flang_passes.dialects.attributes import attribute_of
 from flang_passes.dialects.type_parser import type_of
-from flang_passes.dialects.verifier import verify
 from flang_passes.ir.errors import Error
 from flang_passes.ir.symbols import Symbols
 from flang_passes.ir.traversal import find, find_with_attribute, next_op, ops_in, walk
+from flang_passes.verifier.run import verify
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[2] / "tools"))
 

@@ -10,7 +10,7 @@ from flang_passes import Error
 from flang_passes.driver import pipeline
 from flang_passes.driver.pass_options import configure, options_text
 from flang_passes.driver.pipeline import PipelineBuilder
-from flang_passes.driver.registry import Registry, built_in_names
+from flang_passes.driver.registry import Registry, built_in_modules
 
 REGISTRY = Registry([f"{Path(__file__).parents[1]}/driver/Inputs/plugin.py"])
 ShowOptions = REGISTRY.find("show-options")
@@ -99,8 +99,8 @@ def test_bad_pipeline(builder, text, message):
 
 
 def test_each_built_in_pass_has_the_name_of_its_file():
-    assert "cuf-alloc-delay" in built_in_names()
-    for name in built_in_names():
+    assert "cuf-alloc-delay" in built_in_modules()
+    for name in built_in_modules():
         assert REGISTRY.find(name).name == name
 
 

@@ -7,11 +7,11 @@ from pathlib import Path
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from flang_passes.dialects.verifier import verify
 from flang_passes.ir.errors import Error
 from flang_passes.ir.lexer import quote
 from flang_passes.syntax.printer import PrintOptions, print_lines
 from flang_passes.syntax.reader import read
+from flang_passes.verifier.run import verify
 
 SYNTAX = Path(__file__).parent.parent / "syntax"
 FILES = st.sampled_from(sorted(SYNTAX.glob("ops/*.mlir")))

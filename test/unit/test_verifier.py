@@ -5,9 +5,7 @@ import random
 import pytest
 from mlir import ir
 
-from flang_passes.dialects import constraints, verifier
-from flang_passes.dialects.checks import checks_of
-from flang_passes.dialects.checks.table import has_kind
+from flang_passes.dialects import constraints
 from flang_passes.dialects.spec import DIALECTS, op_spec, table
 from flang_passes.dialects.type_parser import TypeParser, TypeTable
 from flang_passes.ir import editing
@@ -17,6 +15,9 @@ from flang_passes.ir.errors import Error
 from flang_passes.ir.module import Module
 from flang_passes.ir.traversal import find, walk
 from flang_passes.syntax import reader
+from flang_passes.verifier import run as verifier
+from flang_passes.verifier.checks import checks_of
+from flang_passes.verifier.checks.table import has_kind
 
 
 def unread(text, **options):
@@ -106,7 +107,7 @@ def test_all_that_the_tables_ask_for_is_understood(dialect):
 
 
 def test_hand_written_checks_name_ops_that_exist():
-    from flang_passes.dialects.checks import _CHECKS
+    from flang_passes.verifier.checks import _CHECKS
 
     for dialect in DIALECTS:
         checks_of(next(iter(table(dialect)["ops"])))

@@ -1,0 +1,1 @@
+"""Questions about IR that take work to answer: dominance, loops, effects, calls."""

@@ -1,0 +1,1 @@
+"""What MLIR does not check about the ops of Flang."""

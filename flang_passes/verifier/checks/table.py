@@ -1,0 +1,171 @@
+"""The rules that an op's table states about its operands, results and attributes."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from types import UnionType
+
+from mlir import ir
+
+from flang_passes.dialects.attributes import attribute_of
+from flang_passes.dialects.constraints import satisfies
+from flang_passes.dialects.spec import DIALECTS, SEGMENTS, Group, OpSpec, enum_spec, group_sizes
+from flang_passes.dialects.type_parser import type_of
+from flang_passes.ir.errors import InvalidOperation
+from flang_passes.verifier.checks.subject import attribute_at, items_of, shown
+
+_CLASSES: dict[str, tuple[type | UnionType, str]] = {
+    "unit": (ir.UnitAttr, "unit"),
+    "bool": (ir.BoolAttr, "bool"),
+    "name": (ir.StringAttr, "string"),
+    "string": (ir.StringAttr, "string"),
+    "flat-symbol": (ir.FlatSymbolRefAttr, "flat symbol reference"),
+    "symbol": (ir.SymbolRefAttr | ir.FlatSymbolRefAttr, "symbol reference"),
+    "integer": (ir.IntegerAttr | ir.BoolAttr, "arbitrary integer"),
+    "type": (ir.TypeAttr, "any type"),
+    "array<i1>": (ir.DenseBoolArrayAttr, "i1 dense array"),
+    "array<i32>": (ir.DenseI32ArrayAttr, "i32 dense array"),
+    "array<i64>": (ir.DenseI64ArrayAttr, "i64 dense array"),
+    "affine-map": (ir.AffineMapAttr, "AffineMap"),
+    "dictionary": (ir.DictAttr, "dictionary"),
+}
+_INTEGERS = {
+    "i32": "32-bit signless integer",
+    "i64": "64-bit signless integer",
+    "ui32": "32-bit unsigned integer",
+    "ui64": "64-bit unsigned integer",
+    "index": "index",
+}
+_OTHERS = {
+    "elements": "index elements",
+    "location": "location",
+}
+
+
+def has_kind(native: ir.Attribute | None, kind: str, dialect: str) -> bool:
+    """Whether an attribute is of a `Field.kind`."""
+    if native is None or kind == "any":
+        return kind == "any"
+    if kind in _CLASSES:
+        return isinstance(native, _CLASSES[kind][0])
+    if kind in _INTEGERS:
+        return isinstance(native, ir.IntegerAttr) and str(native.type) == kind
+    if kind[0] == "[":
+        return isinstance(native, ir.ArrayAttr) and all(
+            has_kind(item, kind[1:-1], dialect) for item in items_of(native)
+        )
+    if kind[0] == "#":
+        if kind[1:].partition(".")[0] not in DIALECTS:
+            return str(native).startswith(f"{kind}<")
+        return (structured := attribute_of(native)) is not None and structured.name == kind[1:]
+    if kind.startswith("enum:"):
+        enum = enum_spec(dialect, kind)
+        typed = has_kind(native, enum.type, dialect)
+        return typed and ir.IntegerAttr(native).value in enum.cases.values()
+    if kind == "elements":
+        return isinstance(native, ir.DenseIntElementsAttr) and str(native.type).endswith("index>")
+    if kind == "location":  # The bindings have no class for these.
+        return str(native).startswith("loc(")
+    raise ValueError(f"the tables have an attribute of the unknown kind '{kind}'")
+
+
+def _summary(kind: str, dialect: str) -> str:
+    if kind[0] == "[":
+        return (
+            "array attribute" if kind == "[any]" else f"array of {_summary(kind[1:-1], dialect)}s"
+        )
+    if kind.startswith("enum:"):
+        enum = enum_spec(dialect, kind)
+        return f"allowed {_INTEGERS[enum.type]} cases: {', '.join(map(str, enum.cases.values()))}"
+    name = _CLASSES[kind][1] if kind in _CLASSES else (_INTEGERS | _OTHERS).get(kind, kind)
+    return f"{name} attribute"
+
+
+def check_table(op: ir.Operation, spec: OpSpec) -> None:
+    operands = [value.type for value in op.operands]
+    results = op.results.types
+    sizes = _operand_sizes(op, spec, len(operands))
+    result_sizes = _shared_out(op, "result", spec.results, len(results))
+    _check_attributes(op, spec)
+    groups = _check_types(op, "operand", spec.operands, sizes, operands)
+    groups |= _check_types(op, "result", spec.results, result_sizes, results)
+    if "same-types" in spec.traits and len({*operands, *results}) > 1:
+        raise InvalidOperation(op, "requires the same type for all operands and results")
+    if "same-operand-types" in spec.traits and len(set(operands)) > 1:
+        raise InvalidOperation(op, "requires all operands to have the same type")
+    if len({tuple(groups[name]) for name in spec.matching}) > 1:
+        names = ", ".join(spec.matching)
+        raise InvalidOperation(op, f"failed to verify that all of {{{names}}} have same type")
+
+
+def _operand_sizes(op: ir.Operation, spec: OpSpec, count: int) -> list[int]:
+    if "segments" not in spec.traits:
+        return _shared_out(op, "operand", spec.operands, count)
+    segments = attribute_at(op.attributes, SEGMENTS)
+    if not isinstance(segments, ir.DenseI32ArrayAttr):
+        raise InvalidOperation(op, f"requires dense i32 array attribute '{SEGMENTS}'")
+    sizes = list(segments)
+    if len(sizes) != len(spec.operands):
+        problem = f"must have {len(spec.operands)} elements, but got {len(sizes)}"
+        raise InvalidOperation(
+            op, f"'{SEGMENTS}' attribute for specifying operand segments {problem}"
+        )
+    if min(sizes) < 0:
+        raise InvalidOperation(op, f"'{SEGMENTS}' attribute cannot have negative elements")
+    if sum(sizes) != count:
+        problem = f"does not match with the total size ({sum(sizes)})"
+        raise InvalidOperation(
+            op, f"operand count ({count}) {problem} specified in attribute '{SEGMENTS}'"
+        )
+    return sizes
+
+
+def _shared_out(op: ir.Operation, what: str, groups: dict[str, Group], count: int) -> list[int]:
+    if (sizes := group_sizes(groups, count)) is not None:
+        return sizes
+    least = sum(not group.arity for group in groups.values())
+    if count > least < len(groups):
+        raise InvalidOperation(op, f"requires the same number of values in each {what} group")
+    if least == len(groups) <= 1:
+        one = "a single operand" if what == "operand" else "one result"
+        raise InvalidOperation(op, f"requires {one}" if least else f"requires zero {what}s")
+    more = " or more" * (least < len(groups))
+    raise InvalidOperation(op, f"expected {least}{more} {what}s, but found {count}")
+
+
+def _check_attributes(op: ir.Operation, spec: OpSpec) -> None:
+    attributes = op.attributes
+    for name, field in spec.attributes.items():
+        if name not in attributes:
+            if not field.optional and field.default is None:
+                raise InvalidOperation(op, f"requires attribute '{name}'")
+        elif not has_kind(attribute_at(attributes, name), field.kind, spec.dialect):
+            summary = _summary(field.kind, spec.dialect)
+            raise InvalidOperation(
+                op, f"attribute '{name}' failed to satisfy constraint: {summary}"
+            )
+
+
+def _check_types(
+    op: ir.Operation,
+    what: str,
+    groups: dict[str, Group],
+    sizes: Sequence[int],
+    types: Sequence[ir.Type],
+) -> dict[str, Sequence[ir.Type]]:
+    """Hold types to their groups' constraints, and give those of each group."""
+    found, start = {}, 0
+    for (name, arity, constraint), size in zip(groups.values(), sizes, strict=True):
+        if size != 1 and (not arity or (arity == "?" and size)):
+            problem = f"requires {'0 or ' * len(arity)}1 element, but found {size}"
+            raise InvalidOperation(op, f"{what} group starting at #{start} {problem}")
+        found[name] = types[start : start + size]
+        for index, native in enumerate(found[name], start):
+            if not satisfies(type_of(native), constraint):
+                summary = constraint.summary or " or ".join(constraint.tests[0].split("|"))
+                summary = "variadic of " * (arity == "*") + summary
+                raise InvalidOperation(
+                    op, f"{what} #{index} must be {summary}, but got {shown(native)}"
+                )
+        start += size
+    return found

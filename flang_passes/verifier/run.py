@@ -1,0 +1,304 @@
+"""Checks what MLIR cannot, because Flang's dialects are not registered with it.
+
+Ops are checked in stages, each of which relies on the one before: their signatures (types and
+attributes), the structure around them, the values they use, and then all that is left.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from functools import cache
+from typing import Any
+
+from mlir import ir
+
+from flang_passes.dialects.spec import DIALECTS, op_spec
+from flang_passes.ir.changes import Changes
+from flang_passes.ir.errors import InvalidOperation, NativeError, from_native
+from flang_passes.ir.lexer import deep_recursion
+from flang_passes.ir.module import Module
+from flang_passes.ir.traversal import ops_in, walk
+from flang_passes.verifier.checks import Checks, checks_of, structure
+from flang_passes.verifier.checks.scopes import ISOLATED_UPSTREAM, Scopes
+from flang_passes.verifier.checks.subject import Session, Subject, attribute_at
+from flang_passes.verifier.checks.table import check_table
+from flang_passes.verifier.checks.vocabulary import Vocabulary, unknown_dialect
+
+_TEXTS = (ir.StringAttr, ir.FlatSymbolRefAttr)
+
+
+@deep_recursion()
+def verify(module: Module) -> None:
+    """Check everything. Raises `Error`."""
+    run = _Run(module)
+    ops = walk(module.operation)
+    run.check_signatures(ops)
+    verify_natively(module.operation)
+    run.check_structure(ops)
+    for op in ops[1:]:
+        run.scopes.check_operands(op)
+    run.check_context(ops)
+
+
+def verify_read(module: Module, fresh: bytearray, forward_references: bool) -> None:
+    """Check a module that was just read, and that MLIR's own verifier has passed.
+
+    `fresh` has a byte for each op of Flang's dialects, in the order of the text: 0 if an earlier op
+    has the same signature. `forward_references` is false if, in the regions of those ops, no
+    value is used before its definition.
+    """
+    run = _Run(module)
+    unseen, by_string, notable = _survey(module.operation, fresh)
+    for op in unseen:
+        run.check_signature(op)
+    run.check_signatures(by_string)
+    run.check_structure(notable)
+    for op in walk(module.operation)[1:] if forward_references else run.enclosed(notable):
+        run.scopes.check_operands(op)
+    run.check_context(notable)
+
+
+def _survey(root: ir.Operation, fresh: bytearray) -> tuple[list[ir.Operation], ...]:
+    """The ops with a new signature, those whose strings matter, and the notable ones."""
+    flags = iter(fresh)
+    unseen: list[ir.Operation] = []
+    by_string: list[ir.Operation] = []
+    notable: list[ir.Operation] = []
+    plans: dict[str, tuple[bool, bool, bool]] = {}
+    advance = ir.WalkResult.ADVANCE
+
+    def visit(op: ir.Operation) -> ir.WalkResult:
+        try:
+            ours, reads_strings, is_notable = plans[op.name]
+        except KeyError:
+            kind = _kind(op.name)
+            # An op that MLIR knows has regions either always or never.
+            is_notable = kind.notable or not kind.known or len(op.regions) > 0
+            ours, reads_strings = kind.ours, kind.checks.reads_strings
+            plans[op.name] = ours, reads_strings, is_notable
+            if not ours:
+                unseen.append(op)
+        if ours:
+            if next(flags, 1):
+                unseen.append(op)
+            elif reads_strings:
+                by_string.append(op)
+        if is_notable:
+            notable.append(op)
+        return advance
+
+    root.walk(visit, ir.WalkOrder.PRE_ORDER)
+    return unseen, by_string, notable
+
+
+@deep_recursion()
+def verify_changes(module: Module, changes: Changes) -> None:
+    """Check a module that was valid before these changes, in time linear in them."""
+    if not changes:
+        return
+    run = _Run(module)
+    root = module.operation
+    rewritten = changes.rewritten
+    run.check_signatures(rewritten)
+    verify_natively(root)
+    touched = [op for op in (*rewritten, *changes.moved) if op != root]
+    # What an op holds may depend on where it stands. That is not so for a function.
+    holders = [op for op in touched if len(op.regions) and op.name not in ISOLATED_UPSTREAM]
+    affected = [*touched, *_inside(holders)]
+    branches = run.check_structure(affected)
+    blocks = run.check_blocks(touched)
+    left = changes.left
+    around = [*left, *run.scopes.owners([*blocks, *(op.block for op in left if op != root)])]
+    for op in affected:
+        run.scopes.check_operands(op)
+    users = run.check_users(touched)
+    related = (op for op in (*affected, *branches, *around, *users) if _kind(op.name).related)
+    run.check_context(dict.fromkeys(related))
+    if changes.symbols_erased or any("sym_name" in op.attributes for op in rewritten):
+        run.check_references()
+
+
+def verify_natively(module: ir.Operation) -> None:
+    """Run MLIR's own verifier on a module that Python owns."""
+    # `memref.alloca` wants an allocation scope around it, and MLIR cannot see that a recipe is one.
+    context, location = module.context, module.location
+    attributes: dict[str, ir.Attribute] = {
+        "sym_name": ir.StringAttr.get("scope", context),
+        "function_type": ir.TypeAttr.get(ir.FunctionType.get([], [], context), context),
+    }
+    scope = ir.Operation.create(
+        "func.func", attributes=attributes, regions=1, loc=location, ip=False
+    )
+    body = scope.regions[0].blocks.append()
+    body.append(module)
+    try:
+        body.append(ir.Operation.create("func.return", loc=location, ip=False))
+        module.verify()
+    except NativeError as error:
+        raise from_native(error) from None
+    finally:
+        module.detach_from_parent()
+
+
+class _Kind:
+    """What there is to check about the ops of one name."""
+
+    __slots__ = ("checks", "known", "notable", "ours", "placed", "related", "spec")
+
+    def __init__(self, name: str) -> None:
+        dialect = name.partition(".")[0]
+        self.known = structure.is_known_dialect(dialect)
+        self.ours = dialect in DIALECTS
+        self.spec = spec = op_spec(name)
+        self.checks = Checks() if spec is None else checks_of(name)
+        self.placed = spec is not None and structure.cares_for_position(spec)
+        self.related = [*self.checks.context, *self.checks.symbols]
+        regions = spec is not None and spec.regions
+        self.notable = bool(self.placed or self.related or regions or name == "memref.alloca")
+        """Whether more than its signature and its operands can be wrong."""
+
+
+_kind = cache(_Kind)
+
+
+def _inside(holders: Iterable[ir.Operation]) -> list[ir.Operation]:
+    """These ops and all inside them, each once."""
+    found: dict[ir.Operation, None] = {}
+
+    def visit(op: ir.Operation) -> ir.WalkResult:
+        if op in found:
+            return ir.WalkResult.SKIP
+        found[op] = None
+        return ir.WalkResult.ADVANCE
+
+    for holder in holders:
+        holder.walk(visit, ir.WalkOrder.PRE_ORDER)
+    return list(found)
+
+
+class _Run:
+    def __init__(self, module: Module) -> None:
+        self.module = module
+        self.session = Session()
+        self.scopes = Scopes()
+
+    def check_signature(self, op: ir.Operation) -> None:
+        kind = _kind(op.name)
+        if kind.spec is not None:
+            structure.check_counts(op, kind.spec)
+            check_table(op, kind.spec)
+            if kind.checks.signature:
+                subject = Subject(op, self.session)
+                for check in kind.checks.signature:
+                    check(subject)
+            return
+        dialect = op.name.partition(".")[0]
+        if kind.ours:
+            problem = f"found in dialect ('{dialect}') that does not allow unknown operations"
+            raise InvalidOperation(
+                op, f"unregistered operation '{op.name}' {problem}", prefix=False
+            )
+        if not self.module.allow_unregistered_dialect and not kind.known:
+            raise InvalidOperation(op, f"cannot be used: {unknown_dialect(dialect)}")
+
+    def check_signatures(self, ops: Iterable[ir.Operation]) -> None:
+        """Check ops that nothing is known about. Those that are alike are checked once."""
+        module = self.module
+        vocabulary = Vocabulary(module.operation.context, module.allow_unregistered_dialect)
+        seen: set[tuple[Any, ...]] = set()
+        for op in ops:
+            name, attributes = op.name, op.attributes
+            operands = [value.type for value in op.operands]
+            results = op.results.types
+            try:
+                keys = attributes.keys()
+            except RuntimeError:  # The bindings cannot list a name that is not UTF-8.
+                self.check_signature(op)
+                continue
+            found = [attribute_at(attributes, key) for key in keys]
+            values: list[Any] = found
+            if not _kind(name).checks.reads_strings:
+                values = [type(value) if isinstance(value, _TEXTS) else value for value in values]
+            if regions := len(op.regions):
+                vocabulary.check_arguments(op)
+            counts = len(operands), len(results), regions, len(op.successors)
+            likeness = (name, counts, *operands, *results, *keys, *values)
+            if likeness not in seen:
+                seen.add(likeness)
+                vocabulary.check(
+                    op, [*operands, *results], [value for value in found if value is not None]
+                )
+                self.check_signature(op)
+
+    def check_structure(self, ops: Iterable[ir.Operation]) -> list[ir.Operation]:
+        """Give the branches that were met in the regions of upstream's ops."""
+        branches = []
+        for op in ops:
+            kind = _kind(op.name)
+            if kind.spec is None:
+                if len(op.regions):
+                    branches += structure.check_upstream_regions(op)
+                elif kind.notable:
+                    structure.check_allocation_scope(op)
+                continue
+            if kind.placed:
+                structure.check_position(op, kind.spec)
+            if kind.spec.regions:
+                structure.check_counts(op, kind.spec)
+                structure.check_regions(op, kind.spec)
+        return branches
+
+    def check_context(self, ops: Iterable[ir.Operation]) -> None:
+        for op in ops:
+            if checks := _kind(op.name).related:
+                subject = Subject(op, self.session)
+                for check in checks:
+                    check(subject)
+
+    def check_references(self) -> None:
+        referring: list[ir.Operation] = []
+        advance = ir.WalkResult.ADVANCE
+
+        def visit(op: ir.Operation) -> ir.WalkResult:
+            if _kind(op.name).checks.symbols:
+                referring.append(op)
+            return advance
+
+        self.module.operation.walk(visit, ir.WalkOrder.PRE_ORDER)
+        for op in referring:
+            for check in _kind(op.name).checks.symbols:
+                check(Subject(op, self.session))
+
+    def enclosed(self, ops: Iterable[ir.Operation]) -> list[ir.Operation]:
+        """The ops in those of these that are isolated and have values around them."""
+        specs = ((op, _kind(op.name).spec) for op in ops)
+        isolated = (op for op, spec in specs if spec is not None and "isolated" in spec.traits)
+        return _inside(op for op in isolated if self.scopes.sees_values(op))
+
+    def check_blocks(self, ops: Iterable[ir.Operation]) -> list[ir.Block]:
+        """Check the ends of the blocks that these ops are in, and give the blocks."""
+        has_terminator: dict[ir.Block, bool] = {}
+        for op in ops:
+            block = op.block
+            has_terminator[block] = has_terminator.get(block) or structure.is_terminator(op.name)
+        for block, new_terminator in has_terminator.items():
+            owner = self.scopes.of(block).owner
+            ended = structure.needs_terminator(owner.name)
+            if ended:
+                structure.check_end(owner, block)
+            if new_terminator or not ended:
+                self.check_structure(op for op in ops_in(block) if structure.is_terminator(op.name))
+        return list(has_terminator)
+
+    def check_users(self, ops: Iterable[ir.Operation]) -> list[ir.Operation]:
+        """Check that the users of these ops may use them, and give the users."""
+        users = []
+        for op in ops:
+            results = op.results
+            for index in range(len(results)):
+                value = results[index]
+                for use in value.uses:
+                    user = use.owner.operation
+                    self.scopes.check_use(user, use, value)
+                    users.append(user)
+        return users
