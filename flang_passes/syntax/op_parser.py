@@ -53,6 +53,10 @@ class OpParser(SourceParser):
         self.file = quote(name)
         self.line_offset = 0
         self.keep_locations = True
+        self.source_extent_last = False
+        """Whether generic `acc.bounds` has its operands in the order that version 0.1 printed."""
+        self.warnings: dict[str, int] = {}
+        """Each message, with the offset at which it first arose."""
         self.fresh = bytearray()
         """For each op, whether its shape is new to the verifier."""
         self.last_op = ""
@@ -237,6 +241,10 @@ class OpParser(SourceParser):
         self._signatures.add((*signature, *op.result_types()))
         return len(self._signatures) > count
 
+    def warn(self, message: str) -> None:
+        """Warn at the op's name, once for each file."""
+        self.warnings.setdefault(message, self.offset() if self.probing else self._open[-1].start)
+
     def op_error(self, op: Form, message: str) -> NoReturn:
         """Fail at the op's name."""
         self.fail(f"'{op.spec.name}' op {message}", self._open[-1].start)
@@ -267,7 +275,10 @@ class OpParser(SourceParser):
         self.check_count(values, signature.inputs, start)
         if len(regions) != len(spec.regions):
             self.op_error(op, f"requires {len(spec.regions)} regions, but has {len(regions)}")
-        op.set_operands(self._generic_layout(op, len(values)), values, signature.inputs)
+        sizes = self._generic_layout(op, len(values))
+        if hook := custom.generic_layout.get(spec.name):
+            sizes = hook(self, sizes)
+        op.set_operands(sizes, values, signature.inputs)
         self.assign_results(op, signature.results)
 
     def _generic_layout(self, op: Form, count: int) -> dict[str, int]:

@@ -13,7 +13,7 @@ MAIN_OPERATORS = {"maximumf": 12, "minimumf": 13, "maxnumf": 14, "minnumf": 15}
 _ON_DEVICE = {
     "operands": {"deviceType": "IntOrIndex"},
     "results": {"result": "I1"},
-    "format": "deviceType ':' type(deviceType) '->' type(result) {}",
+    "format": "deviceType {} ':' type(deviceType) '->' type(result) '' FormerDictionary()",
     "main": True,
 }
 
@@ -55,12 +55,12 @@ _INLINE = {
     "acc.exit_data": "finalize",
     "acc.host_data": "ifPresent",
     "acc.init": "device_types",
-    "acc.kernels": "selfAttr defaultAttr",
+    "acc.kernels": "defaultAttr selfAttr",
     "acc.loop": (
         "inclusiveUpperbound collapse collapseDeviceType seq independent auto_ unstructured"
     ),
-    "acc.parallel": "selfAttr defaultAttr",
-    "acc.serial": "selfAttr defaultAttr",
+    "acc.parallel": "defaultAttr selfAttr",
+    "acc.serial": "defaultAttr selfAttr",
     "acc.set": "device_type",
     "acc.shutdown": "device_types",
     "acc.update": "ifPresent",
@@ -104,8 +104,9 @@ def _inline(op: Entry, names: str, after: str = "") -> None:
 
 def _add_source_extent(op: Entry) -> None:
     op["operands_22"] = list(op["operands"])
-    op["operands"]["sourceExtent"] = "IntOrIndex?"
-    last = "type(startIdx) ')'"
+    groups = list(op["operands"].items())
+    op["operands"] = dict([*groups[:3], ("sourceExtent", "IntOrIndex?"), *groups[3:]])
+    last = "type(extent) ')'"
     clause = "main('sourceExtent' '(' sourceExtent ':' type(sourceExtent) ')')"
     op["format"] = op["format"].replace(last, f"{last} | {clause}")
 

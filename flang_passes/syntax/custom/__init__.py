@@ -10,9 +10,9 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import cache
 from importlib import import_module
-from typing import TypeVar
+from typing import Any, TypeVar
 
-Handler = Callable[..., None]
+Handler = Callable[..., Any]
 H = TypeVar("H", bound=Handler)
 
 _MODULES = {
@@ -54,6 +54,8 @@ def _load(dialect: str) -> None:
 
 parses = Registry()
 prints = Registry()
+generic_layout = Registry()
+"""Corrects the operand groups, and their sizes, that an op's generic form seems to have."""
 after_reading = Registry()
 """Brings an op, read in either form and either spelling, to the one form in memory."""
 before_printing = Registry()

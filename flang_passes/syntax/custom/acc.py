@@ -10,7 +10,13 @@ from flang_passes.dialects.overlays.acc import MAIN_OPERATORS
 from flang_passes.dialects.type_parser import TypeParser, TypeTable
 from flang_passes.dialects.types import Type, Wrapper
 from flang_passes.ir.lexer import WORD, ParseError, unquote
-from flang_passes.syntax.custom import after_reading, before_printing, parses, prints
+from flang_passes.syntax.custom import (
+    after_reading,
+    before_printing,
+    generic_layout,
+    parses,
+    prints,
+)
 from flang_passes.syntax.custom.loop_control import parse_loop_control, print_loop_control
 from flang_passes.syntax.form import Form
 from flang_passes.syntax.op_parser import OpParser
@@ -20,6 +26,7 @@ _MEMREF_SHAPE = re.compile(r"<(?:[\d?*]+x)*")
 _OPAQUE_POINTER = "!llvm.ptr"
 """LLVM 22 cannot read a variable of this type without its `varType`."""
 _COMBINED = ("parallel", "kernels", "serial")
+_SOURCE_EXTENT_LAST = ("lowerbound", "upperbound", "extent", "stride", "startIdx", "sourceExtent")
 
 
 def _implied_var_type(type: Type, table: TypeTable) -> Type:
@@ -144,6 +151,21 @@ def _print_properties(w: Writer, op: Form, *names: str) -> None:
         entries.append(f"{name} = [{text}]" if is_set else f"{name} = {text}")
     if entries:
         w.write(f" <{', '.join(entries)}>")
+
+
+@generic_layout("acc.bounds")
+def _bounds_layout(p: OpParser, sizes: dict[str, int]) -> dict[str, int]:
+    if "sourceExtent" not in sizes:
+        return sizes
+    if p.source_extent_last:
+        return dict(zip(_SOURCE_EXTENT_LAST, sizes.values(), strict=True))
+    # Flang gives every bounds a stride and a start, so in the old order the fourth is never empty.
+    if sizes["sourceExtent"] and not sizes["startIdx"]:
+        p.warn(
+            "'acc.bounds' is read in LLVM main's order, with 'sourceExtent' fourth, and then has no"
+            " 'startIdx'; if flang-passes 0.1 printed this file, use --source-extent-last"
+        )
+    return sizes
 
 
 def _main_operator(op: Form) -> str | None:

@@ -82,6 +82,12 @@ def _parse_bracketed(p: OpParser, op: Form, name: str) -> None:
         p.expect("]")
 
 
-@prints("acc.FormerlyBracketed")
-def _print_bracketed(w: Writer, op: Form, name: str) -> None:
-    """The clause has printed it."""
+@parses("acc.FormerDictionary")
+def _parse_late_dictionary(p: OpParser, op: Form) -> None:
+    """The dictionary at the op's end, where version 0.1 printed it."""
+    p.optional_dictionary(op)
+
+
+@prints("acc.FormerlyBracketed", "acc.FormerDictionary")
+def _print_nothing(w: Writer, op: Form, *names: str) -> None:
+    """These forms are only read."""

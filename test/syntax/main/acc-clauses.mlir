@@ -10,7 +10,7 @@ module {
     acc.yield %arg1 : f32
   }
   func.func @data(%arg0: !fir.ref<i32>, %arg1: !llvm.ptr, %arg2: index) {
-    %0 = acc.bounds extent(%arg2 : index) startIdx(%arg2 : index) sourceExtent(%arg2 : index) strideInBytes(true) {note}
+    %0 = acc.bounds extent(%arg2 : index) sourceExtent(%arg2 : index) startIdx(%arg2 : index) strideInBytes(true) {note}
     %1 = acc.copyin varPtr(%arg0 : !fir.ref<i32>) bounds(%0) async dataClause(acc_copy) structured(false) implicit(true) name("x") <modifiers = [always,capture]> -> !fir.ref<i32> {note}
     %2 = acc.getdeviceptr varPtr(%arg1 : !llvm.ptr) -> !llvm.ptr
     %3 = acc.use_device varPtr(%arg0 : !fir.ref<i32>) name("x") -> !fir.ref<i32>
@@ -32,7 +32,7 @@ module {
         acc.yield
       } inclusiveUpperbound(array<i1: true>) collapse([1]) collapseDeviceType([#acc.device_type<none>]) independent
       acc.yield
-    } selfAttr defaultAttr(present)
+    } defaultAttr(present) selfAttr
     acc.kernels {
       acc.loop {
         acc.yield
