@@ -13,7 +13,7 @@ MAIN_OPERATORS = {"maximumf": 12, "minimumf": 13, "maxnumf": 14, "minnumf": 15}
 _ON_DEVICE = {
     "operands": {"deviceType": "IntOrIndex"},
     "results": {"result": "I1"},
-    "format": "deviceType {} ':' type(deviceType) '->' type(result) '' FormerDictionary()",
+    "format": "deviceType {} ':' type(deviceType) '->' type(result) '' FormerDictionary(result)",
     "main": True,
 }
 

@@ -83,7 +83,7 @@ def _parse_bracketed(p: OpParser, op: Form, name: str) -> None:
 
 
 @parses("acc.FormerDictionary")
-def _parse_late_dictionary(p: OpParser, op: Form) -> None:
+def _parse_late_dictionary(p: OpParser, op: Form, after: str) -> None:
     """The dictionary at the op's end, where version 0.1 printed it."""
     p.optional_dictionary(op)
 
