@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+import resource
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -22,7 +23,9 @@ def native_lines(
     op: ir.Operation, progress: Callable[[float], None] | None = None, **flags: Any
 ) -> Iterator[str]:
     """The lines of `op.print(**flags)`, in which Flang's ops are in generic form."""
-    if not hasattr(os, "memfd_create") or not os.path.isdir("/proc/self/fd"):
+    # A file in memory counts against `ulimit -f`.
+    limited = resource.getrlimit(resource.RLIMIT_FSIZE)[0] != resource.RLIM_INFINITY
+    if limited or not hasattr(os, "memfd_create") or not os.path.isdir("/proc/self/fd"):
         yield from str(op.get_asm(**flags)).splitlines(keepends=True)
         return
     # Given a path the bindings write natively, three times as fast as to a Python object.
