@@ -40,6 +40,8 @@ def read(
     *,
     first_line: int = 1,
     allow_unregistered_dialect: bool = False,
+    source_extent_last: bool = False,
+    warn: Callable[[Diagnostic], None] | None = None,
     progress: Callable[[float], None] | None = None,
     cache_lines: bool = True,
 ) -> Module:
@@ -51,6 +53,7 @@ def read(
         parser = Parser(text, name, Context(), allow_unregistered_dialect)
         parser.line_offset = first_line - 1
         parser.keep_locations = keep_locations
+        parser.source_extent_last = source_extent_last
         parser.progress = progress
         if not cache_lines:
             parser.shapes = None
@@ -61,6 +64,10 @@ def read(
             parser.context.caches.clear()
             raise
         free_when_unused(module)
+        if warn:
+            for message, offset in parser.warnings.items():
+                line, column = Translation(text).position(offset)
+                warn(Diagnostic("warning", message, Position(name, line + first_line - 1, column)))
         return module
 
     try:
