@@ -138,8 +138,6 @@ class SourceParser(AttributeParser):
         text = name + (self.bracketed() if self.at("<") else "")
         if not known:
             return Plain(name, text[len(name) :])
-        if self.probing and '"' in text:
-            self.fail("a string that is part of a type")
         if text not in self._foreign:
             try:
                 native = ir.Type.parse(self.expand(self.substitute(text, start)), self.context)

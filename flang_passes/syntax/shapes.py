@@ -3,6 +3,8 @@
 Real IR has few distinct lines once the names of values, blocks and symbols and the contents of
 strings are masked. Those are a line's holes. The first line of a shape goes through the general
 translation with markers in its holes, and the result is a template for all the others.
+
+A line has no template if the translation could depend on what is in a hole.
 """
 
 from __future__ import annotations
@@ -12,17 +14,20 @@ from collections.abc import Callable
 from operator import itemgetter
 
 from flang_passes.dialects.spec import op_spec
-from flang_passes.ir.lexer import WORD
+from flang_passes.ir.lexer import STRING, WORD
 
 _HOLE = re.compile(r'([%@^"])((?<=[%^])[\w$.-]+|(?<=")[^"]*|(?<=@)[A-Za-z_][\w$.]*)("?)', re.ASCII)
-_LOCATION = re.compile(r' loc\((?:#\w+|"[^"]*":\d+:\d+|unknown)\)', re.ASCII)
+_LOCATION = re.compile(rf" loc\((?:#\w+|{STRING.pattern}:\d+:\d+|unknown)\)", re.ASCII)
 _MARKER = "_hole9z_"
 _MARKED = re.compile(rf"{_MARKER}(\d+)_")
 _SHORT = 300
+_LONG = 1 << 16
+"""A longer line is mostly one constant or comment, which a template would only copy again."""
 _REMEMBERED = 50_000
 _RECORD = "!fir.type<"
 _RECORD_NAME = re.compile(r"[\w$.]*")
 _ANGLES = re.compile(r'->|[<>"]')
+_TYPE_PARTS = re.compile(r"(![\w$.-]+|tensor|memref|vector)\s*<|->|>=|[<>\0]")
 
 
 class Template:
@@ -55,11 +60,12 @@ class Shapes:
     def lookup(self, name: str, rest: str, located: bool = True) -> Found | None:
         """None if the line has no template. A location at its end is carried over as it is."""
         cut = rest.rfind(" loc(", -400) if located and rest[-1:] == ")" else -1
-        if cut >= 0 and _LOCATION.fullmatch(rest, cut):
+        if cut >= 0 and _LOCATION.fullmatch(rest, cut) and rest.isascii():
             found = self.lookup(name, rest[:cut], located=False)
             return found and (found[0] + rest[cut:], found[1], found[2])
         if len(rest) > _SHORT:
-            return self._fill(name, rest, self._shorten(rest))
+            shortened = self._shorten(rest)
+            return self._fill(name, rest, shortened) if len(shortened) < _LONG else None
         # Values are numbered anew in each function, so a third or more of all lines recur exactly.
         if (found := self._recent.get(line := name + rest)) is None:
             if len(self._recent) > _REMEMBERED:
@@ -68,10 +74,13 @@ class Shapes:
         return found
 
     def _fill(self, name: str, rest: str, shortened: str) -> Found | None:
-        if "\\" in shortened or not shortened.isascii():
+        # Keys use \0 and \1 for what they leave out.
+        if "\\" in shortened or not shortened.isascii() or "\0" in rest or "\1" in rest:
             return None
         parts = _HOLE.split(shortened)
         holes = parts[2::4]
+        if not "".join(holes).isprintable():
+            return None  # A string with a tab in it is respelled with an escape.
         parts[2::4] = "\0" * len(holes)
         key = name + "".join(parts)
         try:
@@ -87,7 +96,10 @@ class Shapes:
 
     def _learn(self, name: str, rest: str, key: str, holes: int) -> Template | None:
         # A quoted symbol is unquoted if its name allows, so its contents are no mere hole.
-        if '@"' in key or _MARKER in key:
+        if '@"' in key or _MARKER in rest:
+            return None
+        # What `lookup` took for the op's location may be the end of a comment.
+        if "//" in key or _has_hole_in_type(key):
             return None
         parts = _HOLE.split(rest)
         parts[2::4] = [f"{_MARKER}{index}_" for index in range(holes)]
@@ -114,6 +126,19 @@ class Shapes:
             pieces += line[done:start], short
             done = start + len(text)
         return "".join(pieces) + line[done:]
+
+
+def _has_hole_in_type(key: str) -> bool:
+    """Types are compared with each other and given aliases, so their whole text matters."""
+    depth = 0
+    for found in _TYPE_PARTS.finditer(key):
+        if found[1] or (depth and found[0] == "<"):
+            depth += 1
+        elif depth and found[0] == ">":
+            depth -= 1
+        elif depth and found[0] == "\0":
+            return True
+    return False
 
 
 def _record_at(line: str, start: int) -> str:

@@ -98,3 +98,44 @@ def test_damaged_file_gives_an_error_or_a_valid_module_with_or_without_the_cache
 ):
     text = damaged(printed(path, generic), random)
     assert outcome(text, cache_lines=True) == outcome(text, cache_lines=False)
+
+
+# Lines of one shape, with text that looks like code wherever free text may stand.
+LINES = [
+    "fir.store %i to %r : !fir.ref<i32>",
+    "%N = arith.addi %i, %i : i32",
+    "%N = fir.undefined TYPE",
+    "%N = fir.alloca i32 {uniq_name = STRING}",
+    "%N = fir.alloca i32 {acc.var_name = #acc.var_name<STRING>}",
+    "%N = arith.addi %i, %i {acc.var_name = #acc.var_name<STRING>, t = !fir.ref<TYPE>} : i32",
+    "%N = fir.alloca TYPE\n  %cN = acc.copyin varPtr(%N : !fir.ref<TYPE>) -> !fir.ref<TYPE>",
+    '%N = arith.addi %i, %i : i32 "fir.store"(%i, %r) : (i32, !fir<ref<i32>>) -> ()',
+]
+TYPES = ["!llvm.struct<STRING, (i32)>", "tensor<2xf32, STRING>", "!x.y<STRING>", "!x.y<@N>"]
+STRINGS = ['"a"', '"b"', '""', '"a\tb"', '"\\61"', '"é"', '"// %i"', '"> loc(#l)"']
+ENDS = ["", " loc(STRING:1:2)", " loc(#l)", " loc(unknown)"]
+
+
+@st.composite
+def similar_lines(draw):
+    def pick(choices):
+        return draw(st.sampled_from(choices))
+
+    shape = pick(LINES).replace("TYPE", pick(TYPES)) + pick(ENDS)
+    shape += pick(["", " //", ' // "']).replace("//", "//" + pick(ENDS))
+    return "".join(
+        f"  {shape}\n".replace("STRING", pick(STRINGS)).replace("N", f"v{n}") for n in range(3)
+    )
+
+
+@settings(quick, max_examples=150)
+@given(similar_lines(), st.booleans())
+def test_strings_and_comments_are_read_and_printed_alike_with_or_without_the_cache(lines, generic):
+    text = f'#l = loc("l":3:4)\nfunc.func @f(%i: i32, %r: !fir.ref<i32>) {{\n{lines}  return\n}}'
+    options = PrintOptions(generic=generic, debug_info=True, local_scope=True)
+
+    def result(reading, printing):
+        module = read(text, allow_unregistered_dialect=True, cache_lines=reading)
+        return print_lines(module.operation, options, cache_lines=printing)
+
+    assert result(True, False) == result(False, False) == result(False, True)
