@@ -11,20 +11,21 @@ from collections.abc import Callable, Iterable
 
 from flang_passes.dialects.spec import DIALECTS, op_spec
 from flang_passes.ir.context import Context
-from flang_passes.ir.lexer import MAX_NESTING, STRING, SUFFIX, ParseError, unquote
+from flang_passes.ir.lexer import MAX_NESTING, REPEATED, STRING, SUFFIX, ParseError, unquote
 from flang_passes.syntax.attribute_parser import clean, is_flang
 from flang_passes.syntax.op_parser import OpParser
 from flang_passes.syntax.shapes import Shapes
 from flang_passes.syntax.translation import Translation
 
 _FLANG = "|".join(DIALECTS)
-_GAP = r"(?:\s|//[^\n]*\n)*"
+_GAP = rf"\s*(?://[^\n]*\n\s*){REPEATED}"
 _TOKEN = re.compile(
+    r"(?! )(?:"  # Saves trying every alternative at each space.
     rf"(?P<value>%{SUFFIX})(?P<defined>{_GAP}(?::{_GAP}\d+{_GAP})?(?:,|={_GAP}(?=[a-z\"])))?"
     rf"|(?P<op>(?:{_FLANG})\.[\w$.]+)|(?P<location>loc(?=\s*\())|@?[A-Za-z_][\w$.]*"
     rf"|(?P<sigil>[!#]{SUFFIX})|(?P<string>@?{STRING.pattern})|(?P<comment>//[^\n]*)"
     rf"|(?P<label>\^{SUFFIX})|(?P<metadata>\{{-#)|(?P<brace>[{{}}])|->|(?P<open>[<(\[])"
-    r"|(?P<close>[>)\]])|(?P<line>\n)|(?P<stray>[^\t\r -~]|\")",
+    r"|(?P<close>[>)\]])|(?P<line>\n)|(?P<stray>[^\t\r -~]|\"))",
     re.ASCII,
 )
 _NAME = r'[a-z]+\.[\w.]+|"[a-z]+\.[\w.]+"|return\b'
@@ -278,6 +279,8 @@ class Parser(OpParser):
     def _op(self, word: str, start: int, end: int) -> bool:
         generic = word[0] == '"'
         name = unquote(word) if generic else word
+        if generic and self.probing and start:
+            self.fail("the name of a second op, which is no mere hole")
         spec = op_spec(name)
         # Attribute names look like op names, and `acc.declare` is both.
         last = self.at("}") and (not spec or self._follows(start, ","))
