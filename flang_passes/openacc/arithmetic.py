@@ -4,25 +4,17 @@ from __future__ import annotations
 
 from mlir import ir
 
+from flang_passes.analysis.value_bounds import is_signless, widened_from, width_of
 from flang_passes.dialects import arith, fir
 from flang_passes.dialects.build import Builder
 from flang_passes.ir import Value
-from flang_passes.ir.traversal import defining_op
+from flang_passes.ir.traversal import defining_op, operands_first
 
 Term = int | Value
 """A number gets its `arith.constant` only when an op needs it."""
 
-INDEX_WIDTH = 64
 _CASTS = ("arith.index_cast", "arith.extsi", "arith.trunci", "fir.convert")
 _SIGNED_LESS = 2
-
-
-def width_of(type: ir.Type) -> int:
-    return type.width if isinstance(type, ir.IntegerType) else INDEX_WIDTH
-
-
-def _is_signless(type: ir.Type) -> bool:
-    return isinstance(type, ir.IndexType) or (isinstance(type, ir.IntegerType) and type.is_signless)
 
 
 def _wrap(number: int, width: int) -> int:
@@ -37,7 +29,7 @@ def known_integer(term: Term) -> int | None:
     narrowest = width_of(term.type)
     seen: set[Value] = set()  # A chain can be a cycle in unreachable code.
     # Casts disagree on the sign of an `i1`.
-    while _is_signless(term.type) and width_of(term.type) > 1 and term not in seen:
+    while is_signless(term.type) and width_of(term.type) > 1 and term not in seen:
         seen.add(term)
         narrowest = min(narrowest, width_of(term.type))
         if (cast := defining_op(term, *_CASTS)) is None:
@@ -47,9 +39,18 @@ def known_integer(term: Term) -> int | None:
     return None
 
 
+def magnitude(term: Term) -> int:
+    """The largest absolute value that a term can have."""
+    if (number := known_integer(term)) is not None:
+        return abs(number)
+    assert not isinstance(term, int)
+    widened = operands_first([term], lambda value: filter(None, [widened_from(value)]))
+    return 1 << (width_of(widened[0].type) - 1)
+
+
 def convert(builder: Builder, value: Value, type: ir.Type) -> Value:
     """An integer or an index as another one, with its sign."""
-    if value.type == type or not (_is_signless(value.type) and _is_signless(type)):
+    if value.type == type or not (is_signless(value.type) and is_signless(type)):
         return fir.convert(builder, value, type)
     if isinstance(value.type, ir.IndexType) or isinstance(type, ir.IndexType):
         name = "arith.index_cast"
@@ -59,10 +60,16 @@ def convert(builder: Builder, value: Value, type: ir.Type) -> Value:
 
 
 class Arithmetic:
-    """Works in one type, `index` unless another is given. Results must not overflow it."""
+    """Works in one type, `index` unless another is given.
 
-    def __init__(self, builder: Builder, type: ir.Type | None = None) -> None:
+    Unless it `may_wrap`, the caller knows that no result overflows, and the ops promise `nsw`.
+    """
+
+    def __init__(
+        self, builder: Builder, type: ir.Type | None = None, *, may_wrap: bool = False
+    ) -> None:
         self.builder = builder
+        self.may_wrap = may_wrap
         self.type = ir.IndexType.get(builder.context) if type is None else type
 
     def term(self, term: Term) -> Term:
@@ -82,19 +89,19 @@ class Arithmetic:
         a, b = known_integer(left), known_integer(right)
         if a is not None and b is not None:
             return a + b
-        return left if b == 0 else right if a == 0 else self._without_overflow("addi", left, right)
+        return left if b == 0 else right if a == 0 else self._with_flags("addi", left, right)
 
     def subtract(self, left: Term, right: Term) -> Term:
         a, b = known_integer(left), known_integer(right)
         if a is not None and b is not None:
             return a - b
-        return left if b == 0 else self._without_overflow("subi", left, right)
+        return left if b == 0 else self._with_flags("subi", left, right)
 
     def multiply(self, left: Term, right: Term) -> Term:
         a, b = known_integer(left), known_integer(right)
         if a is not None and b is not None:
             return a * b
-        return left if b == 1 else right if a == 1 else self._without_overflow("muli", left, right)
+        return left if b == 1 else right if a == 1 else self._with_flags("muli", left, right)
 
     def divide(self, left: Term, right: Term) -> Term:
         """Rounds towards zero."""
@@ -102,6 +109,9 @@ class Arithmetic:
         if a is not None and b:
             return abs(a) // abs(b) * (1 if (a < 0) == (b < 0) else -1)
         return left if b == 1 else self._create("divsi", left, right)
+
+    def divide_unsigned(self, left: Term, right: Term) -> Term:
+        return left if known_integer(right) == 1 else self._create("divui", left, right)
 
     def remainder(self, left: Term, right: Term) -> Term:
         return 0 if known_integer(right) == 1 else self._create("remsi", left, right)
@@ -112,18 +122,28 @@ class Arithmetic:
 
     def direction(self, term: Term) -> Term:
         """-1 for a negative term, else 1."""
-        if (number := known_integer(term)) is not None:
-            return -1 if number < 0 else 1
-        negative = self.builder.create(
+        return self.select(self.is_less(term, 0), -1, 1)
+
+    def is_less(self, left: Term, right: Term) -> bool | Value:
+        a, b = known_integer(left), known_integer(right)
+        if a is not None and b is not None:
+            return a < b
+        return self.builder.create(
             "arith.cmpi",
-            [self.value(term), self.value(0)],
+            [self.value(left), self.value(right)],
             results=[ir.IntegerType.get_signless(1, self.builder.context)],
             attributes={"predicate": _SIGNED_LESS},
-        )
-        choice = [negative.result, self.value(-1), self.value(1)]
+        ).result
+
+    def select(self, condition: bool | Value, if_true: Term, if_false: Term) -> Term:
+        if isinstance(condition, bool):
+            return if_true if condition else if_false
+        choice = [condition, self.value(if_true), self.value(if_false)]
         return self.builder.create("arith.select", choice, results=[self.type]).result
 
-    def _without_overflow(self, name: str, left: Term, right: Term) -> Value:
+    def _with_flags(self, name: str, left: Term, right: Term) -> Value:
+        if self.may_wrap:
+            return self._create(name, left, right)
         flags = ir.Attribute.parse("#arith.overflow<nsw>", self.builder.context)
         return self._create(name, left, right, {"overflowFlags": flags})
 

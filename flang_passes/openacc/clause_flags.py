@@ -20,19 +20,22 @@ from flang_passes.openacc.map_queries import (
 )
 from flang_passes.openacc.policy import DEFAULT_POLICY, MappingPolicy
 from flang_passes.openacc.preconditions import require_op
+from flang_passes.support.sections import may_overlap
 
-CopyOuts = dict[ir.Operation, dict[Value | None, set[Value]]]
-"""For each construct and variable, the operands that only copy it out."""
+CopyOuts = dict[ir.Operation, dict[Value | None, list[ir.Operation]]]
+"""For each construct and variable, the clauses that only copy it out."""
 
 _CONSTRUCTS = ("acc.kernel_environment", "acc.kernels", "acc.parallel", "acc.serial", "acc.data")
 
 _ON_ENTRY = {
+    "attach": MapFlags.ATTACH,
     "copy": MapFlags.TO,
     "copyin": MapFlags.TO,
     "copyin_readonly": MapFlags.TO,
     "copyout_zero": MapFlags.INIT_ZERO,
     "create_zero": MapFlags.INIT_ZERO,
     "declare_device_resident": MapFlags.DEVICE_RESIDENT,
+    "detach": MapFlags.DETACH,
     "deviceptr": MapFlags.DEVPTR,
     "firstprivate": MapFlags.PRIVATE | MapFlags.TO,
     "no_create": MapFlags.NO_CREATE,
@@ -42,10 +45,12 @@ _ON_ENTRY = {
     "update_device": MapFlags.TO,
 }
 _ON_EXIT = {
+    "attach": MapFlags.ATTACH,
     "copy": MapFlags.FROM,
     "copyout": MapFlags.FROM,
     "copyout_zero": MapFlags.FROM,
     "declare_device_resident": MapFlags.DEVICE_RESIDENT,
+    "detach": MapFlags.DETACH,
     "present": MapFlags.PRESENT,
     "reduction": MapFlags.FROM | MapFlags.REDUCTION,
     "update_host": MapFlags.FROM,
@@ -101,6 +106,7 @@ def has_copy_out_sibling(entry: ir.Operation) -> bool:
     """Whether another clause of the same construct copies the same variable out, and not in.
 
     The runtime has one mapping for both, so either of them may be the one that ends it.
+    Sections that are sure to be disjoint have a mapping each, and do not count.
     """
     return _has_sibling(entry, {})
 
@@ -108,13 +114,15 @@ def has_copy_out_sibling(entry: ir.Operation) -> bool:
 def _has_sibling(entry: ir.Operation, known: CopyOuts) -> bool:
     if (variable := mapped_variable(entry)) is None:
         return False
+    bounds = ops.operands(entry, "bounds")
     for construct in (op for op in users(entry.result) if op.name in _CONSTRUCTS):
         if construct not in known:
             known[construct] = {}
             for value in ops.operands(construct, "dataClauseOperands"):
                 if (op := defining_op(value)) is not None and _only_copies_out(op):
-                    known[construct].setdefault(mapped_variable(op), set()).add(value)
-        if any(value != entry.result for value in known[construct].get(variable, ())):
+                    known[construct].setdefault(mapped_variable(op), []).append(op)
+        siblings = (op for op in known[construct].get(variable, ()) if op != entry)
+        if any(may_overlap(bounds, ops.operands(op, "bounds")) for op in siblings):
             return True
     return False
 

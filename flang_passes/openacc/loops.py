@@ -7,13 +7,14 @@ from functools import reduce
 
 from mlir import ir
 
+from flang_passes.analysis.value_bounds import INDEX_WIDTH, width_of
 from flang_passes.dialects import ops
 from flang_passes.dialects.build import Builder, set_attribute
 from flang_passes.dialects.spec import SEGMENTS
 from flang_passes.ir import Value, editing
 from flang_passes.ir.errors import InvalidOperation
 from flang_passes.ir.traversal import has_uses
-from flang_passes.openacc.arithmetic import INDEX_WIDTH, Arithmetic, Term, known_integer, width_of
+from flang_passes.openacc.arithmetic import Arithmetic, Term, known_integer, magnitude
 from flang_passes.openacc.regions import (
     body_of,
     exits,
@@ -52,18 +53,42 @@ class _Range:
 
     def __init__(self, builder: Builder, bounds: Sequence[Value], inclusive: bool) -> None:
         widest = max((value.type for value in bounds), key=width_of)
-        math = Arithmetic(builder, widest if width_of(widest) > INDEX_WIDTH else None)
+        type = widest if width_of(widest) > INDEX_WIDTH else None
+        # The distance between the bounds may not fit in an index, although each of them does.
+        self.may_wrap = sum(map(magnitude, bounds)) + 1 >= 1 << (INDEX_WIDTH - 1)
+        math = Arithmetic(builder, type, may_wrap=self.may_wrap)
         self.type = math.type
         self.first, last, self.step = map(math.term, bounds)
-        offset = math.subtract(self.step, self.first)
-        if not inclusive:
-            offset = math.subtract(offset, math.direction(self.step))
-        count = math.divide(math.add(last, offset), self.step)
+        first, step = known_integer(self.first), known_integer(self.step)
+        is_constant = None not in (first, step, known_integer(last))
+        last_is_count = type is None and step == 1 and first == (1 if inclusive else 0)
+        if self.may_wrap and not is_constant and not last_is_count:
+            count = self._wide_count(math, last, inclusive)
+        else:
+            count = self._count(math, last, inclusive)
         self.count = Arithmetic(builder).term(max(count, 0) if isinstance(count, int) else count)
         """Zero or less for an empty range."""
 
+    def _count(self, math: Arithmetic, last: Term, inclusive: bool) -> Term:
+        offset = math.subtract(self.step, self.first)
+        if not inclusive:
+            offset = math.subtract(offset, math.direction(self.step))
+        return math.divide(math.add(last, offset), self.step)
+
+    def _wide_count(self, math: Arithmetic, last: Term, inclusive: bool) -> Term:
+        """Takes the distance between the bounds as an unsigned number, which always holds it."""
+        downwards = math.is_less(self.step, 0)
+        low = math.select(downwards, last, self.first)
+        high = math.select(downwards, self.first, last)
+        stride = math.select(downwards, math.subtract(0, self.step), self.step)
+        distance = math.subtract(math.subtract(high, low), 0 if inclusive else 1)
+        count = math.add(math.divide_unsigned(distance, stride), 1)
+        if inclusive:
+            return math.select(math.is_less(high, low), 0, count)
+        return math.select(math.is_less(low, high), count, 0)
+
     def at(self, builder: Builder, trip: Term) -> Term:
-        math = Arithmetic(builder, self.type)
+        math = Arithmetic(builder, self.type, may_wrap=self.may_wrap)
         return math.add(math.multiply(math.term(trip), self.step), self.first)
 
 
@@ -171,7 +196,10 @@ def to_collapsed_for(loop: ir.Operation) -> ir.Operation:
     if len(counts) > 1:
         # Or else two empty ranges would have a positive product.
         counts = [nest.math.maximum(count, 0) for count in counts]
-    new = nest.new_for(nest.builder, nest.math.value(reduce(nest.math.multiply, counts)))
+    new = nest.new_for(
+        nest.builder,
+        nest.math.value(reduce(Arithmetic(nest.builder, may_wrap=True).multiply, counts)),
+    )
     block = nest.take_body(new, 1, "scf.yield")
     math = Arithmetic(Builder.at_start(block))
     trips: list[Term] = [*_last_arguments(block, 1)]

@@ -66,6 +66,8 @@ class MapFlags(_Bits):
     PRESENT = 0x100000
     DESCRIPTOR = 0x200000
     REDUCTION = 0x400000
+    ATTACH = 0x800000
+    DETACH = 0x1000000
 
     @property
     def attribute(self) -> Attribute:

@@ -11,6 +11,7 @@ from itertools import takewhile
 
 from mlir import ir
 
+from flang_passes.analysis.value_bounds import proven_constant
 from flang_passes.dialects import ops, types
 from flang_passes.dialects.build import AnyType, to_type
 from flang_passes.dialects.sizes import data_layout, kind_map, kind_width, memref_shape
@@ -27,7 +28,6 @@ from flang_passes.openacc.dimensions import (
 )
 from flang_passes.openacc.policy import DEFAULT_POLICY, MappingPolicy
 from flang_passes.openacc.preconditions import broken, require_op
-from flang_passes.openacc.value_bounds import proven_constant
 
 FUNCTIONS = ("func.func", "llvm.func", "gpu.func")
 

@@ -37,6 +37,10 @@ def dimensions(draw):
     middle = draw(st.sampled_from([0, 0, far, -far]))
     first, last = (middle + draw(st.integers(-6, 6)) for _ in range(2))
     step = draw(st.sampled_from([1, -1, 2, -2, 3, -3, 7, -7, 100]))
+    if draw(st.integers(0, 3)) == 0:  # From one end of the type towards the other.
+        half = 2 ** (width(type) - 1)
+        first, last = draw(st.permutations([-half + first - middle + 6, half + last - middle - 7]))
+        step = draw(st.sampled_from([half - 1, half // 2, half // 3, -half // 2, -half]))
     at_run_time = draw(st.tuples(*[st.booleans()] * 3))
     return Dimension(first, last, step, draw(st.booleans()), type, at_run_time)
 
@@ -81,6 +85,7 @@ ARITHMETIC = {
     "arith.muli": operator.mul,
     "arith.divsi": quotient,
     "arith.remsi": lambda a, b: a - b * quotient(a, b),
+    "arith.divui": operator.floordiv,
     "arith.maxsi": max,
     "arith.select": lambda condition, a, b: a if condition else b,
     **dict.fromkeys(["arith.index_cast", "arith.extsi", "arith.trunci"], int),
@@ -88,15 +93,21 @@ ARITHMETIC = {
 
 
 def execute(block, arguments, values, visited):
-    """Run the ops that the pass makes. It fails on any other, and on an overflow."""
+    """Run the ops that the pass makes. It fails on any other, and on a broken `nsw`."""
     values.update(zip(block.arguments, arguments, strict=True))
     for op in ops_in(block):
         inputs = [values[value] for value in op.operands]
         if op.name == "arith.constant":
             values[op.result] = constant_value(op.result)
         elif op.name in ARITHMETIC:
-            result = values[op.result] = ARITHMETIC[op.name](*inputs)
-            assert -(2 ** (width(op.result.type) - 1)) <= result < 2 ** (width(op.result.type) - 1)
+            half = 2 ** (width(op.result.type) - 1)
+            if op.name == "arith.divui":
+                inputs = [number % (2 * half) for number in inputs]
+            exact = ARITHMETIC[op.name](*inputs)
+            values[op.result] = (exact + half) % (2 * half) - half
+            assert values[op.result] == exact or "nsw" not in str(
+                op.attributes.get("overflowFlags")
+            )
         elif op.name == "arith.cmpi":
             assert "cmpi slt" in op.get_asm(use_local_scope=True, assume_verified=True)
             values[op.result] = inputs[0] < inputs[1]
@@ -123,6 +134,8 @@ def execute(block, arguments, values, visited):
     st.sampled_from(["", "acc.parallel", "acc.serial"]),
     st.booleans(),
 )
+@example([Dimension(2**62 + 5, -(2**62), 1, True, "i64")], "seq", "", False)
+@example([Dimension(1, 5 - 2**100, 1, True, "i128", (False, True, False))], "seq", "", False)
 @example([Dimension(9, 0, -3, False)], "seq", "", False)
 @example([Dimension(5, 1, 1, True), Dimension(5, 1, 1, True)], "auto_", "acc.parallel", False)
 @example([Dimension(-128, 127, 51, True, "i8")], "independent", "acc.parallel", False)

@@ -6,6 +6,7 @@ from mlir import ir
 import flang_passes
 from flang_passes import find, openacc, operand, operands, optional_operand
 from flang_passes.dialects.attributes import attribute_of, native_attribute
+from flang_passes.dialects.spec import table
 from flang_passes.openacc import DataDescKind, MapFlags, PreconditionError
 
 ARGUMENTS = "%x: !r, %y: !r, %slot: !fir.llvm_ptr<!r>, %n: index"
@@ -293,3 +294,9 @@ def test_source_extents(body):
     assert constant.location == plain.location and plain.location.start_line == 3
     assert optional_operand(known, "sourceExtent") == user.block.arguments[1]
     assert optional_operand(open, "sourceExtent") is None
+
+
+def test_every_flag_that_can_be_read_can_be_queried():
+    for flags in openacc.MapFlags, openacc.DataDescKind:
+        bits = {name.lower(): flag.value for name, flag in flags.__members__.items()}
+        assert bits == table("acc")["enums"][flags.__name__]["cases"]

@@ -40,17 +40,32 @@ class CufAllocDelay(Pass):
             try:
                 delays.append(planner.plan(alloc))
             except _Declined as reason:
-                report.count("descriptors left in place")
-                if report.wants_remarks:
-                    report.missed(alloc, f"{_subject(alloc)} is not delayed: {reason}")
+                _decline(alloc, str(reason), report)
+
+        # From the last to the first, so that descriptors with one first use keep their order.
+        fronts: dict[ir.Operation, ir.Operation] = {}
+        in_place = set()
+        for group, target, _ in reversed(delays):
+            if all(map(_is_next, group, [*group[1:], fronts.get(target, target)])):
+                in_place.add(group[0])
+                fronts[target] = group[0]
 
         for group, target, before_loop in delays:
+            if group[0] in in_place:
+                _decline(group[0], "it cannot be allocated any later", report)
+                continue
             for op in group:
-                move_before(op, target)
+                move_before(op, fronts.get(target, target))
             report.count("descriptors delayed")
             if report.wants_remarks:
                 place = "the loop that first uses it" if before_loop else "its first use"
                 report.passed(group[0], f"{_subject(group[0])} is delayed until {place}")
+
+
+def _decline(alloc: ir.Operation, reason: str, report: Report) -> None:
+    report.count("descriptors left in place")
+    if report.wants_remarks:
+        report.missed(alloc, f"{_subject(alloc)} is not delayed: {reason}")
 
 
 def _subject(alloc: ir.Operation) -> str:
@@ -111,8 +126,6 @@ class _Planner:
         inputs = (value for op in group for value in op.operands if value not in own)
         if not all(self.dominance.value_dominates(value, target) for value in inputs):
             raise _Declined("setting it up needs a value that is computed after its first use")
-        if all(_is_next(*pair) for pair in zip(group, [*group[1:], target], strict=True)):
-            raise _Declined("it cannot be allocated any later")
         return _Delay(group, target, target is not first_use)
 
     def _uses(self, declares: list[ir.Operation]) -> tuple[list[ir.Operation], list[ir.Operation]]:

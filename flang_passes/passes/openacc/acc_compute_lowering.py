@@ -38,6 +38,7 @@ from flang_passes.openacc.dimensions import (
 )
 from flang_passes.openacc.policy import DEFAULT_POLICY, ParLevel, seq_par_dims
 from flang_passes.openacc.regions import body_of, exits, single_exit
+from flang_passes.openacc.unmapped import unmapped_variables
 from flang_passes.passes.base import Pass, Report
 
 _RECIPE_CLAUSES = ("private", "firstprivate", "reduction")
@@ -98,6 +99,12 @@ class AccComputeLowering(Pass):
                 planned[op] = _plan_loop(clauses, kernels, report)
             else:
                 kernels[op] = _plan_kernel(clauses, report)
+        for construct, variable in unmapped_variables(function) if kernels else ():
+            report.warning(
+                construct,
+                f"no clause maps {fir.describe(variable)}, so the kernel takes a host address; "
+                "run 'acc-implicit-data' first",
+            )
 
         scopes = scopes_of(found)
         for scope in scopes:

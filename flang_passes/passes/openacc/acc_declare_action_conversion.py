@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from mlir import ir
@@ -12,8 +13,8 @@ from flang_passes.dialects.build import Builder, set_attribute
 from flang_passes.dialects.spec import op_spec
 from flang_passes.dialects.type_parser import type_of
 from flang_passes.ir import Value
-from flang_passes.ir.symbols import SYMBOL_TABLES, Symbols
-from flang_passes.ir.traversal import defining_op, find_with_attribute, next_op, parent_of
+from flang_passes.ir.symbols import SYMBOL_TABLES, Symbols, string_attribute, symbol_path
+from flang_passes.ir.traversal import defining_op, find_with_attribute, next_op, ops_in, parent_of
 from flang_passes.passes.base import Pass, Report
 
 _MARKER = "acc.declare_action"
@@ -55,7 +56,11 @@ class AccDeclareActionConversion(Pass):
                 continue
             try:
                 for action in _ACTIONS:
-                    if (recipe := actions.parameters.get(action)) is not None:
+                    if (recipe := actions.parameters.get(action)) is None:
+                        continue
+                    if _ACTIONS[action][0] == "after" and _is_terminator(op):
+                        converter.call_in_block(op, action, recipe)
+                    else:
                         converter.call(op, action, recipe)
             except _Unconvertible as error:
                 report.error(op, str(error))
@@ -72,6 +77,33 @@ class _Converter:
         self.symbols = Symbols()
         self.origins: dict[Value, Value] = {}
         self.local_origins: dict[Value, Value] = {}
+
+    def call_in_block(self, terminator: ir.Operation, action: str, name: Symbol) -> None:
+        """Call the recipes that Flang 22 meant by an action on the terminator of a region.
+
+        It puts the action of each allocation in the block there, so that only the last remains.
+        The other recipes are found by their variables' names.
+        """
+        event = _ACTIONS[action][1]
+        suffix = "_acc_declare_post_alloc" if event == "allocated" else "_acc_declare_post_dealloc"
+        calls, unnamed = {}, []
+        for op, its_event in _events(terminator.block):
+            if its_event not in (event, None):
+                continue
+            variable = _unique_name(_descriptor_address(op))
+            own = Symbol((f"{variable}{suffix}",))
+            if its_event and (own == name or self.symbols.lookup(op, own.path)):
+                calls[op] = own
+            elif variable is None or not name.path[-1].endswith(suffix):
+                unnamed.append(op)
+        if name not in calls.values():
+            if not unnamed:
+                raise _Unconvertible("declare action recipe cannot be called after a terminator")
+            calls[unnamed[-1]] = name
+        for op, recipe in calls.items():
+            own_actions = attribute_of(op.attributes[_MARKER]) if _MARKER in op.attributes else None
+            if own_actions is None or own_actions.parameters.get(action) != recipe:
+                self.call(op, action, recipe)
 
     def call(self, op: ir.Operation, action: str, name: Symbol) -> None:
         side, event = _ACTIONS[action]
@@ -139,13 +171,44 @@ def _descriptor_address(op: ir.Operation) -> Value:
     return ops.operand(load, "memref")
 
 
+def _unique_name(address: Value) -> str | None:
+    if (op := defining_op(fir.original_def(address, strip_declare=False))) is None:
+        return None
+    if op.name == "fir.address_of":
+        return symbol_path(op.attributes["symbol"])[-1]
+    return string_attribute(op, "uniq_name")
+
+
+def _events(block: ir.Block) -> Iterator[tuple[ir.Operation, str | None]]:
+    """The ops that set a descriptor, with "allocated", "deallocated" or, if unclear, None."""
+    freed = False
+    for op in ops_in(block):
+        freed = freed or op.name == "fir.freemem"
+        descriptor = _descriptor(op)
+        if descriptor is None or not types.is_box_address(type_of(descriptor)):
+            continue
+        if op.name != "fir.store":
+            frees = "deallocate" in (fir.callee_name(op) or op.name).lower()
+            yield op, "deallocated" if frees else "allocated"
+        elif (box := defining_op(ops.operand(op, "value"), "fir.embox")) is None:
+            yield op, None
+        elif defining_op(data := fir.original_def(ops.operand(box, "memref")), "fir.allocmem"):
+            yield op, "allocated"
+        elif freed and defining_op(data, "fir.zero_bits"):
+            yield op, "deallocated"
+        freed = False
+
+
+def _is_terminator(op: ir.Operation) -> bool:
+    parent = parent_of(op)
+    if parent is None or parent.name in SYMBOL_TABLES or next_op(op) is not None:
+        return False
+    spec = op_spec(parent.name)
+    return not (spec and "no-terminator" in spec.traits)
+
+
 def _place_for_call(op: ir.Operation, side: str) -> Builder:
     parent = parent_of(op)
     if parent is None or parent.name in SYMBOL_TABLES:
         raise _Unconvertible("declare action is not inside a function")
-    if side == "before":
-        return Builder.before(op)
-    spec = op_spec(parent.name)
-    if next_op(op) is None and not (spec and "no-terminator" in spec.traits):
-        raise _Unconvertible("declare action recipe cannot be called after a terminator")
-    return Builder.after(op)
+    return Builder.before(op) if side == "before" else Builder.after(op)

@@ -22,6 +22,7 @@ from flang_passes.ir.traversal import (
     has_uses,
     operands_first,
     owner_of,
+    walk,
 )
 from flang_passes.passes.base import Pass, Report
 
@@ -47,6 +48,8 @@ _DROPPED = {  # Each with the attributes that describe it.
     "if_expr": (),
     "in_reduction_vars": ("in_reduction_byref", "in_reduction_syms"),
 }
+_CALLS = ("llvm.call", "llvm.invoke")
+_FUNCTIONS = ("func.func", "llvm.func")
 _MAP_ADDRESSES = ("var_ptr", "var_ptr_ptr")
 
 
@@ -61,27 +64,44 @@ class OmpHostOpFilter(Pass):
     name = "omp-host-op-filter"
 
     def run(self, module: ir.Operation, report: Report) -> None:
+        if any(entry_block(op.regions[0]) for op in find(module, "func.func", skip=_FUNCTIONS)):
+            report.missed(module, "functions that are not in the LLVM dialect are not filtered")
         for_device = module.attributes.get("omp.is_target_device")
         if not (isinstance(for_device, ir.BoolAttr) and for_device.value):
             return
-        retyped = set()
+        device_code, emptied, retyped, valueless = [], set(), set(), set()
         for op in find(module, "llvm.func", "llvm.mlir.global", skip=["llvm.func"]):
             device_type = _device_type(op)
+            has_body = entry_block(op.regions[0]) is not None
             if op.name == "llvm.mlir.global":
                 # Maps still name it, but its definition must not clash with the host's.
                 if device_type is None and llvm.set_linkage(op, "internal"):
                     report.count("globals made internal")
-                    variable = fir.source_name(symbol_name(op) or "")
-                    report.passed(op, f"'{variable}' is made internal to the device module")
-            elif entry_block(op.regions[0]) is None:
-                continue
-            elif device_type in (None, "host"):
-                _filter(op, report)
+                    report.passed(op, f"{_variable(op)} is made internal to the device module")
+                    if not has_body and "value" not in op.attributes:
+                        valueless.add(op)
+                elif device_type not in (None, "host"):
+                    device_code.append(op)
+            elif has_body and device_type in (None, "host"):
+                device_code += _filter(op, report)
+                emptied.add(op)
                 if llvm.retype_as_procedure(op):
                     retyped.add(op)
-            else:
+            elif has_body:
+                device_code.append(op)
                 report.missed(op, f"'{symbol_name(op)}' is kept whole: it runs on the device")
-        _refuse_calls(module, retyped)
+
+        symbols = Symbols()
+        # Any call that is left, even one that the device never runs, must fit its callee's type.
+        for call in find(module, *_CALLS) if retyped else ():
+            if not retyped.isdisjoint(_referenced(call, symbols)):
+                _refuse_call(call)
+        if emptied or valueless:
+            _check_references(device_code, emptied, valueless, symbols, report)
+
+
+def _variable(global_: ir.Operation) -> str:
+    return f"'{fir.source_name(symbol_name(global_) or '')}'"
 
 
 def _device_type(op: ir.Operation) -> str | None:
@@ -92,20 +112,54 @@ def _device_type(op: ir.Operation) -> str | None:
     return str(attribute.parameters.get("device_type", "any")) if attribute else "any"
 
 
-def _refuse_calls(module: ir.Operation, retyped: set[ir.Operation]) -> None:
-    """Any call that is left is device code, and no longer fits a function whose type changed."""
-    symbols = Symbols()
-    for call in find(module, "llvm.call", "llvm.invoke") if retyped else ():
-        callee = call.attributes.get("callee")
-        if callee is not None and symbols.lookup(call, callee) in retyped:
-            message = (
-                f"in device code calls the host function {callee}, which needs a declare target"
-            )
-            raise InvalidOperation(call, message)
+def _check_references(
+    device_code: list[ir.Operation],
+    emptied: set[ir.Operation],
+    valueless: set[ir.Operation],
+    symbols: Symbols,
+    report: Report,
+) -> None:
+    """Tell of each use that device code makes of a symbol that has lost its meaning."""
+    seen = set(device_code)
+    for holder in device_code:  # It grows by the recipes and globals that device code names.
+        for user in walk(holder):
+            for symbol in _referenced(user, symbols):
+                if symbol in emptied and user.name in _CALLS:
+                    _refuse_call(user)
+                # The table of a type's procedures lists those for the host too.
+                if symbol in seen or (symbol in emptied and holder.name == "llvm.mlir.global"):
+                    continue
+                seen.add(symbol)
+                if symbol in emptied:
+                    problem = f"takes the address of the host function @{symbol_name(symbol)}"
+                elif symbol in valueless:
+                    problem = f"uses {_variable(symbol)}, which has no value on the device"
+                else:
+                    device_code.append(symbol)
+                    continue
+                report.warning(user, f"device code {problem}; it needs a declare target")
 
 
-def _filter(function: ir.Operation, report: Report) -> None:
-    """Give a function a body of one block: stand-ins for host values, then maps, then targets."""
+def _referenced(op: ir.Operation, symbols: Symbols) -> list[ir.Operation]:
+    """The functions, globals and recipes that an op names."""
+    references: list[ir.Attribute | None] = []
+    if op.name in (*_CALLS, "llvm.mlir.addressof"):
+        references = [op.attributes.get("callee" if op.name in _CALLS else "global_name")]
+    elif op.name.startswith("omp."):
+        lists = (value for name, value in op.attributes.items() if name.endswith("_syms"))
+        references = [reference for each in lists for reference in ir.ArrayAttr(each)]
+    found = (symbols.lookup(op, reference) for reference in references if reference is not None)
+    return [symbol for symbol in found if symbol is not None]
+
+
+def _refuse_call(call: ir.Operation) -> None:
+    callee = call.attributes["callee"]
+    message = f"in device code calls the host function {callee}, which needs a declare target"
+    raise InvalidOperation(call, message)
+
+
+def _filter(function: ir.Operation, report: Report) -> list[ir.Operation]:
+    """Leave one block of stand-ins for host values, then maps, then targets. Gives the targets."""
     targets = []
     for op in find(function, "omp.target", "omp.target_data", skip=["omp.target"]):
         if op.name == "omp.target":
@@ -144,6 +198,7 @@ def _filter(function: ir.Operation, report: Report) -> None:
     report.passed(
         function, f"host code is removed from '{symbol_name(function)}', leaving {regions}"
     )
+    return find(function, "omp.target", skip=["omp.target"])
 
 
 def _operands(op: ir.Operation, names: Iterable[str]) -> list[Value]:

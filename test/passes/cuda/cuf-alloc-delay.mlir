@@ -102,3 +102,21 @@ func.func @left_alone() {
   fir.call @use(%c) : (!ref) -> ()
   return
 }
+
+// 'b' is directly before the first use already, and must not be overtaken.
+// CHECK-LABEL: func.func @same_first_use
+// CHECK-NEXT: fir.call @select_gpu
+// CHECK-NEXT: cuf.alloc {{.*}}"a"
+// CHECK-NEXT: fir.declare
+// CHECK-NEXT: cuf.alloc {{.*}}"b"
+func.func @same_first_use() {
+  // expected-remark@+1 {{'a' is delayed}}
+  %0 = cuf.alloc !box {bindc_name = "a", data_attr = #cuf.cuda<device>} -> !fir.ref<!box>
+  %a = fir.declare %0 {uniq_name = "a"} : (!fir.ref<!box>) -> !fir.ref<!box>
+  fir.call @select_gpu() : () -> ()
+  // expected-remark@+1 {{cannot be allocated any later}}
+  %1 = cuf.alloc !box {bindc_name = "b", data_attr = #cuf.cuda<device>} -> !fir.ref<!box>
+  %b = fir.declare %1 {uniq_name = "b"} : (!fir.ref<!box>) -> !fir.ref<!box>
+  fir.call @use_both(%b, %a) : (!fir.ref<!box>, !fir.ref<!box>) -> ()
+  return
+}

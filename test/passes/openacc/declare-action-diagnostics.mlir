@@ -37,6 +37,10 @@ func.func @errors(%a: !ref, %value: !box, %untyped: !untyped, %n: i32, %callee: 
   fir.call @_FortranAPointerAllocate(%untyped) {acc.declare_action = #acc.declare_action<postAlloc = @typed>} : (!untyped) -> ()
   // expected-error@+1 {{declare action recipe takes more than one argument}}
   fir.store %value to %a {acc.declare_action = #acc.declare_action<postAlloc = @two_arguments>} : !ref
+  return
+}
+
+func.func @nothing_is_freed() {
   // expected-error@+1 {{declare action recipe cannot be called after a terminator}}
   return {acc.declare_action = #acc.declare_action<postDealloc = @plain>}
 }

@@ -88,3 +88,18 @@ module @inner {
     return
   }
 }
+
+// An action on a terminator belongs to the last op of the block that sets a descriptor.
+// CHECK-LABEL: func.func @on_terminator
+// CHECK:      fir.store %arg1 to %arg0
+// CHECK-NEXT: fir.call @after_store(%arg0)
+// CHECK-NEXT: fir.store %arg3 to %arg2
+func.func @on_terminator(%x: !fir.ref<!fir.box<!fir.heap<i8>>>, %box: !fir.box<!fir.heap<i8>>, %i: !fir.ref<i32>, %n: i32) {
+  acc.serial {
+    fir.store %box to %x : !fir.ref<!fir.box<!fir.heap<i8>>>
+    fir.store %n to %i : !fir.ref<i32>
+    acc.yield {acc.declare_action = #acc.declare_action<postAlloc = @after_store>}
+  }
+  return
+}
+func.func private @after_store(!fir.ref<!fir.box<!fir.heap<i8>>>)

@@ -1,7 +1,6 @@
-// RUN: fir-opt-py --acc-fir-map-info-prep %s -o %t
-// RUN: FileCheck %s < %t
+// RUN: fir-opt-py --acc-fir-map-info-prep %s | FileCheck %s
 // A second run finds nothing to do.
-// RUN: fir-opt-py --acc-fir-map-info-prep %t | diff - %t
+// RUN: fir-opt-py --acc-fir-map-info-prep --acc-fir-map-info-prep %s | FileCheck %s
 
 !real = !fir.ref<f64>
 

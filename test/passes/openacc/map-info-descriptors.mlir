@@ -6,7 +6,7 @@
 !dummy = !fir.box<!fir.array<9xi16>>
 
 // CHECK-LABEL: func.func @the_variable_is_the_descriptor
-// CHECK: acc.map_info varPtr(%arg0 : {{[^)]*}}) size(%c0_i64 : i64) elementSize(2) descKind(cfi) mapFlags(ptr_and_obj)
+// CHECK: acc.map_info varPtr(%arg0 : {{[^)]*}}) size(%c0_i64 : i64) elementSize(2) descKind(cfi) mapFlags(ptr_and_obj,attach)
 // CHECK: acc.map_info var(%arg1 : {{[^)]*}}) size(%c0_i64{{.*}} : i64) elementSize(2) descKind(cfi) mapFlags(to)
 // CHECK: acc.map_info varPtr(%arg2 : {{.*}} elementSize(16) descKind(cfi) mapFlags(to,ptr_and_obj,implicit)
 !class = !fir.ref<!fir.class<!fir.ptr<!fir.type<body{mass:f64,id:i8}>>>>

@@ -82,3 +82,74 @@ module attributes {omp.is_target_device = true} {
     llvm.return
   }
 }
+
+// -----
+
+module attributes {omp.is_target_device = true} {
+  // expected-remark@+1 {{leaving 0 target regions}}
+  llvm.func @same_type(%p: !llvm.ptr) {
+    llvm.return
+  }
+  // No target names this recipe, so its call never runs on the device.
+  omp.private {type = private} @on_host : i32 dealloc {
+  ^bb0(%p: !llvm.ptr):
+    llvm.call @same_type(%p) : (!llvm.ptr) -> ()
+    omp.yield
+  }
+  omp.private {type = private} @on_device : i32 dealloc {
+  ^bb0(%p: !llvm.ptr):
+    // expected-error@+1 {{in device code calls the host function @same_type}}
+    llvm.call @same_type(%p) : (!llvm.ptr) -> ()
+    omp.yield
+  }
+  // expected-remark@+1 {{leaving 1 target region}}
+  llvm.func @f(%p: !llvm.ptr) {
+    omp.target private(@on_device %p -> %own : !llvm.ptr) {
+      omp.terminator
+    }
+    llvm.return
+  }
+}
+
+// -----
+
+module attributes {omp.is_target_device = true} {
+  // expected-remark@+1 {{made internal}}
+  llvm.mlir.global external @_QMmEcells() : i32
+  // expected-remark@+1 {{made internal}}
+  llvm.mlir.global external @_QMmEbehind() : i32
+  // expected-remark@+1 {{made internal}}
+  llvm.mlir.global external @_QMmEmapped() : i32
+  // expected-remark@+1 {{made internal}}
+  llvm.mlir.global external @_QMmEknown(3 : i32) : i32
+  llvm.mlir.global external @table() {omp.declare_target = #omp.declaretarget<device_type = (any)>} : !llvm.ptr {
+    %0 = llvm.mlir.addressof @f : !llvm.ptr
+    // expected-warning@+1 {{device code uses 'behind', which has no value on the device}}
+    %1 = llvm.mlir.addressof @_QMmEbehind : !llvm.ptr
+    llvm.return %1 : !llvm.ptr
+  }
+  // expected-remark@+1 {{leaving 1 target region}}
+  llvm.func @f() {
+    %mapped = llvm.mlir.addressof @_QMmEmapped : !llvm.ptr
+    %map = omp.map.info var_ptr(%mapped : !llvm.ptr, i32) map_clauses(to) capture(ByRef) -> !llvm.ptr
+    omp.target map_entries(%map -> %a : !llvm.ptr) {
+      // expected-warning@+1 {{device code uses 'cells', which has no value on the device; it needs a declare target}}
+      %0 = llvm.mlir.addressof @_QMmEcells : !llvm.ptr
+      %1 = llvm.mlir.addressof @_QMmEcells : !llvm.ptr
+      %2 = llvm.mlir.addressof @_QMmEknown : !llvm.ptr
+      // expected-warning@+1 {{device code takes the address of the host function @f}}
+      %3 = llvm.mlir.addressof @f : !llvm.ptr
+      omp.terminator
+    }
+    llvm.return
+  }
+}
+
+// -----
+
+// expected-remark@+1 {{functions that are not in the LLVM dialect are not filtered}}
+module attributes {omp.is_target_device = true} {
+  func.func @still_in_fir() {
+    return
+  }
+}

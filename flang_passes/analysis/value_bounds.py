@@ -1,4 +1,4 @@
-"""Proving that an `index` value is a constant."""
+"""Integers as linear sums, to prove that one, or the difference of two, is a constant."""
 
 from __future__ import annotations
 
@@ -9,38 +9,70 @@ from flang_passes.dialects.sizes import memref_shape
 from flang_passes.ir import Value
 from flang_passes.ir.traversal import defining_op, operands_first
 
-_Sum = dict[Value | None, int]
+Sum = dict[Value | None, int]
 """A factor for each value that nothing is known about. None is the key of the constant term."""
 
+INDEX_WIDTH = 64
 _ARITHMETIC = tuple(f"arith.{name}" for name in "addi subi muli floordivsi minsi maxsi".split())
 _FOLLOWED = (*_ARITHMETIC, "arith.select", "memref.dim")
 
 
 def proven_constant(value: Value) -> int | None:
     """The only number that a value can be, such as 4 for `(n + 4) - n`; else None."""
+    return constant_of(linear_sum(value))
+
+
+def linear_sum(value: Value, *, as_subscript: bool = False) -> Sum:
+    """A value in terms of those that it is computed from.
+
+    Fortran does not let a subscript overflow, so `as_subscript` also looks through widening casts.
+    """
 
     def operands(result: Value) -> list[Value]:
         op = defining_op(result, *_FOLLOWED)
+        if op is None and as_subscript and (narrow := widened_from(result)) is not None:
+            return [narrow]
         return [] if op is None else list(op.operands)
 
-    sums: dict[Value, _Sum] = {}
+    sums: dict[Value, Sum] = {}
     for current in operands_first([value], operands):
         inputs = [sums.get(operand, {operand: 1}) for operand in operands(current)]
-        found = _evaluate(current, inputs)
+        found = inputs[0] if len(inputs) == 1 else _evaluate(current, inputs)
         sums[current] = {current: 1} if found is None else _wrapped(found)
-    return _constant(sums[value])
+    return sums[value]
 
 
-def _evaluate(value: Value, inputs: list[_Sum]) -> _Sum | None:
+def widened_from(value: Value) -> Value | None:
+    """The operand of the cast that made an integer, if the cast keeps every signed value."""
+    if (cast := defining_op(value, "arith.extsi", "arith.index_cast", "fir.convert")) is None:
+        return None
+    (source,) = cast.operands
+    # Casts disagree on the sign of an `i1`.
+    keeps_value = is_signless(source.type) and 1 < width_of(source.type) <= width_of(value.type)
+    return source if keeps_value and is_signless(value.type) else None
+
+
+def width_of(type: ir.Type) -> int:
+    return type.width if isinstance(type, ir.IntegerType) else INDEX_WIDTH
+
+
+def is_signless(type: ir.Type) -> bool:
+    return isinstance(type, ir.IndexType) or (isinstance(type, ir.IntegerType) and type.is_signless)
+
+
+def difference(left: Sum, right: Sum) -> Sum:
+    return _wrapped({key: left.get(key, 0) - right.get(key, 0) for key in left | right})
+
+
+def _evaluate(value: Value, inputs: list[Sum]) -> Sum | None:
     if (op := defining_op(value, *_FOLLOWED)) is None:
         number = arith.constant_value(value)
         return None if number is None else {None: number}
     left, right = inputs[-2:]
-    a, b = _constant(left), _constant(right)
+    a, b = constant_of(left), constant_of(right)
     match op.name:
         case "arith.addi" | "arith.subi":
-            sign = 1 if op.name == "arith.addi" else -1
-            return {key: left.get(key, 0) + sign * right.get(key, 0) for key in left | right}
+            return difference(left, right if op.name == "arith.subi" else difference({}, right))
         case "arith.muli" if a is not None:
             return {key: a * factor for key, factor in right.items()}
         case "arith.muli" if b is not None:
@@ -49,7 +81,7 @@ def _evaluate(value: Value, inputs: list[_Sum]) -> _Sum | None:
             return {None: a // b}
         case "arith.minsi" | "arith.maxsi" if a is not None and b is not None:
             return {None: min(a, b) if op.name == "arith.minsi" else max(a, b)}
-        case "arith.select" if (condition := _constant(inputs[0])) is not None:
+        case "arith.select" if (condition := constant_of(inputs[0])) is not None:
             return left if condition else right
         case "arith.select" if left == right:
             return left
@@ -59,11 +91,12 @@ def _evaluate(value: Value, inputs: list[_Sum]) -> _Sum | None:
     return None
 
 
-def _wrapped(terms: _Sum) -> _Sum:
+def _wrapped(terms: Sum) -> Sum:
     """As 64-bit arithmetic leaves it, and without the terms that cancelled."""
     wrapped = {key: (factor + (1 << 63)) % (1 << 64) - (1 << 63) for key, factor in terms.items()}
     return {key: factor for key, factor in wrapped.items() if factor}
 
 
-def _constant(terms: _Sum) -> int | None:
+def constant_of(terms: Sum) -> int | None:
+    """The number that a sum is, if it has no unknown term."""
     return terms.get(None, 0) if len(terms) == (None in terms) else None
