@@ -7,8 +7,8 @@
 
 func.func @remarks(%n: index, %grid: !fir.ref<f32> {fir.bindc_name = "grid"}) {
   %c4 = arith.constant 4 : index
-  // expected-remark@+2 {{'default' has no effect from here on; 'acc-implicit-data' reads it}}
-  // expected-remark@+1 {{'acc.parallel' becomes a compute region that takes 'grid'}}
+  // expected-remark@+3 {{'default' has no effect from here on; 'acc-implicit-data' reads it}}
+  // expected-remark@+2 {{'acc.parallel' becomes a compute region that takes 'grid'}}
   // expected-warning@+1 {{no clause maps 'grid'}}
   acc.parallel {
     %row = fir.alloca index {bindc_name = "row"}
