@@ -41,6 +41,7 @@ for name, program in {
 
 config.environment["PATH"] = os.pathsep.join([str(links), str(scripts), os.environ["PATH"]])
 config.environment["HYPOTHESIS_STORAGE_DIRECTORY"] = f"{config.test_exec_root}/hypothesis"
+config.environment["FLANG_PASSES_VERIFY_ALL"] = "1"
 config.substitutions += [
     ("%python", sys.executable),
     ("%plugin", f"--load-pass-plugin={root}/test/driver/Inputs/plugin.py"),

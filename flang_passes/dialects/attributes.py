@@ -17,18 +17,10 @@ from flang_passes.dialects.grammar import Element, parse_format
 from flang_passes.dialects.spec import DIALECTS, AttributeSpec, Enum, attribute_spec, enum_spec
 from flang_passes.dialects.type_parser import TypeParser, type_table
 from flang_passes.ir.context import caches
-from flang_passes.ir.lexer import WORD, bare_or_quoted, quote, unquote
+from flang_passes.ir.lexer import WORD, quote, unquote
+from flang_passes.ir.symbols import Symbol as Symbol
 
 _NAME = re.compile(r"#\w+(?:\.\w+)?")
-
-
-class Symbol(NamedTuple):
-    """A reference such as `@outer::@inner`."""
-
-    path: tuple[str, ...]
-
-    def __str__(self) -> str:
-        return "::".join(f"@{bare_or_quoted(name)}" for name in self.path)
 
 
 class Attribute(NamedTuple):

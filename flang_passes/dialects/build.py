@@ -19,6 +19,7 @@ from flang_passes.dialects.spec import DIALECTS, NUMBER_KINDS, SEGMENTS, OpSpec,
 from flang_passes.dialects.type_parser import native_type
 from flang_passes.dialects.types import Type
 from flang_passes.ir import Value, changes, editing
+from flang_passes.ir.blocks import move_blocks
 from flang_passes.ir.context import caches
 from flang_passes.ir.editing import EditError
 from flang_passes.ir.traversal import owner_of
@@ -224,7 +225,9 @@ class Builder:
             ip=False,
         ).operation
         self._insert(op, following)
-        changes.note_rewritten(op)
+        changes.note_inserted(op)
+        if "sym_name" in op.attributes:
+            changes.note_new_symbol(op)
         return op
 
     def _insert(self, op: ir.Operation, following: ir.Operation | None) -> None:
@@ -262,7 +265,7 @@ def set_operands(op: ir.Operation, groups: Mapping[str, Group]) -> ir.Operation:
         successors=list(op.successors),
     )
     for source, destination in zip(ops.regions(op), rebuilt.regions, strict=False):
-        editing.move_blocks(source, destination)
+        move_blocks(source, destination)
     editing.replace(op, rebuilt.results)
     return rebuilt
 

@@ -13,7 +13,7 @@ from functools import cache
 from importlib import import_module
 from typing import Any, NamedTuple
 
-from flang_passes.ir.context import has_no_python_module
+from flang_passes.ir.bindings import has_no_python_module
 
 DIALECTS = ("fir", "hlfir", "cuf", "fircg", "mif", "acc", "omp")
 SEGMENTS = "operandSegmentSizes"

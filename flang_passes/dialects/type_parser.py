@@ -27,7 +27,7 @@ from flang_passes.dialects.types import (
     Wrapper,
 )
 from flang_passes.ir import Value
-from flang_passes.ir.context import caches
+from flang_passes.ir.context import Context, caches
 from flang_passes.ir.lexer import SUFFIX, Lexer, deep_recursion
 
 _NAME = re.compile(rf"!{SUFFIX}|[A-Za-z_][\w$.]*", re.ASCII)
@@ -75,12 +75,11 @@ class TypeTable:
         self.spellings: dict[str, list[str]] = {}
         """The texts in which each record was met, so that the next one is skipped at once."""
         self.by_text: dict[str, Type] = {}
-        self.structured: dict[ir.Type, Type] = {}
-        self.native: dict[Type, ir.Type] = {}
 
 
 def type_table(context: ir.Context) -> TypeTable:
-    known = caches(context)
+    assert isinstance(context, Context)
+    known = context.plain_data
     table: TypeTable = known.get("types") or known.setdefault("types", TypeTable())
     return table
 
@@ -88,18 +87,20 @@ def type_table(context: ir.Context) -> TypeTable:
 def type_of(subject: ir.Type | Value) -> Type:
     """The structure of a type, or of a value's type."""
     native = subject if isinstance(subject, ir.Type) else subject.type
-    table = type_table(native.context)
-    if (known := table.structured.get(native)) is None:
+    try:
+        known: Type = caches(native.context)["structured types"][native]
+    except KeyError:
         with deep_recursion():
-            known = table.structured[native] = TypeParser(str(native), table).whole_type()
+            known = TypeParser(str(native), type_table(native.context)).whole_type()
+        caches(native.context).setdefault("structured types", {})[native] = known
     return known
 
 
 def native_type(structure: Type, context: ir.Context) -> ir.Type:
     """The `ir.Type` of a structured type."""
-    table = type_table(context)
-    if (known := table.native.get(structure)) is None:
-        known = table.native[structure] = ir.Type.parse(str(structure), context)
+    natives: dict[Type, ir.Type] = caches(context).setdefault("native types", {})
+    if (known := natives.get(structure)) is None:
+        known = natives[structure] = ir.Type.parse(str(structure), context)
     return known
 
 

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, nullcontext
 from dataclasses import dataclass, replace
 from itertools import groupby
 
@@ -16,8 +17,10 @@ from flang_passes.driver.crashes import Crash, PluginCrash, summary
 from flang_passes.driver.pipeline import Foreign, Nest, Step
 from flang_passes.driver.registry import is_built_in
 from flang_passes.ir.changes import recording
+from flang_passes.ir.context import context_of
 from flang_passes.ir.editing import is_erased
 from flang_passes.ir.errors import Diagnostic, Error, position_of
+from flang_passes.ir.index import indexed
 from flang_passes.ir.lexer import deep_recursion
 from flang_passes.ir.module import Module
 from flang_passes.ir.traversal import walk
@@ -61,7 +64,9 @@ class PassManager:
         """Change the module in place. A pass of `fir-opt` replaces `module.operation`."""
         for kind, group in groupby(pipeline.steps(nest), _runner):
             if kind is None:
-                self._run_nested(list(group), [self.module.operation], 0)
+                ours = list(group)
+                with indexed(self.module.operation) if _all_use_helpers(ours) else nullcontext():
+                    self._run_nested(ours, [self.module.operation], 0)
             else:
                 self._run_foreign(list(group))
 
@@ -117,7 +122,9 @@ class PassManager:
         self, action: Pass, targets: list[ir.Operation], report: Report
     ) -> Callable[[], None]:
         """Run a pass on each op, and return the check that its work needs."""
-        context = self.module.operation.context
+        context = context_of(self.module.operation)
+        if context.index is None:
+            context.edit_count += 1  # Code that goes round the helpers may have run.
         with context, recording(context) as changes:
             for op in targets:
                 location = op.location
@@ -133,7 +140,7 @@ class PassManager:
                     if is_built_in(action):
                         raise Crash(f"internal error: {what}", position_of(location)) from error
                     raise PluginCrash(what, position_of(location)) from error
-        if is_built_in(action):
+        if _uses_helpers(action) and not os.environ.get("FLANG_PASSES_VERIFY_ALL"):
             return lambda: verify_changes(self.module, changes)
         # A plugin may go round the editing helpers, so their record cannot be trusted.
         return lambda: verify(self.module)
@@ -152,6 +159,14 @@ class PassManager:
         errors = [diagnostic for diagnostic in diagnostics if diagnostic.severity == "error"]
         if errors and fail:
             raise Failed(errors[0])
+
+
+def _uses_helpers(action: Pass | Foreign) -> bool:
+    return isinstance(action, Pass) and is_built_in(action)
+
+
+def _all_use_helpers(steps: list[Step]) -> bool:
+    return all(_uses_helpers(step.action) for step in steps)
 
 
 def _runner(step: Step) -> bool | None:

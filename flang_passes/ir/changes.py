@@ -1,17 +1,100 @@
-"""A record of what the editing helpers did, so that only that needs verifying."""
+"""The editing helpers tell listeners what they do: a worklist, an index, a record to verify."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from typing import TypeVar
 
 from mlir import ir
 
-from flang_passes.ir.context import caches
+from flang_passes.ir import Value
+from flang_passes.ir.context import Context, caches, context_of
 
 
-class Changes:
-    """True if anything changed at all."""
+class Listener:
+    """Is told of each edit while it is `listening`. It must not edit."""
+
+    def on_insert(self, op: ir.Operation) -> None:
+        """An op was created. A clone tells of each op in it, outer ones first."""
+
+    def on_modify(self, op: ir.Operation) -> None:
+        """An op's operands, attributes, result types, blocks or block arguments changed."""
+
+    def before_leave(self, op: ir.Operation, parent: ir.Operation) -> None:
+        """An op is about to be erased or moved."""
+
+    def on_move(self, op: ir.Operation) -> None:
+        """An op was moved, with all that is in it."""
+
+    def before_replace(self, op: ir.Operation, values: Sequence[Value]) -> None:
+        """`replace` is about to redirect the uses of an op."""
+
+    def on_use_dropped(self, value: Value) -> None:
+        """An op that stays no longer uses a value."""
+
+    def before_erase(self, ops: list[ir.Operation]) -> None:
+        """These are about to be erased; they include all ops inside them."""
+
+    def on_symbol_lost(self) -> None:
+        """A symbol is erased, renamed or moved."""
+
+
+AnyListener = TypeVar("AnyListener", bound=Listener)
+
+
+@contextmanager
+def listening(context: ir.Context, listener: AnyListener) -> Iterator[AnyListener]:
+    assert isinstance(context, Context)
+    try:
+        context.listeners.append(listener)
+        yield listener
+    finally:
+        context.listeners = [other for other in context.listeners if other is not listener]
+
+
+def listeners(op: ir.Operation) -> list[Listener]:
+    """Those to tell of an edit. It is counted, so that cached analyses are dropped."""
+    context = context_of(op)
+    context.edit_count += 1
+    return context.listeners
+
+
+def note_inserted(op: ir.Operation) -> None:
+    for listener in listeners(op):
+        listener.on_insert(op)
+
+
+def note_modified(op: ir.Operation) -> None:
+    for listener in listeners(op):
+        listener.on_modify(op)
+
+
+def note_use_dropped(user: ir.Operation, value: Value) -> None:
+    for listener in listeners(user):
+        listener.on_use_dropped(value)
+
+
+def note_moved(op: ir.Operation) -> None:
+    for listener in listeners(op):
+        listener.on_move(op)
+    if "sym_name" in op.attributes:
+        note_new_symbol(op)
+
+
+def note_new_symbol(op: ir.Operation) -> None:
+    """An op with a name was inserted, moved or renamed."""
+    new_symbols(op.context).append(op)
+
+
+def new_symbols(context: ir.Context) -> list[ir.Operation]:
+    """All that `note_new_symbol` was told. A symbol table catches up by reading on."""
+    log: list[ir.Operation] = caches(context).setdefault("new symbols", [])
+    return log
+
+
+class Changes(Listener):
+    """A record of edits, so that only they need verifying. True if anything changed at all."""
 
     def __init__(self) -> None:
         self.symbols_erased = False
@@ -23,7 +106,7 @@ class Changes:
 
     @property
     def rewritten(self) -> list[ir.Operation]:
-        """Live ops that were created, or whose operands, attributes, types or blocks changed."""
+        """Live ops that were created or modified."""
         return list(self._rewritten)
 
     @property
@@ -39,47 +122,32 @@ class Changes:
     def __bool__(self) -> bool:
         return bool(self._rewritten or self._moved or self._erased)
 
+    def on_modify(self, op: ir.Operation) -> None:
+        self._rewritten[op] = None
+
+    on_insert = on_modify
+
+    def before_leave(self, op: ir.Operation, parent: ir.Operation) -> None:
+        self._left[parent] = None
+        if ir.InsertionPoint.after(op).ref_operation is None:
+            self._rewritten[parent] = None  # Its block loses the terminator.
+
+    def on_move(self, op: ir.Operation) -> None:
+        self._moved[op] = None
+
+    def before_erase(self, ops: list[ir.Operation]) -> None:
+        self._erased = True
+        for op in ops:
+            self._rewritten.pop(op, None)
+            self._moved.pop(op, None)
+            self._left.pop(op, None)
+
+    def on_symbol_lost(self) -> None:
+        self.symbols_erased = True
+
 
 @contextmanager
 def recording(context: ir.Context) -> Iterator[Changes]:
     """Collect the edits made in a context. Recordings may nest."""
-    active = caches(context).setdefault("recordings", [])
-    active.append(changes := Changes())
-    try:
+    with listening(context, Changes()) as changes:
         yield changes
-    finally:
-        active.remove(changes)
-
-
-def _active(op: ir.Operation) -> Iterable[Changes]:
-    active: Iterable[Changes] = caches(op.context).get("recordings", ())
-    return active
-
-
-def note_rewritten(op: ir.Operation) -> None:
-    for changes in _active(op):
-        changes._rewritten[op] = None
-
-
-def note_moved(op: ir.Operation) -> None:
-    for changes in _active(op):
-        changes._moved[op] = None
-
-
-def note_left(op: ir.Operation) -> None:
-    for changes in _active(op):
-        changes._left[op] = None
-
-
-def note_symbol_lost(op: ir.Operation) -> None:
-    for changes in _active(op):
-        changes.symbols_erased = True
-
-
-def note_erased(ops: list[ir.Operation]) -> None:
-    for changes in _active(ops[0]) if ops else ():
-        changes._erased = True
-        for op in ops:
-            changes._rewritten.pop(op, None)
-            changes._moved.pop(op, None)
-            changes._left.pop(op, None)

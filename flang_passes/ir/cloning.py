@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import overload
 
 from mlir import ir
 
 from flang_passes.ir import Value, changes
 from flang_passes.ir.editing import EditError, add_block, check_live
+from flang_passes.ir.handles import AnyOp, AnyView, View, live
 from flang_passes.ir.traversal import ops_in, owner_of, walk
 
 Mapping = dict[Value, Value]
@@ -15,30 +17,73 @@ Mapping = dict[Value, Value]
 
 
 def _copy(op: ir.Operation, point: ir.InsertionPoint, mapping: Mapping) -> ir.Operation:
-    copy = op.clone(ip=point).operation
+    copy = op.clone(ip=False).operation
+    insert(copy, point)
     mapping.update(zip(op.results, copy.results, strict=True))
     return copy
 
 
 def _remap(copies: list[ir.Operation], mapping: Mapping) -> None:
-    for op in (inner for copy in copies for inner in walk(copy)):
+    for op in (inner for copy in copies for inner in (walk(copy) if len(copy.regions) else [copy])):
         operands = op.operands
         for index, value in enumerate(operands):
             if (new := mapping.get(value)) is not None:
                 check_live(op.context, new)
                 operands[index] = new
-        changes.note_rewritten(op)
+        changes.note_inserted(op)
+        if "sym_name" in op.attributes:
+            changes.note_new_symbol(op)
 
 
+@overload
+def clone(op: AnyView, point: ir.InsertionPoint, mapping: Mapping | None = None) -> AnyView: ...
+@overload
 def clone(
     op: ir.Operation, point: ir.InsertionPoint, mapping: Mapping | None = None
-) -> ir.Operation:
+) -> ir.Operation: ...
+def clone(op: AnyOp, point: ir.InsertionPoint, mapping: Mapping | None = None) -> AnyOp:
     """Insert a copy of an op and of all inside it."""
-    check_live(op.context, op, point.block)
+    original = live(op)
+    check_live(original.context, point.ref_operation or point.block)
     mapping = {} if mapping is None else mapping
-    copy = _copy(op, point, mapping)
+    copy = _copy(original, point, mapping)
+    _remap([copy], mapping)
+    return type(op)(copy) if isinstance(op, View) else copy
+
+
+def clone_without_regions(
+    op: AnyOp, point: ir.InsertionPoint, mapping: Mapping | None = None
+) -> ir.Operation:
+    """Insert a copy of an op whose regions have no blocks."""
+    op = live(op)
+    check_live(op.context, point.ref_operation or point.block)
+    if not len(op.regions):
+        return clone(op, point, mapping)
+    mapping = {} if mapping is None else mapping
+    copy = ir.Operation.create(
+        op.name,
+        op.results.types,
+        list(op.operands),
+        dict(op.attributes.items()),
+        list(op.successors),
+        len(op.regions),
+        op.location,
+        ip=False,
+    ).operation
+    insert(copy, point)
+    mapping.update(zip(op.results, copy.results, strict=True))
     _remap([copy], mapping)
     return copy
+
+
+def insert(op: ir.Operation, point: ir.InsertionPoint) -> None:
+    """Place an op that was just made. The caller checks the point and tells the listeners."""
+    if (following := point.ref_operation) is None:
+        # `InsertionPoint.insert` refuses to go after a terminator that is about to be replaced.
+        point.block.append(op)
+    else:
+        # Made anew, since the op may have moved to another block.
+        ir.InsertionPoint(following).insert(op)
 
 
 def clone_region(

@@ -1,16 +1,25 @@
-"""An MLIR context in which Flang's dialects stay unregistered."""
+"""An MLIR context in which Flang's dialects stay unregistered, and which owns the IR in it.
+
+Every handle keeps its context alive, but not its module. So the context owns the module and all
+that was erased from it, and frees them when the last handle has gone. For that to happen it must
+hold no handle itself: such a cycle goes through C++, where Python cannot collect it.
+"""
 
 from __future__ import annotations
 
 import sys
-from types import ModuleType
+import weakref
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from mlir import ir, passmanager
 
-from flang_passes.ir import hashing  # noqa: F401
+from flang_passes.ir import bindings
 
 if TYPE_CHECKING:
+    from flang_passes.ir.changes import Listener
+    from flang_passes.ir.index import NameIndex
+
     _BareContext = ir.Context
 else:
     # `ir.Context` itself registers acc and omp, whose verifiers reject FIR types.
@@ -29,27 +38,78 @@ _LOADERS = (
 )
 
 
-def has_no_python_module(*dialects: str) -> None:
-    """Spare the bindings a failing import, of some 25 µs, whenever they meet such an op or type."""
-    for dialect in dialects:
-        name = f"mlir.dialects.{dialect}"
-        sys.modules.setdefault(name, ModuleType(name))
+class Caches(dict[str, Any]):
+    """What is remembered about a context's IR. It may hold handles, so the `Module` keeps it."""
 
 
 class Context(_BareContext):
-    """A context with `UPSTREAM_DIALECTS` loaded, and room for what is cached about its IR."""
+    """A context with `UPSTREAM_DIALECTS` loaded."""
+
+    holder = 0
+    """The address of the op that holds erased IR. A handle to freed IR would crash."""
 
     def __init__(self) -> None:
         super().__init__()
-        self.caches: dict[str, Any] = {}
         self.allow_unregistered_dialects = True
         self.enable_multithreading(False)
-        empty = ir.Module.create(ir.Location.unknown(self))
+        self.allows_unknown_dialects = False
+        """Whether the user lets ops be of a dialect that is neither Flang's nor loaded."""
+        self.erased: set[int] = set()
+        """The addresses of the erased ops."""
+        self.edit_count = 0
+        self.plain_data: dict[str, Any] = {}
+        """What must last as long as the context. It holds no handle."""
+        self.listeners: list[Listener] = []
+        self.index: NameIndex | None = None
+        """Only there while all edits are known to go through the helpers."""
+        self.weak_caches = weakref.ref(Caches())
+        self._roots: set[int] = set()
+
+        location = ir.Location.unknown(self)
+        empty = ir.Module.create(location)
+        bindings.check_handle_layout(empty.operation)
         passmanager.PassManager.parse(_LOADERS, self).run(empty.operation)
 
+        holder = ir.Operation.create("erased.holder", regions=1, loc=location, ip=False).operation
+        block = holder.regions[0].blocks.append(ir.NoneType.get(self), arg_locs=[location])
+        self._holder_block = bindings.block_address(block)
+        self.holder = bindings.address(holder)
+        holder._set_invalid()  # So that the handle does not free it.
 
-def caches(context: ir.Context) -> dict[str, Any]:
-    """The caches of a context, which are dropped with it."""
+    def adopt(self, root: ir.Operation) -> None:
+        """Take over an op that is in no block, and that its handle would otherwise free."""
+        if not root.attached:
+            bindings.op_at(self.holder).regions[0].blocks[0].append(root)
+            bindings.remove_from_block(root)
+            self._roots.add(bindings.address(root))
+
+    def __del__(self, is_exiting: Callable[[], bool] = sys.is_finalizing) -> None:
+        # At exit, the globals of a module may be gone already.
+        if self.holder and not is_exiting():
+            for root in self._roots:
+                bindings.append_root(self._holder_block, root)
+            bindings.destroy(self.holder)
+
+
+bindings.hash_ops_by_address(Context)
+
+
+def context_of(part: Any) -> Context:
+    """The context of an op, a value, a type, an attribute or a location."""
+    context = part.context
     if not isinstance(context, Context):
-        raise TypeError("this IR was not read by flang_passes, so its context is of no use here")
-    return context.caches
+        raise TypeError(_FOREIGN)
+    return context
+
+
+def caches(context: ir.Context) -> Caches:
+    """The caches of a context. Once its `Module` is gone, they last while the caller keeps them."""
+    if not isinstance(context, Context):
+        raise TypeError(_FOREIGN)
+    if (known := context.weak_caches()) is None:
+        known = Caches()
+        context.weak_caches = weakref.ref(known)
+    return known
+
+
+_FOREIGN = "this IR was not read by flang_passes, so its context is of no use here"

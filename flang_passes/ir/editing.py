@@ -1,4 +1,4 @@
-"""Edits that are recorded in `changes`, and that raise `EditError` where MLIR would abort."""
+"""Edits that listeners are told of, and that raise `EditError` where MLIR would abort."""
 
 from __future__ import annotations
 
@@ -6,8 +6,11 @@ from collections.abc import Iterable, Sequence
 
 from mlir import ir
 
-from flang_passes.ir import Value, changes
-from flang_passes.ir.context import caches
+from flang_passes.ir import Value, bindings, changes
+from flang_passes.ir.context import Context, caches, context_of
+from flang_passes.ir.errors import EditError as EditError
+from flang_passes.ir.handles import AnyOp, erased_error, live
+from flang_passes.ir.handles import is_erased as is_erased
 from flang_passes.ir.traversal import (
     ancestor_in,
     ancestors,
@@ -16,65 +19,49 @@ from flang_passes.ir.traversal import (
     owner_of,
     parent_of,
     users,
+    users_by_use,
     walk,
 )
 
 
-class EditError(ValueError):
-    """An edit that would break the IR. Nothing was changed."""
-
-
-class _Graveyard:
-    """Where erased IR goes. A handle to freed IR crashes the process, so none is freed."""
-
-    def __init__(self, context: ir.Context) -> None:
-        location = ir.Location.unknown(context)
-        self.holder = ir.Operation.create("erased.holder", regions=1, loc=location, ip=False)
-        self.block = self.holder.regions[0].blocks.append()
-        self.value = self.block.add_argument(ir.NoneType.get(context), location)
-        self.ops: set[ir.Operation] = set()
-        self.blocks: set[ir.Block] = set()
-
-    def bury(self, ops: list[ir.Operation]) -> None:
-        """Cut the ties of ops to the live IR."""
-        for op in ops:
-            operands, successors = op.operands, op.successors
-            for index in range(len(operands)):
-                operands[index] = self.value
-            for index in range(len(successors)):
-                successors[index] = self.block
-        self.ops.update(ops)
-        changes.note_erased(ops)
-
-
-def _graveyard(context: ir.Context) -> _Graveyard:
+def _graveyard(context: Context) -> tuple[ir.Block, Value]:
+    """The block that erased ops go to, and the value that they use in place of live ones."""
     known = caches(context)
-    if "graveyard" not in known:
-        known["graveyard"] = _Graveyard(context)
-    graveyard: _Graveyard = known["graveyard"]
-    return graveyard
+    if (found := known.get("graveyard")) is None:
+        block = bindings.op_at(context.holder).regions[0].blocks[0]
+        found = known["graveyard"] = block, block.arguments[0]
+    return found
 
 
-def is_erased(op: ir.Operation) -> bool:
-    graveyard = caches(op.context).get("graveyard")
-    return graveyard is not None and op in graveyard.ops
+def _bury(context: Context, ops: list[ir.Operation]) -> None:
+    """Cut the ties of ops to the live IR."""
+    block, value = _graveyard(context)
+    for op in ops:
+        operands, successors = op.operands, op.successors
+        for index in range(len(operands)):
+            operands[index] = value
+        for index in range(len(successors)):
+            successors[index] = block
+    context.erased.update(map(bindings.address, ops))
 
 
-def check_live(context: ir.Context, *parts: ir.Operation | ir.Block | ir.Region | Value) -> None:
+def check_live(context: ir.Context, *parts: AnyOp | ir.Block | ir.Region | Value) -> None:
     """Refuse IR that was erased, or that belongs to another context."""
-    graveyard = caches(context).get("graveyard")
+    assert isinstance(context, Context)
+    erased = context.erased
     for part in parts:
-        if isinstance(part, ir.Value) and graveyard is None and part.context is context:
-            continue
-        op = part.operation if isinstance(part, (ir.Operation, ir.OpView)) else owner_of(part)
+        if isinstance(part, ir.Value):
+            if not erased and part.context is context:
+                continue
+            op = owner_of(part)
+        else:
+            op = owner_of(part) if isinstance(part, ir.Block | ir.Region) else live(part)
         if op.context is not context:
             raise EditError(f"'{op.name}' belongs to another module's context")
-        if graveyard is None:
-            continue
-        if op == graveyard.holder or (isinstance(part, ir.Block) and part in graveyard.blocks):
+        if (address := bindings.address(op)) == context.holder:
             raise EditError("this block was erased and cannot be used")
-        if op in graveyard.ops:
-            raise EditError(f"'{op.name}' was erased and cannot be used")
+        if address in erased:
+            raise erased_error(op)
 
 
 def check_context(context: ir.Context, *things: ir.Type | ir.Attribute | ir.Location) -> None:
@@ -88,7 +75,7 @@ def _check_unused(values: Iterable[Value], doomed: set[ir.Operation]) -> None:
         for use in value.uses:
             if (user := use.owner.operation) not in doomed:
                 name = owner_of(value).name
-                what = "a block of " * isinstance(value.owner, ir.Block) + f"'{name}'"
+                what = f"a block of '{name}'" if isinstance(value.owner, ir.Block) else f"'{name}'"
                 raise EditError(f"cannot erase {what}: '{user.name}' still uses it")
 
 
@@ -112,57 +99,62 @@ def _parent(op: ir.Operation) -> ir.Operation:
     return parent
 
 
-def check_placed(op: ir.Operation) -> None:
+def check_placed(op: AnyOp) -> ir.Operation:
     """Refuse an op that nothing can be put next to."""
-    check_live(op.context, op)
+    op = live(op)
     _parent(op)
+    return op
 
 
 def _note_leaving(op: ir.Operation) -> None:
-    parent = _parent(op)
-    changes.note_left(parent)
-    if next_op(op) is None:
-        changes.note_rewritten(parent)
-    if "sym_name" in op.attributes:
-        changes.note_symbol_lost(op)
+    parent, is_symbol = _parent(op), "sym_name" in op.attributes
+    for listener in changes.listeners(op):
+        listener.before_leave(op, parent)
+        if is_symbol:
+            listener.on_symbol_lost()
 
 
-def erase(*ops: ir.Operation) -> None:
+def _note_erasing(roots: Sequence[ir.Operation], everything: list[ir.Operation]) -> None:
+    for op in roots:
+        _note_leaving(op)
+    for listener in changes.listeners(roots[0]) if roots else ():
+        listener.before_erase(everything)
+
+
+def erase(*ops: AnyOp) -> None:
     """Erase ops, in any order. They may use each other, but no other op may use them."""
     if not ops:
         return
-    check_live(ops[0].context, *ops)
-    for op in ops:
-        _parent(op)
-    doomed = _erasable(ops, ())
-    graveyard = _graveyard(ops[0].context)
-    for op in ops:
-        _note_leaving(op)
-    for op in ops:
-        graveyard.block.append(op)
-    graveyard.bury(doomed)
+    roots = [check_placed(op) for op in ops]
+    context = context_of(roots[0])
+    check_live(context, *roots[1:])
+    doomed = _erasable(roots, ())
+    _note_erasing(roots, doomed)
+    graveyard, _ = _graveyard(context)
+    for op in roots:
+        graveyard.append(op)
+    _bury(context, doomed)
 
 
 def erase_blocks(*blocks: ir.Block) -> None:
     """Erase blocks with their ops. No other block may branch to them or use their values."""
     if not blocks:
         return
-    context = owner_of(blocks[0]).context
+    context = context_of(owner_of(blocks[0]))
     check_live(context, *blocks)
     doomed = set(blocks)
     if any(source not in doomed for block in blocks for source in block.predecessors):
         raise EditError("cannot erase a block that another block still branches to")
     roots = [op for block in blocks for op in ops_in(block)]
     ops = _erasable(roots, blocks)
-    graveyard = _graveyard(context)
-    for op in roots:
-        _note_leaving(op)
     for block in blocks:
-        changes.note_rewritten(owner_of(block))
+        changes.note_modified(owner_of(block))
+    _note_erasing(roots, ops)
+    graveyard, _ = _graveyard(context)
     for block in blocks:
-        block.append_to(graveyard.holder.regions[0])
-    graveyard.blocks.update(blocks)
-    graveyard.bury(ops)
+        block.append_to(graveyard.region)
+    context.erased.add(context.holder)  # So that `check_live` looks at their arguments.
+    _bury(context, ops)
 
 
 def erase_arguments(block: ir.Block, arguments: Iterable[Value]) -> None:
@@ -176,15 +168,23 @@ def erase_arguments(block: ir.Block, arguments: Iterable[Value]) -> None:
     _check_unused(doomed, set())
     for index in reversed(indices):
         block.erase_argument(index)
-        changes.note_rewritten(owner)
+        changes.note_modified(owner)
 
 
-def add_argument(block: ir.Block, type: ir.Type, location: ir.Location) -> Value:
+def add_argument(
+    block: ir.Block, type: ir.Type, location: ir.Location | None = None, index: int | None = None
+) -> Value:
+    """A new argument: the last one, with the op's location, unless these are given."""
     owner = owner_of(block)
+    location = location or owner.location
     check_live(owner.context, block)
     check_context(owner.context, type, location)
-    changes.note_rewritten(owner)
-    return block.add_argument(type, location)
+    count = len(block.arguments)
+    if index is not None and not 0 <= index <= count:
+        raise EditError(f"a block with {count} arguments has no place {index}")
+    argument = bindings.insert_argument(block, count if index is None else index, type, location)
+    changes.note_modified(owner)
+    return argument
 
 
 def add_block(
@@ -195,96 +195,133 @@ def add_block(
     check_live(owner.context, owner)
     check_context(owner.context, *types, *locations)
     block = region.blocks.append(*types, arg_locs=list(locations) or [owner.location] * len(types))
-    changes.note_rewritten(owner)
+    changes.note_modified(owner)
     return block
 
 
-def _check_move(op: ir.Operation, new_parent: ir.Operation) -> None:
-    check_live(op.context, op, new_parent)
+def _prepare_move(op: ir.Operation, new_parent: ir.Operation) -> None:
+    check_live(op.context, new_parent)
     if len(op.regions) and (op == new_parent or op in ancestors(new_parent)):
         raise EditError(f"cannot move '{op.name}' into itself")
-
-
-def _prepare_move(op: ir.Operation, new_parent: ir.Operation) -> None:
-    _parent(op)
-    _check_move(op, new_parent)
     _note_leaving(op)
-    changes.note_moved(op)
 
 
-def move_before(op: ir.Operation, anchor: ir.Operation) -> None:
-    check_live(op.context, anchor)
+def move_before(op: AnyOp, anchor: AnyOp) -> None:
+    op, anchor = check_placed(op), live(anchor)
     if op != anchor:
         _prepare_move(op, _parent(anchor))
         op.move_before(anchor)
+        changes.note_moved(op)
 
 
-def move_after(op: ir.Operation, anchor: ir.Operation) -> None:
-    check_placed(anchor)
+def move_after(op: AnyOp, anchor: AnyOp) -> None:
+    anchor = check_placed(anchor)
     if (following := next_op(anchor)) is None:
         move_to_end(op, anchor.block)
     else:
         move_before(op, following)
 
 
-def move_to_end(op: ir.Operation, block: ir.Block) -> None:
-    check_live(op.context, block)
+def move_to_end(op: AnyOp, block: ir.Block) -> None:
+    op = check_placed(op)
     _prepare_move(op, owner_of(block))
     block.append(op)
+    changes.note_moved(op)
 
 
-def move_blocks(source: ir.Region, destination: ir.Region) -> None:
-    """Take the body of one region, and put it after the blocks that another has."""
-    old, new = owner_of(source), owner_of(destination)
-    check_live(old.context, old, new)
-    if source == destination:
-        return
-    if ancestor_in(source, new) is not None:
-        raise EditError(f"cannot move a region of '{old.name}' into itself")
-    for block in list(source):
-        block.append_to(destination)
-        for op in ops_in(block):
-            changes.note_moved(op)
-    changes.note_rewritten(old)
-    changes.note_rewritten(new)
+def move_to(op: AnyOp, point: ir.InsertionPoint) -> None:
+    """Move an op to where a builder would insert one: `move_to(op, builder.point)`."""
+    if (following := point.ref_operation) is None:
+        move_to_end(op, point.block)
+    else:
+        move_before(op, following)
 
 
-def set_operand(op: ir.Operation, index: int, value: Value) -> None:
-    check_live(op.context, op, value)
+def set_operand(op: AnyOp, index: int, value: Value) -> None:
+    op = live(op)
+    check_live(op.context, value)
+    old = op.operands[index]
     op.operands[index] = value
-    changes.note_rewritten(op)
+    changes.note_use_dropped(op, old)
+    changes.note_modified(op)
 
 
-def replace_uses(old: Value, new: Value, *, within: Iterable[ir.Operation] | None = None) -> None:
-    """Make every user of `old` use `new`, or only the given ops (not those inside them)."""
-    ops = users(old) if within is None else list(within)
-    check_live(old.context, old, new, *(() if within is None else ops))
+def set_all_operands(op: AnyOp, values: Sequence[Value]) -> None:
+    """Give an op any number of operands. Its `operandSegmentSizes` are left to the caller."""
+    op = live(op)
+    check_live(op.context, *values)
+    dropped = list(op.operands)
+    bindings.set_operands(op, values)
+    for value in dropped:
+        changes.note_use_dropped(op, value)
+    changes.note_modified(op)
+
+
+def set_successor(op: AnyOp, index: int, block: ir.Block) -> None:
+    op = live(op)
+    check_live(op.context, block)
+    op.successors[index] = block
+    changes.note_modified(op)
+
+
+def replace_uses(
+    old: Value,
+    new: Value,
+    *,
+    within: Iterable[AnyOp] | None = None,
+    inside: AnyOp | ir.Region | None = None,
+    but: Iterable[AnyOp] = (),
+) -> None:
+    """Make the users of `old` use `new`.
+
+    That is all of them, or only those among the ops `within`, or only those at any depth `inside`
+    an op or a region; and never those in `but`.
+    """
+    check_live(old.context, old, new)
     if old == new:
         return
-    if within is None:
+    spared = [op.operation for op in but]
+    if within is None and inside is None and not spared:
+        ops = users_by_use(old)
         old.replace_all_uses_with(new)
-    for op in ops:
-        if within is not None:
+    else:
+        ops = users(old) if within is None else [live(op) for op in within]
+        check_live(old.context, *ops)
+        ops = [op for op in ops if op not in spared and (inside is None or _holds(inside, op))]
+        for op in ops:
             op.replace_uses_of_with(old, new)
-        changes.note_rewritten(op)
+    for listener in changes.listeners(ops[0]) if ops else ():
+        for op in ops:
+            listener.on_modify(op)
+        listener.on_use_dropped(old)
 
 
-def replace(op: ir.Operation, values: Iterable[Value]) -> None:
+def _holds(outer: AnyOp | ir.Region, op: ir.Operation) -> bool:
+    if isinstance(outer, ir.Region):
+        return ancestor_in(outer, op) is not None
+    return outer.operation in ancestors(op)
+
+
+def replace(op: AnyOp, values: Iterable[Value] | Value) -> None:
     """Erase an op, and make the users of its results use these values."""
-    values = list(values)
-    check_live(op.context, op, *values)
+    op = check_placed(op)
+    values = [values] if isinstance(values, ir.Value) else list(values)
+    check_live(op.context, *values)
     if len(values) != len(op.results):
         raise EditError(f"'{op.name}' has {len(op.results)} results, not {len(values)}")
-    if any(op == (owner := owner_of(value)) or op in ancestors(owner) for value in values):
-        raise EditError(f"cannot replace '{op.name}' with a value that it defines")
+    for owner in map(owner_of, values):
+        if op == owner or (len(op.regions) and op in ancestors(owner)):
+            raise EditError(f"cannot replace '{op.name}' with a value that it defines")
+    for listener in changes.listeners(op):
+        listener.before_replace(op, values)
     for old, new in zip(op.results, values, strict=True):
         replace_uses(old, new)
     erase(op)
 
 
-def set_attribute(op: ir.Operation, name: str, attribute: ir.Attribute | None) -> None:
+def set_attribute(op: AnyOp, name: str, attribute: ir.Attribute | None) -> None:
     """Set an attribute, or with None remove it if it is there."""
-    check_live(op.context, op)
+    op = live(op)
     if not name:
         raise EditError("an attribute needs a name")
     if attribute is not None:
@@ -295,8 +332,10 @@ def set_attribute(op: ir.Operation, name: str, attribute: ir.Attribute | None) -
     else:
         return
     if name == "sym_name":
-        changes.note_symbol_lost(op)
-    changes.note_rewritten(op)
+        for listener in changes.listeners(op):
+            listener.on_symbol_lost()
+        changes.note_new_symbol(op)
+    changes.note_modified(op)
 
 
 def set_type(value: Value, type: ir.Type) -> None:
@@ -304,4 +343,10 @@ def set_type(value: Value, type: ir.Type) -> None:
     check_context(value.context, type)
     value.set_type(type)
     for op in (owner_of(value), *users(value)):
-        changes.note_rewritten(op)
+        changes.note_modified(op)
+
+
+def set_location(op: AnyOp, location: ir.Location) -> None:
+    op = live(op)
+    check_context(op.context, location)
+    op.location = location

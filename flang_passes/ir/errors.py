@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from mlir import ir
+
+from flang_passes.ir.lexer import unquote
 
 NativeError: type[Exception] = ir.MLIRError  # type: ignore[attr-defined]
 """What the bindings raise; their stubs lack it."""
@@ -44,13 +46,26 @@ class Error(Exception):
         self.diagnostic = Diagnostic("error", message, position, notes)
         super().__init__(str(self.diagnostic))
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        # Without `__init__`, whose arguments differ in each subclass and may be ops.
+        return Exception.__new__, (type(self), *self.args), vars(self)
+
+
+class EditError(ValueError):
+    """An edit that would break the IR, or a use of an op that was erased. Nothing was changed."""
+
 
 class InvalidOperation(Error):
     """An op breaks one of its rules. Worded as MLIR words it: `'name' op ...`."""
 
-    def __init__(self, op: ir.Operation, message: str, *, prefix: bool = True) -> None:
+    def __init__(self, op: ir.Operation | ir.OpView, message: str, *, prefix: bool = True) -> None:
         text = f"'{op.name}' op {message}" if prefix else message
         super().__init__(text, position_of(op.location))
+
+
+def file_of(location: ir.Location) -> str:
+    """The file of a file location. `location.filename` aborts if that is not UTF-8."""
+    return unquote(str(location)[len("loc(") :].rpartition('"')[0] + '"')
 
 
 def position_of(location: ir.Location) -> Position | None:
@@ -59,7 +74,7 @@ def position_of(location: ir.Location) -> Position | None:
     while pending:
         location = pending.pop()
         if location.is_a_file():
-            return Position(location.filename, location.start_line, location.start_col)
+            return Position(file_of(location), location.start_line, location.start_col)
         if location.is_a_name():
             pending.append(location.child_loc)
         elif location.is_a_callsite():

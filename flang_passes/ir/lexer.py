@@ -3,15 +3,13 @@
 from __future__ import annotations
 
 import re
-import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from typing import NoReturn, TypeVar, cast
 
-T = TypeVar("T")
+from flang_passes.ir.recursion import MAX_NESTING as MAX_NESTING
+from flang_passes.ir.recursion import deep_recursion as deep_recursion
 
-MAX_NESTING = 500
-"""How deep regions, types and attributes may nest. MLIR itself crashes at some thousands."""
+T = TypeVar("T")
 
 REPEATED = "*+" if sys.version_info >= (3, 11, 5) else "*"
 """Repeats a group of a pattern without backtracking, which would cost 100 bytes or more a turn.
@@ -41,17 +39,6 @@ class ParseError(Exception):
         super().__init__(message)
         self.message = message
         self.offset = offset
-
-
-@contextmanager
-def deep_recursion() -> Iterator[None]:
-    """Room on Python's stack for `MAX_NESTING` levels of regions or types."""
-    limit = sys.getrecursionlimit()
-    sys.setrecursionlimit(max(limit, 24 * MAX_NESTING))
-    try:
-        yield
-    finally:
-        sys.setrecursionlimit(limit)
 
 
 def quote(text: str) -> str:

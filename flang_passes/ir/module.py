@@ -2,42 +2,92 @@
 
 from __future__ import annotations
 
-import sys
-import weakref
-from dataclasses import dataclass
+import io
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from mlir import ir
 
-from flang_passes.ir.context import caches
+from flang_passes.ir import bindings
+from flang_passes.ir.context import Context, caches, context_of
+from flang_passes.ir.errors import NativeError, from_native
 
 
-@dataclass
 class Module:
-    operation: ir.Operation
-    """The `builtin.module`."""
-    main_spelling: bool = False
-    """Whether the text used a spelling that only LLVM main reads."""
-    allow_unregistered_dialect: bool = False
+    """A `builtin.module` in a context of its own. Any handle into it keeps all of it alive."""
+
+    def __init__(
+        self,
+        operation: ir.Operation,
+        main_spelling: bool = False,
+        allow_unregistered_dialect: bool = False,
+    ) -> None:
+        self.main_spelling = main_spelling
+        """Whether the text used a spelling that only LLVM main reads."""
+        self.allow_unregistered_dialect = allow_unregistered_dialect
+        self.operation = operation
+
+    @property
+    def operation(self) -> ir.Operation:
+        """The `builtin.module`."""
+        return self._operation
+
+    @operation.setter
+    def operation(self, root: ir.Operation) -> None:
+        context = context_of(root)
+        context.adopt(root)
+        context.allows_unknown_dialects = self.allow_unregistered_dialect
+        self._operation, self._caches = root, caches(context)
+
+    def copy(self) -> Module:
+        """The same IR in a new context, with its locations. The module must be valid."""
+        # Bytecode keeps every bit of a constant, and the order of each value's uses.
+        data = io.BytesIO()
+        with in_allocation_scope(self.operation) as scope:
+            scope.write_bytecode(data)
+        try:
+            read = ir.Module.parse(data.getvalue(), Context())
+        except NativeError as error:
+            raise from_native(error) from None
+        root = read.body.operations[0].regions[0].blocks[0].operations[0].operation
+        twin = object.__new__(Module)
+        vars(twin).update(vars(self))
+        twin.operation = root.detach_from_parent().operation
+        return twin
+
+    def __copy__(self) -> Module:
+        return self.copy()
+
+    def __deepcopy__(self, memo: object) -> Module:
+        return self.copy()
+
+    def __str__(self) -> str:
+        from flang_passes.driver.api import to_text
+
+        return to_text(self)
 
 
-_orphans: list[ir.Operation] = []
-"""The ops of modules that are gone, while something still refers to their context."""
+@contextmanager
+def in_allocation_scope(root: ir.Operation) -> Iterator[ir.Operation]:
+    """Put a module into a function for a while, so that MLIR's verifier accepts it.
 
-
-def free_when_unused(module: Module) -> None:
-    """Free a module's IR only once no handle to any part of it is left.
-
-    A handle to an inner op keeps the context alive but not the op, so using it after the module
-    has gone would crash.
+    `memref.alloca` wants an allocation scope around it, and MLIR cannot see that a recipe is one.
     """
-    weakref.finalize(module, _orphan, module.operation).atexit = False
-
-
-def _orphan(root: ir.Operation) -> None:
-    # What is cached holds the context through C++, in a cycle that Python cannot collect.
-    caches(root.context).clear()
-    # Unused, each has two references: the list's or the op's, and the argument of the call.
-    for index in reversed(range(len(_orphans))):
-        if sys.getrefcount(_orphans[index]) + sys.getrefcount(_orphans[index].context) <= 4:
-            del _orphans[index]
-    _orphans.append(root)
+    context, location = context_of(root), root.location
+    context.adopt(root)
+    attributes: dict[str, ir.Attribute] = {
+        "sym_name": ir.StringAttr.get("scope", context),
+        "function_type": ir.TypeAttr.get(ir.FunctionType.get([], [], context), context),
+    }
+    scope = ir.Operation.create(
+        "func.func", attributes=attributes, regions=1, loc=location, ip=False
+    ).operation
+    body = scope.regions[0].blocks.append()
+    end = ir.Operation.create("func.return", loc=location, ip=False)
+    try:
+        bindings.append_root(bindings.block_address(body), bindings.address(root))
+        body.append(end)
+        yield scope
+    finally:
+        if root.parent is not None:
+            bindings.remove_from_block(root)

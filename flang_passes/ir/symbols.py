@@ -3,11 +3,16 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
+from itertools import chain, count
+from typing import Any, NamedTuple, overload
 
 from mlir import ir
 
-from flang_passes.ir.editing import is_erased
-from flang_passes.ir.lexer import STRING, unquote
+from flang_passes.ir.changes import new_symbols
+from flang_passes.ir.context import Caches, caches
+from flang_passes.ir.handles import AnyOp, AnyView, View, is_erased, live
+from flang_passes.ir.lexer import STRING, bare_or_quoted, unquote
 from flang_passes.ir.traversal import enclosing, ops_in
 
 SYMBOL_TABLES = ("builtin.module", "gpu.module")
@@ -21,11 +26,11 @@ def string_value(attribute: ir.Attribute | None) -> str | None:
     return attribute.value_bytes.decode(errors="surrogateescape")
 
 
-def string_attribute(op: ir.Operation, name: str) -> str | None:
-    return string_value(op.attributes.get(name))
+def string_attribute(op: AnyOp, name: str) -> str | None:
+    return string_value(live(op).attributes.get(name))
 
 
-def symbol_name(op: ir.Operation) -> str | None:
+def symbol_name(op: AnyOp) -> str | None:
     return string_attribute(op, "sym_name")
 
 
@@ -36,35 +41,92 @@ def symbol_path(reference: ir.Attribute) -> list[str]:
     return [unquote(name) if name[0] == '"' else name for name in names]
 
 
-def nearest_table(op: ir.Operation) -> ir.Operation | None:
+def nearest_table(op: AnyOp) -> ir.Operation | None:
     """The op itself if it is a symbol table, or else the nearest one around it."""
+    op = live(op)
     return op if op.name in SYMBOL_TABLES else enclosing(op, *SYMBOL_TABLES)
 
 
+class Symbol(NamedTuple):
+    """A reference such as `@outer::@inner`."""
+
+    path: tuple[str, ...]
+
+    @property
+    def name(self) -> str:
+        """The last name of the path."""
+        return self.path[-1]
+
+    def __str__(self) -> str:
+        return "::".join(f"@{bare_or_quoted(name)}" for name in self.path)
+
+
+Reference = ir.Attribute | Symbol | str | tuple[str, ...]
+
+
 class Symbols:
-    """Reads each table once, so it does not see symbols that are added or renamed later."""
+    """Reads each symbol table once, and then follows what the editing helpers do to it."""
 
     def __init__(self) -> None:
         self._tables: dict[ir.Operation, dict[str, ir.Operation]] = {}
+        self._caches: dict[ir.Context, Caches] = {}
+        self._news_read: dict[ir.Operation, int] = {}
 
-    def defined_in(self, table: ir.Operation) -> dict[str, ir.Operation]:
-        """The symbols of a table. Of two with one name, the first counts."""
+    def _names(self, table: ir.Operation) -> dict[str, ir.Operation]:
+        """An entry may be of an op that has since been erased, moved or renamed."""
+        context = table.context
         if (symbols := self._tables.get(table)) is None:
+            self._caches[context] = caches(context)  # The news are in there.
             symbols = self._tables[table] = {}
-            for block in table.regions[0]:
-                for op in ops_in(block):
-                    if (name := symbol_name(op)) is not None:
-                        symbols.setdefault(name, op)
+            candidates = [op for block in table.regions[0] for op in ops_in(block)]
+            self._news_read[table] = len(new_symbols(context))
+        else:
+            news = new_symbols(context)
+            if (read := self._news_read[table]) == len(news):
+                return symbols
+            candidates = [op for op in news[read:] if not is_erased(op) and op.parent == table]
+            self._news_read[table] = len(news)
+        for op in candidates:
+            name = string_value(op.attributes.get("sym_name"))
+            if name is not None and not _is_named(symbols.get(name), name, table):
+                symbols[name] = op
         return symbols
 
-    def lookup(
-        self, user: ir.Operation, reference: ir.Attribute | str | tuple[str, ...]
-    ) -> ir.Operation | None:
+    def defined_in(self, table: AnyOp) -> dict[str, ir.Operation]:
+        """The symbols of a table. Of two with one name, the first counts."""
+        table = live(table)
+        return {name: op for name, op in self._names(table).items() if _is_named(op, name, table)}
+
+    @overload
+    def lookup(self, user: AnyOp, reference: Reference) -> ir.Operation | None: ...
+    @overload
+    def lookup(self, user: AnyOp, reference: Reference, kind: type[AnyView]) -> AnyView | None: ...
+    def lookup(self, user: AnyOp, reference: Reference, kind: type[View] | None = None) -> Any:
         """What a reference, a name or a path of names means in the table nearest to an op."""
         found = nearest_table(user)
-        path = symbol_path(reference) if isinstance(reference, ir.Attribute) else reference
-        for name in [path] if isinstance(path, str) else path:
-            if found is None or found.name not in SYMBOL_TABLES:
+        for name in _path(reference):
+            if (table := found) is None or table.name not in SYMBOL_TABLES:
                 return None
-            found = self.defined_in(found).get(name)
-        return None if found is None or is_erased(found) else found
+            if not _is_named(found := self._names(table).get(name), name, table):
+                return None
+        return found if kind is None else kind.of(found)
+
+    def unique_name(self, user: AnyOp, name: str) -> str:
+        """The name, or if it is taken the first of `name_0`, `name_1`, ... that is not."""
+        candidates = chain([name], (f"{name}_{number}" for number in count()))
+        return next(free for free in candidates if self.lookup(user, free) is None)
+
+
+def _path(reference: Reference) -> Sequence[str]:
+    if isinstance(reference, ir.Attribute):
+        return symbol_path(reference)
+    if isinstance(reference, Symbol):
+        return reference.path
+    return [reference] if isinstance(reference, str) else reference
+
+
+def _is_named(op: ir.Operation | None, name: str, table: ir.Operation) -> bool:
+    """Whether a table still has this op under this name. An erased op has another parent."""
+    if op is None or op.parent != table:
+        return False
+    return string_value(op.attributes.get("sym_name")) == name

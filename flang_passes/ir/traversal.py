@@ -1,68 +1,128 @@
-"""Finding ops. Lists are made at once, so the IR may be edited while one is gone through."""
+"""Finding ops. Lists are made at once, so the IR may be edited while one is gone through.
+
+Where ops are asked for by class, as in `find(function, fir.Alloca)`, they come as that class.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Container, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
+from typing import Any, overload
 
 from mlir import ir
 
-from flang_passes.ir import Value
+from flang_passes.ir import Value, bindings
+from flang_passes.ir.bindings import ADVANCE, SKIP, Visitor, run_visitor
+from flang_passes.ir.handles import AnyOp, AnyView, Kind, View, classes_of, live
 
-_ADVANCE, _SKIP = ir.WalkResult.ADVANCE, ir.WalkResult.SKIP
-_PRE_ORDER, _POST_ORDER = ir.WalkOrder.PRE_ORDER, ir.WalkOrder.POST_ORDER
 
-
-def walk(root: ir.Operation, *, post_order: bool = False) -> list[ir.Operation]:
+def walk(root: AnyOp, *, post_order: bool = False) -> list[ir.Operation]:
     """An op and every op inside it, in the order of the text, or else inner ops first."""
     found: list[ir.Operation] = []
 
-    def visit(op: ir.Operation) -> ir.WalkResult:
-        found.append(op)
-        return _ADVANCE
+    def visitor() -> Visitor:
+        while True:
+            found.append((yield ADVANCE))
 
-    root.walk(visit, _POST_ORDER if post_order else _PRE_ORDER)
+    run_visitor(live(root), visitor(), post_order=post_order)
     return found
 
 
+@overload
 def find(
-    root: ir.Operation, *names: str, skip: Container[str] = (), post_order: bool = False
+    root: AnyOp, *kinds: str, skip: Collection[Kind] = (), post_order: bool = False
+) -> list[ir.Operation]: ...
+@overload
+def find(
+    root: AnyOp, *kinds: type[AnyView], skip: Collection[Kind] = (), post_order: bool = False
+) -> list[AnyView]: ...
+def find(
+    root: AnyOp, *kinds: Kind, skip: Collection[Kind] = (), post_order: bool = False
+) -> list[Any]:
+    """The ops of `walk` that are of these kinds. In pre-order, those in `skip` are not entered."""
+    root, classes = live(root), classes_of(kinds)
+    index = getattr(root.context, "index", None)
+    if index is not None and not index.may_have(classes):
+        return []
+    if index is not None and root == index.root and not skip and not post_order:
+        found = index.ops_named(classes)
+    else:
+        found = _search(root, classes, classes_of(tuple(skip)), post_order)
+    return [op if (view := classes[op.name]) is None else view(op) for op in found]
+
+
+def _search(
+    root: ir.Operation, wanted: Collection[str], skip: Collection[str], post_order: bool
 ) -> list[ir.Operation]:
-    """The ops of `walk` with one of these names. In pre-order, those in `skip` are not entered."""
-    wanted = frozenset(names)
     found: list[ir.Operation] = []
 
-    def visit(op: ir.Operation) -> ir.WalkResult:
-        name = op.name
-        if name in wanted:
-            found.append(op)
-        return _SKIP if name in skip and op != root else _ADVANCE
+    def visitor() -> Visitor:
+        result = ADVANCE
+        while True:
+            op = yield result
+            name = op.name
+            if name in wanted:
+                found.append(op)
+            result = SKIP if name in skip and op != root else ADVANCE
 
-    root.walk(visit, _POST_ORDER if post_order else _PRE_ORDER)
+    run_visitor(root, visitor(), post_order=post_order)
     return found
 
 
-def find_with_attribute(root: ir.Operation, name: str) -> list[ir.Operation]:
+def find_with_attribute(root: AnyOp, name: str) -> list[ir.Operation]:
     """The ops that have an attribute, inner ops first."""
     found: list[ir.Operation] = []
 
-    def visit(op: ir.Operation) -> ir.WalkResult:
-        if name in op.attributes:
-            found.append(op)
-        return _ADVANCE
+    def visitor() -> Visitor:
+        while True:
+            op = yield ADVANCE
+            if name in op.attributes:
+                found.append(op)
 
-    root.walk(visit, _POST_ORDER)
+    run_visitor(live(root), visitor(), post_order=True)
     return found
 
 
-def ops_in(block: ir.Block) -> list[ir.Operation]:
-    """The ops directly in a block."""
+def _as_kind(op: ir.Operation, kinds: tuple[Kind, ...]) -> ir.Operation | View | None:
+    name = op.name
+    for kind in kinds:
+        if isinstance(kind, str):
+            if kind == name:
+                return op
+        elif (view := kind.classes.get(name)) is not None:
+            return view(op)
+    return None
+
+
+def _of_kinds(ops: list[ir.Operation], kinds: tuple[Kind, ...]) -> list[Any]:
+    if not kinds:
+        return ops
+    return [found for op in ops if (found := _as_kind(op, kinds)) is not None]
+
+
+def is_a(op: AnyOp | None, *kinds: Kind) -> bool:
+    """Whether there is an op, and it is of one of these kinds."""
+    if op is None:
+        return False
+    name = op.operation.name
+    return any(kind == name if isinstance(kind, str) else name in kind.classes for kind in kinds)
+
+
+@overload
+def ops_in(block: ir.Block, *kinds: str) -> list[ir.Operation]: ...
+@overload
+def ops_in(block: ir.Block, *kinds: type[AnyView]) -> list[AnyView]: ...
+def ops_in(block: ir.Block, *kinds: Kind) -> list[Any]:
+    """The ops directly in a block: all, or those of these kinds."""
     # Iterating makes an OpView of each op, and so imports the Python module of its dialect.
     found = []
+    after = ir.InsertionPoint.after
     op = first_op(block)
+    if op is not None:
+        live(op)
     while op is not None:
         found.append(op)
-        op = next_op(op)
-    return found
+        op = after(op).ref_operation
+    return _of_kinds(found, kinds)
 
 
 def entry_block(region: ir.Region) -> ir.Block | None:
@@ -80,8 +140,8 @@ def last_op(block: ir.Block) -> ir.Operation | None:
     return ops[count - 1].operation if count else None
 
 
-def next_op(op: ir.Operation) -> ir.Operation | None:
-    return ir.InsertionPoint.after(op).ref_operation
+def next_op(op: AnyOp) -> ir.Operation | None:
+    return ir.InsertionPoint.after(op.operation).ref_operation
 
 
 def users_by_use(value: Value) -> list[ir.Operation]:
@@ -89,22 +149,32 @@ def users_by_use(value: Value) -> list[ir.Operation]:
     return [use.owner.operation for use in value.uses]
 
 
-def users(value: Value) -> list[ir.Operation]:
-    """The ops that use a value, each once."""
-    return list(dict.fromkeys(users_by_use(value)))
+@overload
+def users(value: Value, *kinds: str) -> list[ir.Operation]: ...
+@overload
+def users(value: Value, *kinds: type[AnyView]) -> list[AnyView]: ...
+def users(value: Value, *kinds: Kind) -> list[Any]:
+    """The ops that use a value, each once: all, or those of these kinds."""
+    if not (found := users_by_use(value)):
+        live(owner_of(value))
+    return _of_kinds(list(dict.fromkeys(found)) if len(found) > 1 else found, kinds)
 
 
 def has_uses(value: Value) -> bool:
     return next(value.uses, None) is not None
 
 
-def defining_op(value: Value, *names: str) -> ir.Operation | None:
-    """The op whose result this is. None for a block argument, or if it has none of the names."""
+@overload
+def defining_op(value: Value, *kinds: str) -> ir.Operation | None: ...
+@overload
+def defining_op(value: Value, *kinds: type[AnyView]) -> AnyView | None: ...
+def defining_op(value: Value, *kinds: Kind) -> Any:
+    """The op whose result this is. None for a block argument, or if it is of another kind."""
     owner = value.owner
     if isinstance(owner, ir.Block):
         return None
-    op = owner.operation
-    return op if not names or op.name in names else None
+    op = live(owner)
+    return _as_kind(op, kinds) if kinds else op
 
 
 def defining_block(value: Value) -> ir.Block:
@@ -115,19 +185,22 @@ def defining_block(value: Value) -> ir.Block:
 def owner_of(part: ir.Block | ir.Region | Value) -> ir.Operation:
     """The op that a block, a region, a result or a block argument belongs to."""
     owner = part if isinstance(part, ir.Block) else part.owner
+    if isinstance(part, ir.Region):
+        owner = entry_block(part) or owner
     if not isinstance(owner, ir.Block):
         return owner.operation
     # A block's own answer is whichever op its handle came from, even after it has moved.
     first = first_op(owner)
-    return (first and first.parent) or owner.owner.operation
+    return (first and first.parent) or bindings.owner_of_block(owner)
 
 
-def parent_of(op: ir.Operation) -> ir.Operation | None:
+def parent_of(op: AnyOp) -> ir.Operation | None:
     # The bindings raise when asked for the parent of an op that Python owns.
+    op = op.operation
     return op.parent if op.attached else None
 
 
-def ancestors(op: ir.Operation) -> Iterator[ir.Operation]:
+def ancestors(op: AnyOp) -> Iterator[ir.Operation]:
     """The ops around an op, from the inside out."""
     parent = parent_of(op)
     while parent is not None:
@@ -135,17 +208,30 @@ def ancestors(op: ir.Operation) -> Iterator[ir.Operation]:
         parent = parent.parent
 
 
-def enclosing(op: ir.Operation, *names: str) -> ir.Operation | None:
-    """The nearest op with one of these names around an op."""
-    return next((parent for parent in ancestors(op) if parent.name in names), None)
+@overload
+def enclosing(op: AnyOp, *kinds: str) -> ir.Operation | None: ...
+@overload
+def enclosing(op: AnyOp, *kinds: type[AnyView]) -> AnyView | None: ...
+def enclosing(op: AnyOp, *kinds: Kind) -> Any:
+    """The nearest op of one of these kinds around an op."""
+    for parent in ancestors(live(op)):
+        if (found := _as_kind(parent, kinds)) is not None:
+            return found
+    return None
 
 
-def is_inside(op: ir.Operation, outer: ir.Operation) -> bool:
-    return outer in ancestors(op)
+def is_inside(op: AnyOp, outer: AnyOp) -> bool:
+    return outer.operation in ancestors(op)
 
 
-def ancestor_in(region: ir.Region, op: ir.Operation) -> ir.Operation | None:
+def is_defined_inside(value: Value, outer: AnyOp) -> bool:
+    """Whether a value is a block argument or a result in the regions of an op."""
+    return (holder := owner_of(defining_block(value))) == outer or is_inside(holder, outer)
+
+
+def ancestor_in(region: ir.Region, op: AnyOp) -> ir.Operation | None:
     """The op directly in a region that is, or holds, this op."""
+    op = op.operation
     while (parent := parent_of(op)) is not None:
         if op.block.region == region:
             return op

@@ -12,6 +12,7 @@ from flang_passes.dialects import ops
 from flang_passes.dialects.build import Builder, set_attribute
 from flang_passes.dialects.spec import SEGMENTS
 from flang_passes.ir import Value, editing
+from flang_passes.ir.blocks import move_blocks
 from flang_passes.ir.errors import InvalidOperation
 from flang_passes.ir.traversal import has_uses
 from flang_passes.openacc.arithmetic import Arithmetic, Term, known_integer, magnitude
@@ -118,7 +119,7 @@ class _Nest:
         self.variables = induction_variables(self.loop)
         if is_straight(old):
             ends = exits(old)
-            editing.move_blocks(old, body_of(new))
+            move_blocks(old, body_of(new))
             block = body_of(new).blocks[0]
             editing.erase(*ends)
         else:

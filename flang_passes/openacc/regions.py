@@ -9,6 +9,7 @@ from mlir import ir
 from flang_passes.dialects import ops
 from flang_passes.dialects.build import Builder
 from flang_passes.ir import editing
+from flang_passes.ir.blocks import move_blocks
 from flang_passes.ir.cloning import Mapping, clone_region
 from flang_passes.ir.traversal import last_op, owner_of
 
@@ -65,7 +66,7 @@ def move_to_execute_region(
     """An `scf.execute_region` that takes over the blocks of a region without arguments."""
     terminators = exits(region)
     wrapper = _new_execute_region(builder, results)
-    editing.move_blocks(region, body_of(wrapper))
+    move_blocks(region, body_of(wrapper))
     _yield_instead(terminators)
     return wrapper
 

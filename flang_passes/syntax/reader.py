@@ -10,17 +10,19 @@ from itertools import accumulate
 from mlir import ir
 
 from flang_passes.dialects.types import Type, TypeTooLong
-from flang_passes.ir.context import Context
+from flang_passes.ir import bindings
+from flang_passes.ir.context import Context, caches
 from flang_passes.ir.errors import (
     Diagnostic,
     Error,
     NativeError,
     Position,
+    file_of,
     from_native,
     position_of,
 )
 from flang_passes.ir.lexer import MAX_NESTING, ParseError, deep_recursion
-from flang_passes.ir.module import Module, free_when_unused
+from flang_passes.ir.module import Module
 from flang_passes.syntax import hazards
 from flang_passes.syntax.parser import Parser
 from flang_passes.syntax.source import with_plain_line_ends
@@ -57,18 +59,8 @@ def read(
         parser.progress = progress
         if not cache_lines:
             parser.shapes = None
-        try:
-            with deep_recursion():
-                module = _Reading(parser, name).module()
-        except Error:
-            parser.context.caches.clear()
-            raise
-        free_when_unused(module)
-        if warn:
-            for message, offset in parser.warnings.items():
-                line, column = Translation(text).position(offset)
-                warn(Diagnostic("warning", message, Position(name, line + first_line - 1, column)))
-        return module
+        with deep_recursion():
+            return _Reading(parser, name).module()
 
     try:
         return attempt(keep_locations=True)
@@ -91,6 +83,7 @@ class _Reading:
         self.parser = parser
         self.out = parser.out
         self.name = name
+        self.caches = caches(parser.context)  # Kept until the module keeps them.
 
     def module(self) -> Module:
         parser = self.parser
@@ -169,7 +162,7 @@ class _Reading:
             self._correct(op, told)
             return ir.WalkResult.ADVANCE
 
-        module.walk(visit, ir.WalkOrder.PRE_ORDER)
+        bindings.visit(module, visit)
         if len(top) == 1 and top[0].operation.name == "builtin.module":
             module = _first(module)
         module = module.detach_from_parent().operation
@@ -181,7 +174,7 @@ class _Reading:
         """Give an op and its block arguments the places that they have in the user's file."""
 
         def corrected(location: ir.Location) -> ir.Location:
-            if not location.is_a_file() or location.filename != told:
+            if not location.is_a_file() or file_of(location) != told:
                 return location
             line = location.start_line
             at = self._position(line, self.out.original_column(line, location.start_col))

@@ -13,10 +13,11 @@ from typing import Any
 from mlir import ir
 
 from flang_passes.dialects.spec import DIALECTS, op_spec
+from flang_passes.ir import bindings
 from flang_passes.ir.changes import Changes
 from flang_passes.ir.errors import InvalidOperation, NativeError, from_native
 from flang_passes.ir.lexer import deep_recursion
-from flang_passes.ir.module import Module
+from flang_passes.ir.module import Module, in_allocation_scope
 from flang_passes.ir.traversal import ops_in, walk
 from flang_passes.verifier.checks import Checks, checks_of, structure
 from flang_passes.verifier.checks.scopes import ISOLATED_UPSTREAM, Scopes
@@ -87,7 +88,7 @@ def _survey(root: ir.Operation, fresh: bytearray) -> tuple[list[ir.Operation], .
             notable.append(op)
         return advance
 
-    root.walk(visit, ir.WalkOrder.PRE_ORDER)
+    bindings.visit(root, visit)
     return unseen, by_string, notable
 
 
@@ -119,25 +120,12 @@ def verify_changes(module: Module, changes: Changes) -> None:
 
 
 def verify_natively(module: ir.Operation) -> None:
-    """Run MLIR's own verifier on a module that Python owns."""
-    # `memref.alloca` wants an allocation scope around it, and MLIR cannot see that a recipe is one.
-    context, location = module.context, module.location
-    attributes: dict[str, ir.Attribute] = {
-        "sym_name": ir.StringAttr.get("scope", context),
-        "function_type": ir.TypeAttr.get(ir.FunctionType.get([], [], context), context),
-    }
-    scope = ir.Operation.create(
-        "func.func", attributes=attributes, regions=1, loc=location, ip=False
-    )
-    body = scope.regions[0].blocks.append()
-    body.append(module)
+    """Run MLIR's own verifier."""
     try:
-        body.append(ir.Operation.create("func.return", loc=location, ip=False))
-        module.verify()
+        with in_allocation_scope(module):
+            module.verify()
     except NativeError as error:
         raise from_native(error) from None
-    finally:
-        module.detach_from_parent()
 
 
 class _Kind:
@@ -172,7 +160,7 @@ def _inside(holders: Iterable[ir.Operation]) -> list[ir.Operation]:
         return ir.WalkResult.ADVANCE
 
     for holder in holders:
-        holder.walk(visit, ir.WalkOrder.PRE_ORDER)
+        bindings.visit(holder, visit)
     return list(found)
 
 
@@ -264,7 +252,7 @@ class _Run:
                 referring.append(op)
             return advance
 
-        self.module.operation.walk(visit, ir.WalkOrder.PRE_ORDER)
+        bindings.visit(self.module.operation, visit)
         for op in referring:
             for check in _kind(op.name).checks.symbols:
                 check(Subject(op, self.session))

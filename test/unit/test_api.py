@@ -63,8 +63,6 @@ def test_a_module_that_is_dropped_is_freed():
 
     def live_contexts():
         gc.collect()
-        parse("")  # Reading frees the IR of the modules that have been collected.
-        gc.collect()
         return ir.Context._get_live_count()
 
     before = live_contexts()

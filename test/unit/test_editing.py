@@ -6,7 +6,7 @@ from mlir import ir
 import flang_passes
 from flang_passes.dialects import arith, types
 from flang_passes.dialects.build import Builder
-from flang_passes.ir import editing, traversal
+from flang_passes.ir import blocks, editing, traversal
 from flang_passes.ir.changes import recording
 from flang_passes.ir.cloning import clone, clone_region, inline_region
 from flang_passes.ir.editing import EditError
@@ -111,7 +111,7 @@ def test_symbols(s):
         (lambda s: editing.move_before(s.branch, s.product), "into itself"),
         (lambda s: editing.move_before(s.x, s.root), "not in a block"),
         (lambda s: editing.move_after(s.x, s.root), "not in a block"),
-        (lambda s: editing.move_blocks(s.entry.region, s.branch.regions[0]), "into itself"),
+        (lambda s: blocks.move_blocks(s.entry.region, s.branch.regions[0]), "into itself"),
         (lambda s: editing.replace(s.branch, [s.product.result]), "a value that it defines"),
         (lambda s: editing.replace(s.branch, []), "has 1 results, not 0"),
         (lambda s: editing.set_type(s.x.result, ir.IndexType.get(ir.Context())), "another"),
