@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import warnings
 from typing import Literal
 
 from mlir import ir
@@ -20,16 +21,37 @@ from flang_passes.syntax.reader import read
 from flang_passes.syntax.source import decode
 
 
-def parse(text: str, name: str = "<string>", *, allow_unregistered_dialect: bool = False) -> Module:
+def parse(
+    text: str,
+    name: str = "<string>",
+    *,
+    allow_unregistered_dialect: bool = False,
+    source_extent_last: bool = False,
+) -> Module:
     """Read and verify a module. `name` stands for the file in locations and errors."""
-    return read(text, name, allow_unregistered_dialect=allow_unregistered_dialect)
+    return read(
+        text,
+        name,
+        allow_unregistered_dialect=allow_unregistered_dialect,
+        source_extent_last=source_extent_last,
+        warn=lambda diagnostic: warnings.warn(str(diagnostic), stacklevel=1),
+    )
 
 
-def parse_file(path: str | os.PathLike[str], *, allow_unregistered_dialect: bool = False) -> Module:
+def parse_file(
+    path: str | os.PathLike[str],
+    *,
+    allow_unregistered_dialect: bool = False,
+    source_extent_last: bool = False,
+) -> Module:
     """Read and verify the module in a file."""
     name = name_in_ir(os.fspath(path))
-    text = decode(read_file(os.fspath(path)), name)
-    return parse(text, name, allow_unregistered_dialect=allow_unregistered_dialect)
+    return parse(
+        decode(read_file(os.fspath(path)), name),
+        name,
+        allow_unregistered_dialect=allow_unregistered_dialect,
+        source_extent_last=source_extent_last,
+    )
 
 
 def run(
