@@ -49,7 +49,9 @@ class Module:
             read = ir.Module.parse(data.getvalue(), Context())
         except NativeError as error:
             raise from_native(error) from None
-        root = read.body.operations[0].regions[0].blocks[0].operations[0].operation
+        root = read.operation
+        for _ in "the function", "the table", "the module":
+            root = root.regions[0].blocks[0].operations[0].operation
         twin = object.__new__(Module)
         vars(twin).update(vars(self))
         twin.operation = root.detach_from_parent().operation
@@ -83,10 +85,13 @@ def in_allocation_scope(root: ir.Operation) -> Iterator[ir.Operation]:
         "func.func", attributes=attributes, regions=1, loc=location, ip=False
     ).operation
     body = scope.regions[0].blocks.append()
-    end = ir.Operation.create("func.return", loc=location, ip=False)
+    # A module with a name is a symbol, and so needs a table around it.
+    table = ir.Operation.create("builtin.module", regions=1, loc=location, ip=False).operation
+    body.append(table)
+    body.append(ir.Operation.create("func.return", loc=location, ip=False))
+    place = bindings.block_address(table.regions[0].blocks.append())
     try:
-        bindings.append_root(bindings.block_address(body), bindings.address(root))
-        body.append(end)
+        bindings.append_root(place, bindings.address(root))
         yield scope
     finally:
         if root.parent is not None:

@@ -5,7 +5,7 @@ Where ops are asked for by class, as in `find(function, fir.Alloca)`, they come 
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Container, Iterable, Iterator
 from typing import Any, overload
 
 from mlir import ir
@@ -29,29 +29,30 @@ def walk(root: AnyOp, *, post_order: bool = False) -> list[ir.Operation]:
 
 @overload
 def find(
-    root: AnyOp, *kinds: str, skip: Collection[Kind] = (), post_order: bool = False
+    root: AnyOp, *kinds: str, skip: Container[Kind] = (), post_order: bool = False
 ) -> list[ir.Operation]: ...
 @overload
 def find(
-    root: AnyOp, *kinds: type[AnyView], skip: Collection[Kind] = (), post_order: bool = False
+    root: AnyOp, *kinds: type[AnyView], skip: Container[Kind] = (), post_order: bool = False
 ) -> list[AnyView]: ...
 def find(
-    root: AnyOp, *kinds: Kind, skip: Collection[Kind] = (), post_order: bool = False
+    root: AnyOp, *kinds: Kind, skip: Container[Kind] = (), post_order: bool = False
 ) -> list[Any]:
     """The ops of `walk` that are of these kinds. In pre-order, those in `skip` are not entered."""
     root, classes = live(root), classes_of(kinds)
     index = getattr(root.context, "index", None)
     if index is not None and not index.may_have(classes):
         return []
-    if index is not None and root == index.root and not skip and not post_order:
+    if index is not None and root == index.root and skip == () and not post_order:
         found = index.ops_named(classes)
     else:
-        found = _search(root, classes, classes_of(tuple(skip)), post_order)
+        skip = classes_of(tuple(skip)) if isinstance(skip, list | tuple | set) else skip
+        found = _search(root, classes, skip, post_order)
     return [op if (view := classes[op.name]) is None else view(op) for op in found]
 
 
 def _search(
-    root: ir.Operation, wanted: Collection[str], skip: Collection[str], post_order: bool
+    root: ir.Operation, wanted: Collection[str], skip: Container[Kind], post_order: bool
 ) -> list[ir.Operation]:
     found: list[ir.Operation] = []
 
