@@ -13,8 +13,10 @@ from mlir import ir
 from flang_passes.dialects.attributes import AttributeParser
 from flang_passes.ir.lexer import STRING, WORD
 from flang_passes.syntax.form import UNIT, Argument
+from flang_passes.syntax.translation import Edit, edited
 
 _PART = re.compile(rf"!fir\.type<|{STRING.pattern}|->|[<>()\[\]{{}},]")
+_WIDE_REAL = re.compile(r"f(?:80|128)\b")
 _BATCH = 1 << 20
 _ARGUMENT = re.compile(r"%[^:]+")
 
@@ -23,17 +25,36 @@ def native_lines(
     op: ir.Operation, progress: Callable[[float], None] | None = None, **flags: Any
 ) -> Iterator[str]:
     """The lines of `op.print(**flags)`, in which Flang's ops are in generic form."""
+    for lines in _batches(op, progress, flags):
+        yield from [
+            edited(line, exact_reals(line)) if "f80" in line or "f128" in line else line
+            for line in lines
+        ]
+
+
+def exact_reals(text: str, expand: Callable[[str], str] = str) -> list[Edit]:
+    """See `wide_reals`, which most files have no need to load."""
+    if not _WIDE_REAL.search(text):
+        return []
+    from flang_passes.syntax import wide_reals
+
+    return list(wide_reals.edits(text, expand))
+
+
+def _batches(
+    op: ir.Operation, progress: Callable[[float], None] | None, flags: dict[str, Any]
+) -> Iterator[list[str]]:
     # A file in memory counts against `ulimit -f`.
     limited = resource.getrlimit(resource.RLIMIT_FSIZE)[0] != resource.RLIM_INFINITY
     if limited or not hasattr(os, "memfd_create") or not os.path.isdir("/proc/self/fd"):
-        yield from str(op.get_asm(**flags)).splitlines(keepends=True)
+        yield str(op.get_asm(**flags)).splitlines(keepends=True)
         return
     # Given a path the bindings write natively, three times as fast as to a Python object.
     with open(os.memfd_create("ir"), encoding="utf-8", errors="surrogateescape") as file:
         op.print(file=f"/proc/self/fd/{file.fileno()}", **flags)
         size, done = os.fstat(file.fileno()).st_size, 0
         while lines := file.readlines(_BATCH):
-            yield from lines
+            yield lines
             done += _BATCH
             if progress:
                 progress(min(done / size, 1))

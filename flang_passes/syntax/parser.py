@@ -33,6 +33,19 @@ _LINE = re.compile(rf"[ \t]*(?:%([\w$.-]+)(?::\d+)? = )?({_NAME})", re.ASCII)
 _AFTER_OP = re.compile(rf"{_GAP}(?:[}}^]|\Z|(?:%[\w$.:-]+ = )?(?:{_NAME}))", re.ASCII)
 
 
+def misread_op(complaint: str) -> str | None:
+    """The real fault, if MLIR complains of a Flang op that was copied as an attribute's name.
+
+    Only MLIR can tell whether an upstream op's `{fir.x}` is a dictionary or a region.
+    """
+    found = re.match(rf"Dialect `(?:{_FLANG})' not found for custom op '(.*?)'", complaint)
+    if not found:
+        return None
+    if op_spec(found[1]):
+        return f"stray ',' or '=' next to '{found[1]}'"
+    return f"custom op '{found[1]}' is unknown"
+
+
 class _Scope:
     """What is between a pair of braces."""
 
@@ -60,6 +73,7 @@ class Parser(OpParser):
     def file_contents(self) -> None:
         self.out.pieces.append("")
         self._contents()
+        self.shapes = None  # It refers back to the parser, which would keep the whole text alive.
         if self.pos < len(self.text):
             self.fail("expected operation name in quotes")
 

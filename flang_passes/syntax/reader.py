@@ -24,7 +24,8 @@ from flang_passes.ir.errors import (
 from flang_passes.ir.lexer import MAX_NESTING, ParseError, deep_recursion
 from flang_passes.ir.module import Module
 from flang_passes.syntax import hazards
-from flang_passes.syntax.parser import Parser
+from flang_passes.syntax.native import exact_reals
+from flang_passes.syntax.parser import Parser, misread_op
 from flang_passes.syntax.source import with_plain_line_ends
 from flang_passes.syntax.translation import Translation
 from flang_passes.verifier.run import verify_read
@@ -124,9 +125,10 @@ class _Reading:
             if at is None or at.file != told:
                 return at
             ends = list(accumulate((len(text) for text, _ in definitions), initial=0))
-            if at.line == 1 and (index := bisect_right(ends, at.column - 1)) < len(ends):
+            offset = self.out.before_amending(at.column - 1)
+            if at.line == 1 and (index := bisect_right(ends, offset)) < len(ends):
                 return self._position(*self.out.position(definitions[index - 1][1]))
-            if at.line == 1 and at.column <= ends[-1] + len(_OPENER):
+            if at.line == 1 and offset < ends[-1] + len(_OPENER):
                 return self._position(1, 1)
             return self._position(*self.out.original_position(text, at.line, at.column))
 
@@ -137,6 +139,8 @@ class _Reading:
             return ir.Operation.parse(text, source_name=told, context=self.parser.context).operation
         except NativeError as error:
             found = from_native(error).diagnostic
+            if message := misread_op(found.message):
+                raise Error(message, original(found.position)) from None
             notes = tuple(Diagnostic("note", n.message, original(n.position)) for n in found.notes)
             raise Error(found.message, original(found.position), notes) from None
 
@@ -144,9 +148,11 @@ class _Reading:
         parser, out = self.parser, self.out
         prologue = "".join([text for text, _ in definitions]) + _OPENER
         text = out.finish(prologue, _CLOSER + parser.metadata)
+        if edits := exact_reals(text, parser.expand):
+            text = out.amend(text, edits)
         # As a rule only the first line is shifted, by the prologue, and its ops come first.
         located = text.find("loc(", len(prologue), text.find("\n")) >= 0
-        shifted = len(out.anchors) > 1 or parser.line_offset or located
+        shifted = out.is_shifted or parser.line_offset or located
         told = _SHIFTED if shifted else self.name
         disguised = hazards.disguise_layouts(text)
         wrapper = self._native(definitions, disguised or text, told)

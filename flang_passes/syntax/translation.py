@@ -9,8 +9,30 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_right
+from collections.abc import Iterable
+from itertools import groupby
+from operator import itemgetter
+from typing import NamedTuple
 
 _TOKEN = re.compile(r'[%@^#!]?[\w$.-]+|"[^"]*"|.', re.ASCII)
+
+
+class Edit(NamedTuple):
+    """New text for a span, neither of which has a line break in it."""
+
+    start: int
+    end: int
+    text: str
+
+
+def edited(text: str, edits: Iterable[Edit]) -> str:
+    """The text with the edits made. They must be in order."""
+    pieces: list[str] = []
+    done = 0
+    for edit in edits:
+        pieces += text[done : edit.start], edit.text
+        done = edit.end
+    return "".join([*pieces, text[done:]])
 
 
 class Translation:
@@ -22,6 +44,7 @@ class Translation:
         self.anchors: list[tuple[int, int, int]] = []
         """A piece's index, and the line and column at which the user has it."""
         self._columns: list[tuple[int, int, int]] = []
+        self._edits: list[Edit] = []
         self._counted = (0, 1, 0)
         self._in_step = (-1, 0)
 
@@ -83,6 +106,34 @@ class Translation:
             done = index
         self.pieces.append(epilogue)
         return "".join(self.pieces)
+
+    def amend(self, text: str, edits: list[Edit]) -> str:
+        """Edit the finished text, and record how that shifts what follows on each line."""
+        places = Translation(text)
+        marks = [(line, column, original, 0) for line, column, original in self._columns]
+        for start, end, new in edits:
+            line, column = places.position(end)
+            marks.append((line, column, self.original_column(line, column), len(new) - end + start))
+        self._columns, self._edits = [], edits
+        for line, on_line in groupby(sorted(marks), key=itemgetter(0)):
+            shift = 0
+            for _, column, original, growth in on_line:
+                shift += growth
+                self._columns.append((line, column + shift, original))
+        return edited(text, edits)
+
+    def before_amending(self, offset: int) -> int:
+        """Where an offset into the amended text was before."""
+        for start, end, new in self._edits:
+            if start + len(new) > offset:
+                break
+            offset -= len(new) - (end - start)
+        return offset
+
+    @property
+    def is_shifted(self) -> bool:
+        """Whether the finished text has more than the prologue's shift of the first line."""
+        return len(self._columns) > 1 or any(line > 1 for line, _, _ in self._columns)
 
     def _anchor_before(self, line: int, column: int) -> tuple[int, int]:
         """The translated and the original column of the last anchor, or of the line's start."""

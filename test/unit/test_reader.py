@@ -107,6 +107,7 @@ def test_other_encodings_are_named(data, cause):
         '▶"fir.unreachable"() <{a}> : () -> ()',
         "fir.global @g : memref<▶\udce9>",
         "#a = 1\n#b = ▶array<i32: x>\n",
+        "#a = [0.1 : f128, 0.2 : f128]\n#b = ▶array<i32: x>\n#c = 1\n",
     ],
 )
 @pytest.mark.parametrize("first_line", [1, 40])
@@ -115,6 +116,30 @@ def test_error_is_at_the_mark(marked, first_line):
     found = failure(marked.replace("▶", ""), first_line=first_line)
     line, column = first_line + before.count("\n"), len(before) - before.rfind("\n")
     assert found.position == ("in.mlir", line, column), found
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "acc.oops",
+        "%0 = acc.oops",
+        "fir.if %c { acc.oops }",
+        "scf.if %c {\n  acc.oops // comment\n}",
+        "%0 = fir.undefined i32\n  acc.oops\n",
+        "acc.oops, %c",
+    ],
+)
+@pytest.mark.parametrize("allow", [False, True])
+def test_unknown_op_that_looks_like_an_attribute_name(body, allow):
+    text = f"func.func @f(%c: i1 {{fir.target}}) {{ {body} }}"
+    found = failure(text, allow_unregistered_dialect=allow)
+    assert (found.message, found.notes) == ("custom op 'acc.oops' is unknown", ())
+    assert text.splitlines()[found.position.line - 1].index("acc.") + 1 == found.position.column
+
+
+def test_known_op_before_a_stray_comma():
+    found = failure("func.func @f() {\n  fir.unreachable,\n}")
+    assert found.message == "stray ',' or '=' next to 'fir.unreachable'"
 
 
 @pytest.mark.parametrize("op", ["fir.load", "arith.negf"])
