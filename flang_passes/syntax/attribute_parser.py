@@ -82,6 +82,9 @@ class SourceParser(AttributeParser):
             self.spelled[type] = text
         return text
 
+    def bracketed(self) -> str:
+        return clean(super().bracketed())
+
     def offset(self) -> int:
         """Where in the file the parser is, also while it works on a piece of it."""
         return self.end
@@ -243,7 +246,7 @@ class SourceParser(AttributeParser):
             return value if len(value) < 200 and not value.startswith(_KEPT) else name
         known = self.check_dialect("attribute", name[1:], start)
         text = name + (self.bracketed() if self.text.startswith("<", self.end) else "")
-        return self.substitute(text, start) if known else clean(text)
+        return self.substitute(text, start) if known else text
 
     def dictionary(self, entries: dict[str, str]) -> dict[str, str]:
         """Read `{...}` into `entries`."""

@@ -239,7 +239,7 @@ class Parser(OpParser):
             self.pos = start
             if self._scope.depth:
                 self.fail("the file's metadata must be at its top level")
-            self.metadata += clean(self.bracketed())
+            self.metadata += self.bracketed()
             return True
         elif kind == "brace":
             self._braces(start)
@@ -284,7 +284,7 @@ class Parser(OpParser):
         if "." in name or self.text.startswith("<", end):
             known = self.check_dialect("type" if name[0] == "!" else "attribute", name[1:], start)
             if not known and self.text.startswith("<", end):
-                name += clean(self.bracketed())
+                name += self.bracketed()
         elif name not in self.aliases and not name[1].isdigit():
             self.fail(f"undefined symbol alias id '{name[1:]}'", start)
         self.out.replace(start, self.end, name)

@@ -112,7 +112,7 @@ LINES = [
     '%N = arith.addi %i, %i : i32 "fir.store"(%i, %r) : (i32, !fir<ref<i32>>) -> ()',
 ]
 TYPES = ["!llvm.struct<STRING, (i32)>", "tensor<2xf32, STRING>", "!x.y<STRING>", "!x.y<@N>"]
-STRINGS = ['"a"', '"b"', '""', '"a\tb"', '"\\61"', '"é"', '"// %i"', '"> loc(#l)"']
+STRINGS = ['"a"', '"b"', '""', '"a\tb"', '"\\61"', '"\udce9"', '"// %i"', '"> loc(#l)"']
 ENDS = ["", " loc(STRING:1:2)", " loc(#l)", " loc(unknown)"]
 
 
