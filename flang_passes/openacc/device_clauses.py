@@ -10,6 +10,7 @@ from flang_passes.dialects import ops
 from flang_passes.dialects.attributes import attribute_of
 from flang_passes.ir import Value
 from flang_passes.ir.errors import InvalidOperation
+from flang_passes.ir.symbols import Symbols
 from flang_passes.openacc.arithmetic import known_integer
 from flang_passes.openacc.policy import GANG_LEVELS, ParLevel
 
@@ -151,11 +152,33 @@ class Clauses:
                 sizes[level] = size
         return Sharing(sizes, gang.get("static"))
 
-    def _gang_level(self, dim: Value | None) -> ParLevel:
+    def routine_level(self) -> ParLevel:
+        """The outermost level of parallelism that an `acc.routine` may use."""
+        device = self._device("gang", "gangDim", "worker", "vector", "seq")
+        for entry in self._entries("gangDim", device):
+            dim = self._lists["gangDim"][entry.number]
+            return self._gang_level(dim)
+        levels = {"gang": ParLevel.GANG_DIM1, "worker": ParLevel.WORKER, "vector": ParLevel.VECTOR}
+        return next((levels[name] for name in levels if self._is_bare(name, device)), ParLevel.SEQ)
+
+    def _gang_level(self, dim: Value | int | None) -> ParLevel:
         number = 1 if dim is None else known_integer(dim)
         if number is None or not 1 <= number <= len(GANG_LEVELS):
             raise InvalidOperation(self.op, "needs the constant 1, 2 or 3 in 'gang(dim:)'")
         return GANG_LEVELS[number - 1]
+
+
+def routine_level(
+    function: ir.Operation, symbols: Symbols, device: DeviceType = "none"
+) -> ParLevel | None:
+    """The level in a function's `!$acc routine`. None if it has no such directive."""
+    marker = function.attributes.get("acc.routine_info")
+    info = None if marker is None else attribute_of(marker)
+    for reference in info.parameters.get("accRoutines", ()) if info else ():
+        routine = symbols.lookup(function, reference)
+        if routine is not None and routine.name == "acc.routine":
+            return Clauses(routine, device).routine_level()
+    return None
 
 
 def _items(array: Any) -> list[Any]:

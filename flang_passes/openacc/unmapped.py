@@ -66,7 +66,9 @@ def _forms(value: Value) -> list[Value]:
 
 
 def _mapped(directive: ir.Operation) -> set[Value]:
-    entries = map(defining_op, ops.operands(directive, "dataClauseOperands"))
+    entries = [*map(defining_op, ops.operands(directive, "dataClauseOperands"))]
+    if directive.name in COMPUTE_CONSTRUCTS:
+        entries += find(directive, "acc.firstprivate_map")
     variables = (mapped_variable(entry) for entry in entries if entry is not None)
     return {_forms(variable)[0] for variable in variables if variable is not None}
 

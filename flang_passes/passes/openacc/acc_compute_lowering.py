@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 from mlir import ir
 
@@ -14,6 +15,7 @@ from flang_passes.dialects.build import Builder, set_attribute
 from flang_passes.ir import Value, editing
 from flang_passes.ir.cloning import Mapping, clone
 from flang_passes.ir.errors import InvalidOperation
+from flang_passes.ir.symbols import Symbols
 from flang_passes.ir.traversal import (
     defining_op,
     enclosing,
@@ -26,7 +28,7 @@ from flang_passes.openacc import loops
 from flang_passes.openacc.arithmetic import Arithmetic, Term, known_integer
 from flang_passes.openacc.compute_region import build_compute_region
 from flang_passes.openacc.constants import CONSTANTS, gather_constants, scopes_of
-from flang_passes.openacc.device_clauses import Clauses, DeviceType, Queues
+from flang_passes.openacc.device_clauses import Clauses, DeviceType, Queues, routine_level
 from flang_passes.openacc.dimensions import (
     ParDim,
     canonical_par_dims,
@@ -36,11 +38,12 @@ from flang_passes.openacc.dimensions import (
     set_chunk_size,
     set_par_dims,
 )
-from flang_passes.openacc.policy import DEFAULT_POLICY, ParLevel, seq_par_dims
+from flang_passes.openacc.policy import DEFAULT_POLICY, GANG_LEVELS, ParLevel, seq_par_dims
 from flang_passes.openacc.regions import body_of, exits, single_exit
 from flang_passes.openacc.unmapped import unmapped_variables
 from flang_passes.passes.base import Pass, Report
 
+_symbols: WeakKeyDictionary[Report, Symbols] = WeakKeyDictionary()
 _RECIPE_CLAUSES = ("private", "firstprivate", "reduction")
 
 
@@ -84,6 +87,8 @@ class AccComputeLowering(Pass):
 
     device_type: DeviceType = "none"
     """Prefer the clauses that follow `device_type` with this name."""
+    gang_routines: bool = False
+    """Lower the loops of a `routine gang` as on the device, and keep the levels of every loop."""
 
     def run(self, function: ir.Operation, report: Report) -> None:
         found = find(function, *COMPUTE_CONSTRUCTS, "acc.loop")
@@ -93,10 +98,18 @@ class AccComputeLowering(Pass):
             return
         kernels: dict[ir.Operation, _Kernel] = {}
         planned: dict[ir.Operation, _Loop] = {}
+        in_gang_routine = (
+            bool(found)
+            and self.gang_routines
+            and (
+                routine_level(function, _symbols.setdefault(report, Symbols()), self.device_type)
+                in GANG_LEVELS
+            )
+        )
         for op in found:
             clauses = Clauses(op, self.device_type)
             if op.name == "acc.loop":
-                planned[op] = _plan_loop(clauses, kernels, report)
+                planned[op] = _plan_loop(clauses, _place_of(op, kernels, in_gang_routine), report)
             else:
                 kernels[op] = _plan_kernel(clauses, report)
         for construct, variable in unmapped_variables(function) if kernels else ():
@@ -110,7 +123,7 @@ class AccComputeLowering(Pass):
         for scope in scopes:
             gather_constants(scope)
         for loop, plan in planned.items():
-            _lower_loop(loop, plan, report)
+            _lower_loop(loop, plan, report, keep_dims=self.gang_routines)
         for scope in scopes if planned else ():
             gather_constants(scope)
         # Inner ones first, since lowering a construct copies what is in it.
@@ -155,7 +168,9 @@ def _plan_kernel(clauses: Clauses, report: Report) -> _Kernel:
     return _Kernel(clauses.is_serial(), widths)
 
 
-def _place_of(loop: ir.Operation, kernels: dict[ir.Operation, _Kernel]) -> _Place:
+def _place_of(
+    loop: ir.Operation, kernels: dict[ir.Operation, _Kernel], in_gang_routine: bool
+) -> _Place:
     holder = enclosing(loop, *COMPUTE_CONSTRUCTS, "acc.compute_region", "func.func")
     assert holder is not None
     if holder in kernels:
@@ -166,7 +181,7 @@ def _place_of(loop: ir.Operation, kernels: dict[ir.Operation, _Kernel]) -> _Plac
     marker = holder.attributes.get("acc.specialized_routine")
     routine = None if marker is None else attribute_of(marker)
     if routine is None:
-        return _Place(False, False)
+        return _Place(in_gang_routine, False)
     return _Place(True, routine.parameters.get("level") == "seq")
 
 
@@ -178,10 +193,10 @@ def _runs_on_one_thread(region: ir.Operation) -> bool:
     )
 
 
-def _plan_loop(clauses: Clauses, kernels: dict[ir.Operation, _Kernel], report: Report) -> _Loop:
+def _plan_loop(clauses: Clauses, place: _Place, report: Report) -> _Loop:
     loop = clauses.op
     loops.check_loop(loop)
-    place, mode = _place_of(loop, kernels), clauses.mode()
+    mode = clauses.mode()
     if clauses.values("tileOperands"):
         report.missed(loop, f"{_describe(loop, report)} is not tiled; run 'acc-loop-tiling' first")
     for value in ops.operands(loop, "cacheOperands"):
@@ -228,13 +243,15 @@ def _describe(loop: ir.Operation, report: Report) -> str:
     return f"the loop over {' and '.join(names)}" if names else "the loop"
 
 
-def _lower_loop(loop: ir.Operation, plan: _Loop, report: Report) -> None:
+def _lower_loop(loop: ir.Operation, plan: _Loop, report: Report, *, keep_dims: bool) -> None:
     subject = _describe(loop, report)
     report.count("loops lowered")
     if not loops.induction_variables(loop):
         new = loops.to_execute_region(loop)
         if plan.mode == "independent" and plan.on_device:
             set_attribute(new, "acc.unstructured_independent_loop", ir.UnitAttr.get(new.context))
+            if keep_dims and plan.dims and not has_par_dims(new):
+                set_par_dims(new, plan.dims)
             report.count("independent loops left sequential")
             report.missed(new, "the loop has no induction variable, so its work is not shared")
         else:

@@ -32,6 +32,11 @@ func.func @mapped(%own: !real, %outer: !real {fir.bindc_name = "outer"}, %entere
     }
     acc.terminator
   }
+  %private = fir.alloca f32
+  acc.parallel {
+    %initial = acc.firstprivate_map varPtr(%private : !real) -> !real
+    acc.yield
+  }
   // expected-warning@+1 {{no clause maps 'outer'}}
   acc.kernels {
     %3 = fir.load %outer : !real
