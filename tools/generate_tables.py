@@ -24,7 +24,25 @@ SOURCES = {
     "acc": "mlir/Dialect/OpenACC/OpenACCOps.td",
     "omp": "mlir/Dialect/OpenMP/OpenMPOps.td",
 }
-LLVM_SOURCES = ["mlir/Dialect/LLVMIR/LLVMOps.td", "mlir/Dialect/LLVMIR/LLVMIntrinsicOps.td"]
+# MLIR reads, prints and verifies these itself, so their tables have no formats or constraints.
+UPSTREAM_SOURCES = {
+    "affine": ["mlir/Dialect/Affine/IR/AffineOps.td"],
+    "arith": ["mlir/Dialect/Arith/IR/ArithOps.td"],
+    "builtin": ["mlir/IR/BuiltinOps.td"],
+    "cf": ["mlir/Dialect/ControlFlow/IR/ControlFlowOps.td"],
+    "complex": ["mlir/Dialect/Complex/IR/ComplexOps.td"],
+    "func": ["mlir/Dialect/Func/IR/FuncOps.td"],
+    "gpu": ["mlir/Dialect/GPU/IR/GPUOps.td"],
+    "index": ["mlir/Dialect/Index/IR/IndexOps.td"],
+    "llvm": ["mlir/Dialect/LLVMIR/LLVMOps.td", "mlir/Dialect/LLVMIR/LLVMIntrinsicOps.td"],
+    "math": ["mlir/Dialect/Math/IR/MathOps.td"],
+    "memref": ["mlir/Dialect/MemRef/IR/MemRefOps.td"],
+    "nvvm": ["mlir/Dialect/LLVMIR/NVVMOps.td"],
+    "rocdl": ["mlir/Dialect/LLVMIR/ROCDLOps.td"],
+    "scf": ["mlir/Dialect/SCF/IR/SCFOps.td"],
+    "ub": ["mlir/Dialect/UB/IR/UBOps.td"],
+    "vector": ["mlir/Dialect/Vector/IR/VectorOps.td"],
+}
 
 # Each C++ predicate, without namespaces, and its test in `flang_passes.dialects.constraints`.
 PREDICATES = {
@@ -116,7 +134,16 @@ TRAITS = {
     "SameTypeOperands": "same-operand-types",
     "NoMemoryEffect": "no-effect",
     "AlwaysSpeculatableImplTrait": "speculatable",
+    "RecursivelySpeculatableImplTrait": "recursively-speculatable",
+    "RecursiveMemoryEffects": "recursive-effects",
+    "Commutative": "commutative",
+    "ConstantLike": "constant-like",
+    "Idempotent": "idempotent",
+    "Involution": "involution",
+    "SymbolTable": "symbol-table",
 }
+# An interface is a trait under its C++ name, but for these, which say nothing to a pass.
+UNUSED_INTERFACES = re.compile(r"OpAsm|Bytecode|Infer|Reify|VectorUnroll|DestinationStyle|Symbol$")
 NOTATION = {
     "attr-dict": "{}",
     "attr-dict-with-keyword": "attributes{}",
@@ -277,22 +304,65 @@ class Records:
         own = [op for op in ops if self.name(op).startswith(f"{dialect}.")]
         return self.name((own or ops)[0]) if ops else {"FirEndOp": "fir.end"}[name]
 
-    def op(self, op: Record, dialect: str) -> Record:
+    def effects(self, op: Record) -> list[list[str]]:
+        """Each as its kind, the operand or result that it is on, if any, and its resource."""
+        found = [("", t) for t in self.traits(op) if "SideEffectsTraitBase" in t["!superclasses"]]
+        declared = [(target, self[e]) for target, trait in found for e in trait["effects"]]
+        for reference, name in (*op["arguments"]["args"], *op["results"]["args"]):
+            declared += [(name, self[d]) for d in self[reference].get("decorators", ())]
+        return [
+            [effect["effect"].split("::")[-1].lower(), target or "", resource.split("::")[-1]]
+            for target, effect in declared
+            if (resource := effect.get("resource"))
+        ]
+
+    def structure(self, op: Record) -> Record:
+        """What every op has, of whichever dialect."""
         arguments = dict(self.fields(op, "arguments"))
         attributes = {n: r for n, r in arguments.items() if "Attr" in r["!superclasses"]}
+        operands = {n: r for n, r in arguments.items() if "TypeConstraint" in r["!superclasses"]}
+        successors = self.fields(op, "successors")
         entry: Record = {
-            "operands": {n: self.group(r) for n, r in arguments.items() if n not in attributes},
+            "operands": {n: self.group(r) for n, r in operands.items()},
             "attributes": {n: self.attribute(r) for n, r in attributes.items()},
             "results": {n: self.group(r) for n, r in self.fields(op, "results")},
-            "regions": {n: block_range(r) for n, r in self.fields(op, "regions")},
+            "regions": {n: self.block_range(r) for n, r in self.fields(op, "regions")},
+            "successors": {n: arity(r, "VariadicSuccessor") for n, r in successors},
             "traits": ["successors"] if op["successors"]["args"] else [],
+            "effects": self.effects(op),
         }
         for trait in self.traits(op):
-            if TRAITS.get(trait["!name"]) not in (None, *entry["traits"]):
-                entry["traits"].append(TRAITS[trait["!name"]])
+            name = TRAITS.get(trait["!name"]) or trait.get("cppInterfaceName")
+            if trait.get("trait") == "ReturnLike":
+                name = "return-like"
+            elif trait.get("effects") == []:
+                name = "no-effect"
+            if name and name not in entry["traits"] and not UNUSED_INTERFACES.match(name):
+                entry["traits"].append(name)
             elif "AllTypesMatch" in trait["!superclasses"]:
                 entry["matching"] = trait["values"]
-            elif found := re.match(r"HasParent<(.*)>", trait.get("trait", "")):
+        if op["hasFolder"]:
+            entry["traits"].append("folder")
+        return entry
+
+    def block_range(self, region: Record) -> list[int | None]:
+        """The least and the most blocks of a region."""
+        found = re.search(r"(at most|at least)? ?(\d+) blocks", region["summary"])
+        if "AtMostRegion" in region["!superclasses"] or "MaybeYield" in region["!name"]:
+            return [0, 1]
+        if "YieldInteger" in region["!name"]:
+            return [1, 1]
+        if not found:
+            assert region["!name"] == "AnyRegion", region["!name"]
+            return [0, None]
+        count = int(found[2])
+        return [0 if found[1] == "at most" else count, None if found[1] == "at least" else count]
+
+    def op(self, op: Record, dialect: str) -> Record:
+        arguments = dict(self.fields(op, "arguments"))
+        entry = self.structure(op)
+        for trait in self.traits(op):
+            if found := re.match(r"HasParent<(.*)>", trait.get("trait", "")):
                 entry["parents"] = [self.op_named(n, dialect) for n in found[1].split(",")]
             elif found := re.match(r"SingleBlockImplicitTerminator<(.*)>", trait.get("trait", "")):
                 entry["terminator"] = self.op_named(found[1], dialect)
@@ -334,18 +404,62 @@ class Records:
         return {"parameters": parameters, "format": grammar}
 
 
-def block_range(region: Record) -> list[int | None]:
-    """The least and the most blocks of a region."""
-    found = re.search(r"(at most|at least)? ?(\d+) blocks", region["summary"])
-    if "AtMostRegion" in region["!superclasses"] or "MaybeYield" in region["!name"]:
-        return [0, 1]
-    if "YieldInteger" in region["!name"]:
-        return [1, 1]
-    if not found:
-        assert region["!name"] == "AnyRegion", region["!name"]
+def arity(record: Record, variadic_class: str) -> str:
+    return "*" if variadic_class in record["!superclasses"] else ""
+
+
+class UpstreamRecords(Records):
+    """The records of a dialect that MLIR knows. What is not understood is of any kind."""
+
+    def constraint(self, record: Record) -> str:
+        only_type = {"Index": "index", "I1": "i1", "I32": "i32", "I64": "i64"}.get(record["!name"])
+        name = only_type or "any"
+        self.constraints[name] = {"summary": name, "tests": [name], "implied": only_type or ""}
+        return name
+
+    def kind(self, record: Record) -> str:
+        if record["!name"] in ("Linkage", "CConv"):
+            return f"#llvm.{record['!name'].lower()}"
+        try:
+            return super().kind(record)
+        except KeyError:
+            return "any"
+
+    def attribute(self, record: Record) -> Record:
+        entry: Record = {"kind": self.kind(record)}
+        if record["isOptional"] or record.get("defaultValue"):
+            entry["optional"] = True
+        if record.get("defaultValue") and entry["kind"] in ("bool", "i32", "i64"):
+            entry["default"] = record["defaultValue"]
+        return entry
+
+    def block_range(self, region: Record) -> list[int | None]:
         return [0, None]
-    count = int(found[2])
-    return [0 if found[1] == "at most" else count, None if found[1] == "at least" else count]
+
+    def op(self, op: Record, dialect: str) -> Record:
+        entry = self.structure(op)
+        if "FunctionOpInterface" in entry["traits"]:
+            entry["attributes"].setdefault("sym_name", {"kind": "name"})
+        if any(arity(record, "VariadicRegion") for _, record in self.fields(op, "regions")):
+            entry["traits"].append("variadic-regions")
+        for _, record in self.fields(op, "arguments"):
+            if sizes := record.get("segmentAttrName"):
+                entry["attributes"].get(sizes, {}).update(optional=True, default="")
+        return {key: value for key, value in entry.items() if value}
+
+    def enum_attributes(self, dialect: str) -> Record:
+        """The attributes that hold one word or a set of words, with the text around these."""
+        found = {}
+        for definition in self.instances("AttrDef", dialect):
+            name = self.name(definition)
+            if "enum" in definition or name in ("llvm.linkage", "llvm.cconv"):
+                bracketed = "`<`" in (definition["assemblyFormat"] or "`<`")
+                prefix = f"#{name}<" if bracketed else f"#{name.replace('.', '<', 1)} "
+                separator = (
+                    self[definition["enum"]].get("separator") if "enum" in definition else ""
+                )
+                found[name] = {"prefix": prefix, "separator": separator or ""}
+        return found
 
 
 def dialect_table(llvm: Path, dialect: str) -> Record:
@@ -363,20 +477,16 @@ def dialect_table(llvm: Path, dialect: str) -> Record:
     }
 
 
-def llvm_table(llvm: Path) -> Record:
-    """For each LLVM op without memory effects, when it may run speculatively."""
-    pure = {}
-    for records in (Records(llvm, source) for source in LLVM_SOURCES):
-        for op in records.instances("Op", "llvm"):
-            traits = list(records.traits(op))
-            names = {trait["!name"] for trait in traits}
-            conditional = any(
-                trait.get("cppInterfaceName") == "ConditionallySpeculatable" for trait in traits
-            )
-            if "NoMemoryEffect" in names and conditional:
-                always = "AlwaysSpeculatableImplTrait" in names
-                pure[records.name(op)] = "always" if always else "conditionally"
-    return {"pure": pure}
+def upstream_table(llvm: Path, dialect: str) -> Record:
+    table: Record = {"ops": {}, "enum attributes": {}, "enums": {}, "constraints": {}}
+    for source in UPSTREAM_SOURCES[dialect]:
+        records = UpstreamRecords(llvm, source)
+        for op in records.instances("Op", dialect):
+            table["ops"][records.name(op)] = records.op(op, dialect)
+        table["enum attributes"] |= records.enum_attributes(dialect)
+        table["enums"] |= records.enums
+        table["constraints"] |= records.constraints
+    return table
 
 
 def render(table: Record) -> str:
@@ -396,7 +506,8 @@ def main() -> None:
     args = parser.parse_args()
     for dialect in SOURCES:
         (args.output / f"{dialect}.json").write_text(render(dialect_table(args.llvm, dialect)))
-    (args.output / "llvm.json").write_text(render(llvm_table(args.llvm)))
+    for dialect in UPSTREAM_SOURCES:
+        (args.output / f"{dialect}.json").write_text(render(upstream_table(args.llvm, dialect)))
 
 
 if __name__ == "__main__":

@@ -6,7 +6,9 @@ from collections.abc import Iterable
 
 from mlir import ir
 
+from flang_passes.analysis.cache import cached_analysis
 from flang_passes.ir import Value
+from flang_passes.ir.handles import AnyOp, live
 from flang_passes.ir.traversal import ancestor_in, entry_block, last_op, parent_of
 
 
@@ -138,7 +140,7 @@ class Dominance:
             self._terminators[block] = last_op(block)
         return self._terminators[block]
 
-    def meeting_point(self, region: ir.Region, ops: Iterable[ir.Operation]) -> ir.Operation | None:
+    def meeting_point(self, region: ir.Region, ops: Iterable[AnyOp]) -> ir.Operation | None:
         """The latest op of a region that every path to any of these ops reaches first.
 
         An op in a nested region counts as the op around it. Unreachable ops do not count, unless
@@ -155,15 +157,16 @@ class Dominance:
         common = self.tree(next(iter(first))).common_dominator(first)
         return None if common is None else first.get(common) or self.terminator(common)
 
-    def block_dominates(self, block: ir.Block, op: ir.Operation) -> bool:
+    def block_dominates(self, block: ir.Block, op: AnyOp) -> bool:
         """Whether every path to an op, however deep it is nested, enters a block."""
-        user = ancestor_in(block.region, op)
+        user = ancestor_in(block.region, live(op))
         return user is not None and (
             user.block == block or self.tree(block).dominates(block, user.block)
         )
 
-    def op_dominates(self, first: ir.Operation, second: ir.Operation) -> bool:
+    def op_dominates(self, first: AnyOp, second: AnyOp) -> bool:
         """Whether `first` has ended on every path to `second`. So not if it is or holds it."""
+        first, second = live(first), live(second)
         if parent_of(first) is None:
             return False
         block = first.block
@@ -173,9 +176,15 @@ class Dominance:
             return first.is_before_in_block(user)
         return self.tree(block).dominates(block, other)
 
-    def value_dominates(self, value: Value, op: ir.Operation) -> bool:
+    def value_dominates(self, value: Value, op: AnyOp) -> bool:
         """Whether an op may use a value, isolation from above apart."""
         owner = value.owner
         if isinstance(owner, ir.Block):
             return self.block_dominates(owner, op)
         return self.op_dominates(owner.operation, op)
+
+
+@cached_analysis
+def dominance(op: ir.Operation) -> Dominance:
+    """A `Dominance` that is good until the next edit."""
+    return Dominance()

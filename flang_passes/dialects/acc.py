@@ -1,5 +1,17 @@
-"""The families of OpenACC ops that checks and passes treat alike."""
+"""The typed ops of OpenACC, and the names in its families of ops."""
 
-COMPUTE_CONSTRUCTS = ("acc.parallel", "acc.serial", "acc.kernels")
-CLAUSES_WITH_RECIPE = ("acc.private", "acc.firstprivate", "acc.reduction")
-RECIPES = tuple(f"{clause}.recipe" for clause in CLAUSES_WITH_RECIPE)
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from flang_passes.dialects.families import FAMILIES
+from flang_passes.dialects.views import classes_on_demand
+
+if TYPE_CHECKING:
+    from flang_passes.dialects.stubs.acc import *
+else:
+    __getattr__, __dir__ = classes_on_demand("acc", globals())
+
+COMPUTE_CONSTRUCTS = FAMILIES["acc.ComputeConstruct"]
+CLAUSES_WITH_RECIPE = FAMILIES["acc.RecipeClause"]
+RECIPES = FAMILIES["acc.Recipe"]

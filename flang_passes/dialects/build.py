@@ -8,117 +8,39 @@ from typing import Any
 from mlir import ir
 
 from flang_passes.dialects import ops
-from flang_passes.dialects.attributes import (
-    Attribute,
-    Symbol,
-    default_value,
-    enum_attribute,
-    native_attribute,
+from flang_passes.dialects.attribute_values import (
+    TYPED_CONSTANTS,
+    number_attribute,
+    to_own_attribute,
 )
-from flang_passes.dialects.spec import DIALECTS, NUMBER_KINDS, SEGMENTS, OpSpec, enum_spec, op_spec
-from flang_passes.dialects.type_parser import native_type
-from flang_passes.dialects.types import Type
+from flang_passes.dialects.attribute_values import AnyType as AnyType
+from flang_passes.dialects.attribute_values import set_attribute as set_attribute
+from flang_passes.dialects.attribute_values import to_attribute as to_attribute
+from flang_passes.dialects.attribute_values import to_type as to_type
+from flang_passes.dialects.names import misspelling
+from flang_passes.dialects.spec import DIALECTS, SEGMENTS, OpSpec, any_op_spec, group_sizes
+from flang_passes.dialects.traits import is_terminator
 from flang_passes.ir import Value, changes, editing
 from flang_passes.ir.blocks import move_blocks
-from flang_passes.ir.context import caches
-from flang_passes.ir.editing import EditError
-from flang_passes.ir.traversal import owner_of
+from flang_passes.ir.cloning import clone_without_regions, insert
+from flang_passes.ir.errors import EditError
+from flang_passes.ir.handles import AnyOp, live
+from flang_passes.ir.traversal import last_op, owner_of
 
-AnyType = ir.Type | Type
-Group = Value | Sequence[Value] | None
+Group = Value | Iterable[Value] | None
 """The operands of one group."""
-
-_INTEGERS = ("i1", *NUMBER_KINDS)
-_DENSE_ARRAYS: dict[str, Any] = {
-    "array<i1>": ir.DenseBoolArrayAttr,
-    "array<i32>": ir.DenseI32ArrayAttr,
-    "array<i64>": ir.DenseI64ArrayAttr,
-}
-_NATURAL_KINDS = (
-    (bool, "bool"),
-    (int, "i64"),
-    (str, "string"),
-    (Symbol, "symbol"),
-    (Type | ir.Type, "type"),
-    (list, "[any]"),
-    (dict, "dictionary"),
-)
-
-
-def to_type(type: AnyType, context: ir.Context) -> ir.Type:
-    if isinstance(type, Type):
-        return native_type(type, context)
-    editing.check_context(context, type)
-    return type
-
-
-def to_attribute(value: Any, context: ir.Context, kind: str = "any") -> ir.Attribute:
-    """A Python value as an attribute of a kind that the tables name, such as `[symbol]`.
-
-    Without a kind, a bool, an int (`i64`), a str, a `Symbol`, a type, a list or a dict becomes
-    the builtin attribute for it. An `ir.Attribute` or an `Attribute` is taken as it is.
-    """
-    if isinstance(value, ir.Attribute):
-        editing.check_context(context, value)
-        return value
-    if isinstance(value, Attribute):
-        return native_attribute(value, context)
-    if kind in ("any", "integer"):
-        kind = next((k for cls, k in _NATURAL_KINDS if isinstance(value, cls)), kind)
-    if kind[0] == "[":
-        return ir.ArrayAttr.get([to_attribute(v, context, kind[1:-1]) for v in value], context)
-    if kind[0] == "#":
-        if kind[1:].partition(".")[0] in DIALECTS:
-            return native_attribute(enum_attribute(kind[1:], value), context)
-        return ir.Attribute.parse(f"{kind}<{value}>", context)
-    if kind in _INTEGERS:
-        return ir.Attribute.parse(f"{value:d} : {kind}", context)
-    if kind in _DENSE_ARRAYS:
-        dense: ir.Attribute = _DENSE_ARRAYS[kind].get(list(value), context)
-        return dense
-    if kind in ("string", "name"):
-        return ir.StringAttr.get(value.encode(errors="surrogateescape"), context)
-    if kind in ("symbol", "flat-symbol"):
-        symbol = value if isinstance(value, Symbol) else Symbol((value,))
-        return ir.Attribute.parse(str(symbol), context)
-    if kind == "type":
-        return ir.TypeAttr.get(to_type(value, context), context)
-    if kind == "bool":
-        return ir.BoolAttr.get(value, context)
-    if kind == "unit":
-        return ir.UnitAttr.get(context)
-    if kind == "dictionary":
-        return ir.DictAttr.get({k: to_attribute(v, context) for k, v in value.items()}, context)
-    raise EditError(f"cannot make an attribute of kind '{kind}' from {value!r}")
-
-
-def _own_attribute(
-    spec: OpSpec | None, name: str, value: Any, context: ir.Context
-) -> ir.Attribute | None:
-    """None stands for the default, or else for absent. So does False for a unit attribute."""
-    if spec is None or (field := spec.attributes.get(name)) is None:
-        return None if value is None else to_attribute(value, context)
-    if value is None and field.default is not None:
-        defaults: dict[Any, ir.Attribute] = caches(context).setdefault("default attributes", {})
-        if field not in defaults:
-            kind = "number" if field.kind in _INTEGERS else field.kind
-            defaults[field] = to_attribute(default_value(kind, field.default), context, field.kind)
-        return defaults[field]
-    if value is None or (value is False and field.kind == "unit"):
-        return None
-    if field.kind.startswith("enum:") and isinstance(value, str):
-        enum = enum_spec(spec.dialect, field.kind)
-        return to_attribute(enum.cases[value], context, enum.type)
-    return to_attribute(value, context, field.kind)
-
-
-def set_attribute(op: ir.Operation, name: str, value: Any) -> None:
-    """Set an attribute from a Python value. None removes it, or restores its default."""
-    editing.set_attribute(op, name, _own_attribute(op_spec(op.name), name, value, op.context))
 
 
 def _as_list(group: Group) -> list[Value]:
-    return [] if group is None else [group] if isinstance(group, ir.Value) else list(group)
+    if group is None:
+        return []
+    if isinstance(group, ir.Value):
+        return [group]
+    values = list(group) if isinstance(group, Iterable) else [group]
+    for value in values:
+        if not isinstance(value, ir.Value):
+            raise TypeError(f"an operand must be a value, not {type(value).__name__}")
+    return values
 
 
 def _ordered_groups(spec: OpSpec, groups: Mapping[str, Group]) -> list[list[Value]]:
@@ -128,9 +50,56 @@ def _ordered_groups(spec: OpSpec, groups: Mapping[str, Group]) -> list[list[Valu
             raise EditError(f"'{spec.name}' has no operand '{name}'; it has: {known}")
     ordered = [_as_list(groups.get(name)) for name in spec.operands]
     for group, values in zip(spec.operands.values(), ordered, strict=True):
-        if group.arity != "*" and not (group.arity == "") <= len(values) <= 1:
+        is_missing = group.arity == "" and not values
+        has_too_many = group.arity != "*" and len(values) > 1
+        if is_missing or has_too_many:
             raise EditError(f"'{spec.name}' cannot have {len(values)} operands '{group.name}'")
     return ordered
+
+
+def _listed_groups(spec: OpSpec, operands: Sequence[Group], has_sizes: bool) -> list[list[Value]]:
+    """The groups of an op whose operands come as a list: of values, or of one list a group."""
+    names = ", ".join(spec.operands)
+    groups = [_as_list(group) for group in operands]
+    if "segments" not in spec.traits:
+        if group_sizes(spec.operands, count := sum(map(len, groups))) is None:
+            raise EditError(f"'{spec.name}' cannot have {count} operands; it has: {names}")
+        return groups
+    if has_sizes and spec.dialect not in DIALECTS:
+        return groups
+    if groups and (spec.dialect in DIALECTS or len(groups) != len(spec.operands)):
+        raise EditError(f"'{spec.name}' takes its operands by name: {names}")
+    return _ordered_groups(spec, dict(zip(spec.operands, groups, strict=False)))
+
+
+def _result_types(spec: OpSpec, groups: list[list[Value]], given: dict[str, Any]) -> list[AnyType]:
+    """The results of an op that was given none, if its table tells what they are."""
+    by_name = dict(zip(spec.operands, groups, strict=False))
+    found: list[AnyType] = []
+    for result in spec.results.values():
+        alike = spec.matching if result.name in spec.matching else []
+        models = spec.operands if "same-types" in spec.traits else alike
+        values = [value for name in models for value in by_name.get(name, ())]
+        if result.arity:
+            continue
+        if values or result.constraint.implied:
+            found.append(values[0].type if values else result.constraint.implied)
+        elif spec.name in TYPED_CONSTANTS and isinstance(given.get("value"), ir.Attribute):
+            found.append(given["value"].type)
+        else:
+            raise EditError(f"'{spec.name}' needs the type of its result '{result.name}'")
+    return found
+
+
+def _region_count(spec: OpSpec, asked: int) -> int:
+    count = len(spec.regions)
+    if spec.dialect in DIALECTS:
+        return 2 if count == 1 else count  # See `ops.regions`.
+    if "variadic-regions" in spec.traits:
+        return max(asked, count - 1)
+    if asked not in (0, count):
+        raise EditError(f"'{spec.name}' has {count} regions, not {asked}")
+    return count
 
 
 class Builder:
@@ -142,13 +111,13 @@ class Builder:
         self.context = location.context
 
     @classmethod
-    def before(cls, op: ir.Operation, location: ir.Location | None = None) -> Builder:
-        editing.check_placed(op)
+    def before(cls, op: AnyOp, location: ir.Location | None = None) -> Builder:
+        op = editing.check_placed(op)
         return cls(ir.InsertionPoint(op), location or op.location)
 
     @classmethod
-    def after(cls, op: ir.Operation, location: ir.Location | None = None) -> Builder:
-        editing.check_placed(op)
+    def after(cls, op: AnyOp, location: ir.Location | None = None) -> Builder:
+        op = editing.check_placed(op)
         return cls(ir.InsertionPoint.after(op), location or op.location)
 
     @classmethod
@@ -160,12 +129,32 @@ class Builder:
         return cls(ir.InsertionPoint(block), location or owner_of(block).location)
 
     @classmethod
+    def before_terminator(cls, block: ir.Block, location: ir.Location | None = None) -> Builder:
+        """At the end of a block, but before its terminator if it has one."""
+        if (last := last_op(block)) is None or not is_terminator(last):
+            return cls.at_end(block, location)
+        return cls.before(last, location or owner_of(block).location)
+
+    @classmethod
     def after_value(cls, value: Value, location: ir.Location | None = None) -> Builder:
         """At the first point where a value can be used."""
         owner, location = value.owner, location or value.location
         if isinstance(owner, ir.Block):
             return cls.at_start(owner, location)
         return cls.after(owner.operation, location)
+
+    @classmethod
+    def in_new_block(
+        cls, region: ir.Region, types: Sequence[AnyType] = (), location: ir.Location | None = None
+    ) -> Builder:
+        """In a new last block of a region, whose arguments have these types."""
+        locations = [location] * len(types) if location else []
+        return cls.at_end(add_block(region, types, locations), location)
+
+    @property
+    def block(self) -> ir.Block:
+        following = self.point.ref_operation
+        return self.point.block if following is None else following.block
 
     def at(self, location: ir.Location) -> Builder:
         """The same point with another location."""
@@ -181,97 +170,115 @@ class Builder:
         regions: int = 0,
         successors: Sequence[ir.Block] = (),
     ) -> ir.Operation:
-        """Insert an op: `create("fir.store", {"value": value, "memref": slot})`.
+        """Insert an op by name: `create("fir.store", {"value": value, "memref": slot})`.
 
-        An op of Flang's takes its operand groups by name, and those left out are empty. It gets
-        its regions, without blocks, and its default attributes. Any other op takes a list of
-        values or, if it has `operandSegmentSizes`, a list of lists.
+        Operand groups that are left out are empty. The op gets its regions, without blocks, and
+        its default attributes. In place of names, an op without `operandSegmentSizes` takes a
+        list of values, and one of upstream's with them a list of lists.
         """
-        spec, context, given = op_spec(name), self.context, dict(attributes or {})
-        if spec is None and name.partition(".")[0] in DIALECTS:
-            raise EditError(f"there is no op '{name}'")
-        if isinstance(operands, Mapping):
-            if spec is None:
-                raise EditError(f"only Flang's ops have named operands; give '{name}' a list")
-            groups = _ordered_groups(spec, operands)
-            segmented = "segments" in spec.traits
-        elif spec and "segments" in spec.traits:
-            if operands:
-                raise EditError(f"'{name}' takes its operands by name: {', '.join(spec.operands)}")
-            groups, segmented = _ordered_groups(spec, {}), True
-        else:
+        spec, context, given = any_op_spec(name), self.context, dict(attributes or {})
+        if isinstance(results, str):
+            raise TypeError(f"'results' is a list of types, as in ['{results}']")
+        if spec is None:
+            if problem := misspelling(name, context):
+                raise EditError(problem)
+            if isinstance(operands, Mapping):
+                raise EditError(f"the operands of '{name}' have no names; give it a list")
             groups = [_as_list(group) for group in operands]
-            segmented = spec is None and not all(isinstance(g, ir.Value) for g in operands)
-        if spec:
+            segmented = not all(isinstance(group, ir.Value) for group in operands)
+            types = [to_type(type, context) for type in results]
+        else:
+            if isinstance(operands, Mapping):
+                groups = _ordered_groups(spec, operands)
+            else:
+                groups = _listed_groups(spec, operands, SEGMENTS in given)
+            segmented = "segments" in spec.traits and len(groups) == len(spec.operands)
+            types = [
+                to_type(t, context) for t in list(results) or _result_types(spec, groups, given)
+            ]
+            if group_sizes(spec.results, len(types)) is None and len(spec.results) < 2:
+                raise EditError(f"'{name}' cannot have {len(types)} results")
+            if name in TYPED_CONSTANTS and isinstance(given.get("value"), int | float):
+                given["value"] = number_attribute(given["value"], types[0])
             given = dict.fromkeys(spec.attributes) | given
-            regions = len(spec.regions) + (len(spec.regions) == 1)
+            regions = _region_count(spec, regions)
         if segmented:
-            given[SEGMENTS] = to_attribute(map(len, groups), context, "array<i32>")
+            given[SEGMENTS] = ir.DenseI32ArrayAttr.get([len(group) for group in groups], context)
         values = [value for group in groups for value in group]
-        following = self.point.ref_operation
-        editing.check_live(context, following or self.point.block, *values, *successors)
+        editing.check_live(
+            context, self.point.ref_operation or self.point.block, *values, *successors
+        )
+        natives = {
+            key: attribute
+            for key, value in given.items()
+            if (attribute := to_own_attribute(spec, key, value, context)) is not None
+        }
         op = ir.Operation.create(
-            name,
-            [to_type(type, context) for type in results],
-            values,
-            {
-                key: attribute
-                for key, value in given.items()
-                if (attribute := _own_attribute(spec, key, value, context)) is not None
-            },
-            successors,
-            regions,
-            self.location,
-            ip=False,
+            name, types, values, natives, successors, regions, self.location, ip=False
         ).operation
-        self._insert(op, following)
+        insert(op, self.point)
         changes.note_inserted(op)
-        if "sym_name" in op.attributes:
+        if "sym_name" in natives:
             changes.note_new_symbol(op)
         return op
 
-    def _insert(self, op: ir.Operation, following: ir.Operation | None) -> None:
-        if following is None:
-            # `InsertionPoint.insert` refuses to go after a terminator that is about to be replaced.
-            self.point.block.append(op)
-        else:
-            # Made anew, since the op may have moved to another block.
-            ir.InsertionPoint(following).insert(op)
+
+def add_block(
+    region: ir.Region, types: Sequence[AnyType] = (), locations: Sequence[ir.Location] = ()
+) -> ir.Block:
+    """A new last block. Its arguments have the op's location, unless others are given."""
+    context = owner_of(region).context
+    return editing.add_block(region, [to_type(type, context) for type in types], locations)
 
 
-def set_operands(op: ir.Operation, groups: Mapping[str, Group]) -> ir.Operation:
-    """Change operand groups of an op of Flang's, and give the op to go on with.
+def add_argument(
+    block: ir.Block, type: AnyType, location: ir.Location | None = None, index: int | None = None
+) -> Value:
+    """A new argument: the last one, with the op's location, unless these are given."""
+    return editing.add_argument(block, to_type(type, owner_of(block).context), location, index)
 
-    The bindings cannot add or drop an operand. So if the number changes, a new op takes over the
-    attributes, regions and users of the old one, which is erased.
-    """
+
+def update_operands(op: AnyOp, groups: Mapping[str, Group]) -> None:
+    """Change operand groups in place. Assigning to a field of a typed op does this."""
+    op = live(op)
     spec = ops.spec_of(op)
     ordered = _ordered_groups(spec, {**ops.operand_groups(op), **groups})
     values = [value for group in ordered for value in group]
-    editing.check_live(op.context, op, *values)
-    if len(values) == len(op.operands):
-        for index, (old, new) in enumerate(zip(list(op.operands), values, strict=True)):
-            if old != new:
-                editing.set_operand(op, index, new)
-        sizes = to_attribute(map(len, ordered), op.context, "array<i32>")
-        if "segments" in spec.traits and op.attributes[SEGMENTS] != sizes:
+    editing.check_live(op.context, *values)
+    if len(values) != len(op.operands):
+        editing.set_all_operands(op, values)
+    for index, (old, new) in enumerate(zip(list(op.operands), values, strict=True)):
+        if old != new:
+            editing.set_operand(op, index, new)
+    if "segments" in spec.traits:
+        sizes = ir.DenseI32ArrayAttr.get([len(group) for group in ordered], op.context)
+        if op.attributes[SEGMENTS] != sizes:
             editing.set_attribute(op, SEGMENTS, sizes)
-        return op
-    rebuilt = Builder.before(op).create(
-        op.name,
-        dict(zip(spec.operands, ordered, strict=True)),
-        results=op.results.types,
-        attributes=dict(op.attributes.items()),
-        successors=list(op.successors),
-    )
-    for source, destination in zip(ops.regions(op), rebuilt.regions, strict=False):
-        move_blocks(source, destination)
-    editing.replace(op, rebuilt.results)
-    return rebuilt
 
 
-def set_operand(op: ir.Operation, name: str, value: Value) -> None:
+def set_operands(op: AnyOp, groups: Mapping[str, Group]) -> ir.Operation:
+    """Change operand groups, and give the op to go on with.
+
+    If the number of operands changes, a new op takes over the attributes, regions and users of
+    the old one, which is erased.
+    """
+    op = live(op)
+    spec = ops.spec_of(op)
+    ordered = _ordered_groups(spec, {**ops.operand_groups(op), **groups})
+    values = [value for group in ordered for value in group]
+    editing.check_live(op.context, *values)
+    if len(values) != len(op.operands):
+        old, op = op, clone_without_regions(op, Builder.before(op).point)
+        for source, destination in zip(ops.regions(old), op.regions, strict=False):
+            move_blocks(source, destination)
+        editing.replace(old, op.results)
+    update_operands(op, dict(zip(spec.operands, ordered, strict=True)))
+    return op
+
+
+def set_operand(op: AnyOp, name: str, value: Value) -> None:
     """Replace the one operand of a group."""
+    op = live(op)
     if len(positions := ops.operand_ranges(op).get(name, range(0))) != 1:
         raise EditError(f"this '{op.name}' has {len(positions)} operands '{name}', not one")
     editing.set_operand(op, positions[0], value)

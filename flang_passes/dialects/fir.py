@@ -1,42 +1,51 @@
-"""Making common FIR ops, and following a value back to its variable."""
+"""The typed ops of FIR, short forms for common ones, and the way back to a variable."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from mlir import ir
 
 from flang_passes.dialects import ops, types
 from flang_passes.dialects.attributes import Symbol, attribute_of
 from flang_passes.dialects.build import AnyType, Builder, to_type
+from flang_passes.dialects.traits import has_trait
 from flang_passes.dialects.type_parser import type_of
+from flang_passes.dialects.views import classes_on_demand, op_class
 from flang_passes.ir import Value
 from flang_passes.ir.editing import EditError
+from flang_passes.ir.handles import AnyOp, live
 from flang_passes.ir.symbols import string_attribute, string_value, symbol_path
 from flang_passes.ir.traversal import defining_op, entry_block, owner_of
 
+if TYPE_CHECKING:
+    from flang_passes.dialects.stubs.fir import *
+else:
+    __getattr__, __dir__ = classes_on_demand("fir", globals())
+
 DECLARES = ("fir.declare", "hlfir.declare")
 
-# The ops with MLIR's ViewLikeOpInterface. Each is a view of its first operand.
-_VIEWS = frozenset(
-    "fir.convert acc.unwrap_private llvm.addrspacecast llvm.getelementptr vector.type_cast"
-    " memref.assume_alignment memref.cast memref.collapse_shape memref.expand_shape"
-    " memref.extract_strided_metadata memref.memory_space_cast memref.reinterpret_cast"
-    " memref.reshape memref.subview memref.view".split()
-)
+# Views of their first operand, beside those that have MLIR's ViewLikeOpInterface.
+_MORE_VIEWS = ("acc.unwrap_private",)
 # Ops that give another form of the variable that is their first operand.
-_SAME_VARIABLE = _VIEWS | {*DECLARES, "fir.load", "fir.box_addr", "fir.embox", "fir.rebox"}
+_SAME_VARIABLE = (*DECLARES, "fir.load", "fir.box_addr", "fir.embox", "fir.rebox")
 # Flang writes names in lower case, and marks a variable with E and a named constant with EC.
 _MANGLED = re.compile(r"_Q.*EC?([a-z_][a-z0-9_$]*)")
 _NO_NAME = "<acc.varname.placeholder>"
 
 
+def is_view(op: AnyOp) -> bool:
+    """Whether an op's result is a view of its first operand, as that of `fir.convert` is."""
+    return has_trait(op, "ViewLikeOpInterface") or op.operation.name in _MORE_VIEWS
+
+
 def alloca(builder: Builder, type: AnyType) -> Value:
     """A stack slot for a type of known size."""
-    element = type_of(type) if isinstance(type, ir.Type) else type
+    element = type_of(to_type(type, builder.context))
     results = [types.reference_to(element)]
-    return builder.create("fir.alloca", results=results, attributes={"in_type": type}).result
+    return builder.create("fir.alloca", results=results, attributes={"in_type": element}).result
 
 
 def load(builder: Builder, address: Value) -> Value:
@@ -67,8 +76,21 @@ def call(
     return builder.create("fir.call", {"args": arguments}, results=results, attributes=attributes)
 
 
-def callee_name(op: ir.Operation) -> str | None:
+def if_then(
+    builder: Builder, condition: Value, results: Sequence[AnyType] = (), *, otherwise: bool = False
+) -> If:
+    """A `fir.if` with its blocks. They get their `fir.result` unless it has values to give."""
+    op: If = op_class("fir.if").create(builder, condition, result_types=results)
+    for region in (op.then_region, op.else_region) if results or otherwise else (op.then_region,):
+        inside = Builder.in_new_block(region)
+        if not results:
+            inside.create("fir.result")
+    return op
+
+
+def callee_name(op: AnyOp) -> str | None:
     """The name of the function that a `fir.call` calls. None if it is indirect, or another op."""
+    op = live(op)
     callee = op.attributes.get("callee") if op.name == "fir.call" else None
     return None if callee is None else symbol_path(callee)[-1]
 
@@ -78,8 +100,8 @@ def function_type(function: ir.Operation) -> ir.FunctionType:
     return ir.FunctionType(ir.TypeAttr(function.attributes["function_type"]).value)
 
 
-def is_store_to(op: ir.Operation, address: Value) -> bool:
-    return op.name == "fir.store" and ops.operand(op, "memref") == address
+def is_store_to(op: AnyOp, address: Value) -> bool:
+    return live(op).name == "fir.store" and ops.operand(op, "memref") == address
 
 
 def _outside_compute_region(value: Value) -> Value | None:
@@ -113,7 +135,7 @@ def original_def(
         if (op := defining_op(value)) is None:
             source = _outside_compute_region(value) if leave_regions else None
         else:
-            through = op.name in _VIEWS or (strip_declare and op.name in DECLARES)
+            through = is_view(op) or (strip_declare and op.name in DECLARES)
             source = op.operands[0] if through else None
         if source is None:
             break
@@ -139,7 +161,7 @@ def variable_name(value: Value) -> str | None:
         unique = string_attribute(op, "uniq_name") if symbol is None else symbol_path(symbol)[-1]
         if unique:
             return source_name(unique)
-        if op.name not in _SAME_VARIABLE and "varType" not in op.attributes:
+        if not (is_view(op) or op.name in _SAME_VARIABLE or "varType" in op.attributes):
             return None
         value = op.operands[0]
     return None

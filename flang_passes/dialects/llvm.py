@@ -1,20 +1,28 @@
-"""What the bindings do not tell about ops of the LLVM dialect."""
+"""The typed ops of the LLVM dialect, and what the bindings do not tell about them."""
 
 from __future__ import annotations
 
+from typing import TYPE_CHECKING
+
 from mlir import ir
 
-from flang_passes.dialects import spec
 from flang_passes.dialects.arith import constant_value
+from flang_passes.dialects.traits import has_trait
+from flang_passes.dialects.views import classes_on_demand
 from flang_passes.ir import editing
+
+if TYPE_CHECKING:
+    from flang_passes.dialects.stubs.llvm import *
+else:
+    __getattr__, __dir__ = classes_on_demand("llvm", globals())
 
 
 def is_pure(op: ir.Operation) -> bool:
     """Whether this is an LLVM op that touches no memory and cannot trap."""
-    purity = spec.table("llvm")["pure"].get(op.name)
-    if purity == "conditionally" and op.name in ("llvm.sdiv", "llvm.udiv"):
+    if op.name in ("llvm.sdiv", "llvm.udiv"):
         return _has_safe_divisor(op)
-    return bool(purity == "always")
+    is_ours = op.name.startswith("llvm.")
+    return is_ours and has_trait(op, "no-effect") and has_trait(op, "speculatable")
 
 
 def _has_safe_divisor(division: ir.Operation) -> bool:

@@ -1,18 +1,20 @@
-"""The operands and regions of Flang's ops, by the names that the .td files give them."""
+"""The operands and regions of ops, by the names that the .td files give them."""
 
 from __future__ import annotations
 
 from mlir import ir
 
-from flang_passes.dialects.spec import SEGMENTS, OpSpec, op_spec
+from flang_passes.dialects.spec import SEGMENTS, OpSpec, any_op_spec, op_spec
 from flang_passes.ir import Value
 from flang_passes.ir.context import caches
 from flang_passes.ir.errors import InvalidOperation
+from flang_passes.ir.handles import AnyOp, live
 
 
-def spec_of(op: ir.Operation) -> OpSpec:
-    if (spec := op_spec(op.name)) is None:
-        raise ValueError(f"'{op.name}' is not an op of Flang's dialects")
+def spec_of(op: AnyOp) -> OpSpec:
+    name = op.operation.name
+    if (spec := any_op_spec(name)) is None:
+        raise ValueError(f"'{name}' is not an op of Flang's dialects or of upstream's")
     return spec
 
 
@@ -39,13 +41,15 @@ def _ranges(op: ir.Operation, spec: OpSpec, segments: ir.Attribute | None) -> di
     return ranges
 
 
-def operand_groups(op: ir.Operation) -> dict[str, list[Value]]:
+def operand_groups(op: AnyOp) -> dict[str, list[Value]]:
+    op = live(op)
     values = op.operands
     return {name: [values[index] for index in at] for name, at in operand_ranges(op).items()}
 
 
-def operands(op: ir.Operation, name: str) -> list[Value]:
+def operands(op: AnyOp, name: str) -> list[Value]:
     """The operands of one group: `operands(call, "args")`."""
+    op = live(op)
     ranges = operand_ranges(op)
     if name not in ranges:
         raise ValueError(f"'{op.name}' has no operand '{name}'; it has: {', '.join(ranges)}")
@@ -53,31 +57,33 @@ def operands(op: ir.Operation, name: str) -> list[Value]:
     return [values[index] for index in ranges[name]]
 
 
-def optional_operand(op: ir.Operation, name: str) -> Value | None:
+def optional_operand(op: AnyOp, name: str) -> Value | None:
     return next(iter(operands(op, name)), None)
 
 
-def operand(op: ir.Operation, name: str) -> Value:
+def operand(op: AnyOp, name: str) -> Value:
     """The one operand of a group: `operand(store, "memref")`."""
     values = operands(op, name)
     if len(values) != 1:
-        raise ValueError(f"this '{op.name}' has {len(values)} operands '{name}', not one")
+        raise ValueError(f"this '{op.operation.name}' has {len(values)} operands '{name}', not one")
     return values[0]
 
 
-def regions(op: ir.Operation) -> list[ir.Region]:
+def regions(op: AnyOp) -> list[ir.Region]:
     """The regions of any op.
 
     MLIR takes an unregistered op with exactly one region for a symbol table, so in memory such
     an op of Flang's has a second, empty one. It is left out here.
     """
+    op = live(op)
     spec = op_spec(op.name)
     every = op.regions
     return [every[index] for index in range(len(every))[: len(spec.regions) if spec else None]]
 
 
-def region(op: ir.Operation, name: str) -> ir.Region:
+def region(op: AnyOp, name: str) -> ir.Region:
     """One region: `region(recipe, "initRegion")`."""
+    op = live(op)
     names = list(spec_of(op).regions)
     if name not in names:
         raise ValueError(f"'{op.name}' has no region '{name}'; it has: {', '.join(names)}")

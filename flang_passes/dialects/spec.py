@@ -14,6 +14,7 @@ from importlib import import_module
 from typing import Any, NamedTuple
 
 from flang_passes.ir.bindings import has_no_python_module
+from flang_passes.ir.context import UPSTREAM_DIALECTS
 
 DIALECTS = ("fir", "hlfir", "cuf", "fircg", "mif", "acc", "omp")
 SEGMENTS = "operandSegmentSizes"
@@ -80,7 +81,11 @@ class OpSpec:
         self.attributes = {n: Field(**f) for n, f in entry.get("attributes", {}).items()}
         self.regions: dict[str, tuple[int, int | None]] = entry.get("regions", {})
         """The least and the most blocks of each region."""
+        self.successors: dict[str, str] = entry.get("successors", {})
+        """The arity of each, as for a `Group`."""
         self.traits = frozenset(entry.get("traits", ()))
+        self.effects: list[list[str]] = entry.get("effects", [])
+        """Each is its kind, the operand or result that it is on or else "", and its resource."""
         self.parents: list[str] = entry.get("parents", [])
         self.terminator: str | None = entry.get("terminator")
         """The terminator that the custom form may leave out."""
@@ -141,6 +146,16 @@ def op_spec(name: str) -> OpSpec | None:
     """The op of this name, or None if it is not one of Flang's."""
     entry = _entry("ops", name)
     return None if entry is None else OpSpec(name, entry, table(name.partition(".")[0]))
+
+
+@cache
+def any_op_spec(name: str) -> OpSpec | None:
+    """Like `op_spec`, but for upstream's dialects too. Their specs have no formats."""
+    dialect = name.partition(".")[0]
+    if dialect not in UPSTREAM_DIALECTS or dialect == "dlti":  # Which has no ops.
+        return op_spec(name)
+    entry = table(dialect)["ops"].get(name)
+    return None if entry is None else OpSpec(name, entry, table(dialect))
 
 
 @cache

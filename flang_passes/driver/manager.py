@@ -11,6 +11,7 @@ from itertools import groupby
 
 from mlir import ir
 
+from flang_passes.analysis.cache import forget_analyses
 from flang_passes.dialects import ops
 from flang_passes.driver import pipeline
 from flang_passes.driver.crashes import Crash, PluginCrash, summary
@@ -65,6 +66,7 @@ class PassManager:
         for kind, group in groupby(pipeline.steps(nest), _runner):
             if kind is None:
                 ours = list(group)
+                forget_analyses(self.module)
                 with indexed(self.module.operation) if _all_use_helpers(ours) else nullcontext():
                     self._run_nested(ours, [self.module.operation], 0)
             else:
@@ -124,7 +126,7 @@ class PassManager:
         """Run a pass on each op, and return the check that its work needs."""
         context = context_of(self.module.operation)
         if context.index is None:
-            context.edit_count += 1  # Code that goes round the helpers may have run.
+            forget_analyses(self.module)  # Code that goes round the helpers may have run.
         with context, recording(context) as changes:
             for op in targets:
                 location = op.location

@@ -57,6 +57,18 @@ class Symbol(NamedTuple):
         """The last name of the path."""
         return self.path[-1]
 
+    def __eq__(self, other: object) -> bool:
+        """A flat reference is equal to its name too."""
+        if isinstance(other, Symbol):
+            return self.path == other.path
+        return self.path == (other,)
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+    def __hash__(self) -> int:
+        return hash(self.path[-1])
+
     def __str__(self) -> str:
         return "::".join(f"@{bare_or_quoted(name)}" for name in self.path)
 

@@ -7,25 +7,13 @@ from functools import cache
 from mlir import ir
 
 from flang_passes.dialects.spec import DIALECTS, OpSpec, op_spec
+from flang_passes.dialects.traits import has_trait
+from flang_passes.dialects.traits import is_terminator as is_terminator
 from flang_passes.ir.context import UPSTREAM_DIALECTS
 from flang_passes.ir.errors import InvalidOperation
 from flang_passes.ir.symbols import SYMBOL_TABLES
 from flang_passes.ir.traversal import ancestors, last_op, next_op, parent_of
 from flang_passes.verifier.checks.subject import attribute_at, blocks_of, refusal
-
-# The bindings cannot ask an op for its traits, so those of upstream's ops are listed here.
-_TERMINATORS = frozenset(
-    "affine.yield cf.br cf.cond_br cf.switch func.return gpu.return gpu.terminator gpu.yield"
-    " llvm.br llvm.cond_br llvm.indirectbr llvm.invoke llvm.resume llvm.return llvm.switch"
-    " llvm.unreachable memref.alloca_scope.return memref.atomic_yield scf.condition"
-    " scf.forall.in_parallel scf.reduce scf.reduce.return scf.yield ub.unreachable"
-    " vector.yield".split()
-)
-_WITHOUT_TERMINATOR = frozenset((*SYMBOL_TABLES, "llvm.comdat", "scf.forall.in_parallel"))
-_ALLOCATION_SCOPES = frozenset(
-    "affine.for affine.parallel func.func gpu.func gpu.launch llvm.func memref.alloca_scope"
-    " scf.for scf.forall scf.parallel".split()
-)
 
 
 def is_known_dialect(name: str) -> bool:
@@ -37,19 +25,10 @@ def _is_foreign(name: str) -> bool:
     return not is_known_dialect(name.partition(".")[0])
 
 
-def _has_trait(name: str, trait: str, upstream: frozenset[str]) -> bool:
-    return name in upstream if (spec := op_spec(name)) is None else trait in spec.traits
-
-
-@cache
-def is_terminator(name: str) -> bool:
-    return _has_trait(name, "terminator", _TERMINATORS)
-
-
 @cache
 def needs_terminator(name: str) -> bool:
     """Whether a region of this op needs a terminator even if it has only one block."""
-    return not _is_foreign(name) and not _has_trait(name, "no-terminator", _WITHOUT_TERMINATOR)
+    return not _is_foreign(name) and not has_trait(name, "no-terminator")
 
 
 def cares_for_position(spec: OpSpec) -> bool:
@@ -82,7 +61,7 @@ def _check_visibility(op: ir.Operation) -> None:
 def check_allocation_scope(alloca: ir.Operation) -> None:
     """The rule of `memref.alloca` that MLIR cannot apply among ops whose traits it cannot see."""
     for name in (parent.name for parent in ancestors(alloca)):
-        if _has_trait(name, "allocation-scope", _ALLOCATION_SCOPES):
+        if has_trait(name, "allocation-scope"):
             return
     raise InvalidOperation(alloca, "requires an ancestor op with AutomaticAllocationScope trait")
 

@@ -7,14 +7,13 @@ from typing import Any, NoReturn
 
 from mlir import ir
 
-from flang_passes.dialects.attributes import attribute_of
+from flang_passes.dialects.attribute_values import own_attribute
 from flang_passes.dialects.ops import operand_ranges, spec_of
-from flang_passes.dialects.spec import NUMBER_KINDS, enum_spec
 from flang_passes.dialects.type_parser import type_of
 from flang_passes.dialects.types import Type, Wrapper
 from flang_passes.ir import Value
 from flang_passes.ir.errors import Diagnostic, Error, InvalidOperation, position_of
-from flang_passes.ir.symbols import Symbols, string_value
+from flang_passes.ir.symbols import Reference, Symbols
 from flang_passes.ir.traversal import defining_op, last_op
 
 _LONGEST_SHOWN = 120
@@ -76,7 +75,6 @@ class Session:
 
     def __init__(self) -> None:
         self.symbols = Symbols()
-        self.decoded: dict[tuple[str, ir.Attribute], Any] = {}
 
 
 class Subject:
@@ -147,13 +145,7 @@ class Subject:
 
     def get(self, name: str) -> Any:
         """An attribute of the table's as a Python value; its default or None if it is absent."""
-        field = self.spec.attributes[name]
-        if (native := self.attributes.get(name)) is None:
-            return _default(field.default)
-        known, key = self.session.decoded, (field.kind, native)
-        if (value := known.get(key)) is None:
-            value = known[key] = _decode(field.kind, native, self.spec.dialect)
-        return value
+        return own_attribute(self.operation, self.spec, name)
 
     def listed(self, name: str) -> list[Any]:
         """An array attribute, empty if it is absent."""
@@ -164,7 +156,7 @@ class Subject:
         words = self.get(name)
         return set(words if isinstance(words, tuple) else ()) - {"none"}
 
-    def symbol(self, reference: ir.Attribute, *names: str) -> ir.Operation | None:
+    def symbol(self, reference: Reference, *names: str) -> ir.Operation | None:
         """The op that a reference leads to, if it has one of these names."""
         found = self.session.symbols.lookup(self.operation, reference)
         return found if found is not None and found.name in names else None
@@ -181,27 +173,3 @@ class Subject:
     def ends(self, region: str | int = 0) -> list[ir.Operation]:
         """The last op of each block of a region."""
         return [op for block in self.blocks(region) if (op := last_op(block)) is not None]
-
-
-def _default(text: str | None) -> Any:
-    if text is not None and text.lstrip("-").isdigit():
-        return int(text)
-    return text == "true" if text in ("true", "false") else text
-
-
-def _decode(kind: str, native: Any, dialect: str) -> Any:
-    if kind[0] == "[":
-        return [_decode(kind[1:-1], item, dialect) for item in items_of(native)]
-    if kind.startswith("array<"):
-        return list(native)
-    if kind.startswith("enum:"):
-        return next(w for w, n in enum_spec(dialect, kind).cases.items() if n == native.value)
-    if kind[0] == "#" and (structured := attribute_of(native)) is not None:
-        return structured.value if len(structured.parameters) == 1 else structured
-    if kind == "type":
-        return type_of(native.value)
-    if kind in ("string", "name"):
-        return string_value(native)
-    if kind in ("bool", *NUMBER_KINDS, "integer"):
-        return native.value
-    return native

@@ -1,0 +1,10 @@
+"""The typed ops of the `fircg` dialect."""
+
+from typing import TYPE_CHECKING
+
+from flang_passes.dialects.views import classes_on_demand
+
+if TYPE_CHECKING:
+    from flang_passes.dialects.stubs.fircg import *
+else:
+    __getattr__, __dir__ = classes_on_demand("fircg", globals())

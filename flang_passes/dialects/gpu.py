@@ -1,0 +1,10 @@
+"""The typed ops of the `gpu` dialect."""
+
+from typing import TYPE_CHECKING
+
+from flang_passes.dialects.views import classes_on_demand
+
+if TYPE_CHECKING:
+    from flang_passes.dialects.stubs.gpu import *
+else:
+    __getattr__, __dir__ = classes_on_demand("gpu", globals())
