@@ -8,7 +8,7 @@ from mlir import ir
 
 from flang_passes.ir.bindings import address
 from flang_passes.ir.context import Context
-from flang_passes.ir.errors import EditError
+from flang_passes.ir.errors import EditError, Position, position_of
 
 if TYPE_CHECKING:
     from typing_extensions import Self
@@ -37,6 +37,11 @@ def is_erased(op: AnyOp) -> bool:
     operation = op.operation
     context = operation.context
     return type(context) is Context and address(operation) in context.erased
+
+
+def position(op: AnyOp) -> Position | None:
+    """Where in a file an op comes from, even if it was erased."""
+    return position_of(op.operation.location)
 
 
 def erased_error(op: ir.Operation) -> EditError:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from mlir import ir
 
 from flang_passes.dialects import arith, ops, types
-from flang_passes.dialects.build import AnyType, Builder, set_operands
+from flang_passes.dialects.build import AnyType, Builder, set_operands, to_type
 from flang_passes.dialects.sizes import DataLayout, data_layout
 from flang_passes.dialects.type_parser import type_of
 from flang_passes.ir import Value
@@ -36,7 +36,7 @@ def map_info_size_bytes(
     owner = owner_of(variable)
     if enclosing(owner, "builtin.module") is None or not (layout := layout or data_layout(owner)):
         return UNKNOWN_SIZE
-    given = type_of(variable_type) if isinstance(variable_type, ir.Type) else variable_type
+    given = type_of(to_type(variable_type, owner.context))
     for type in given, type_of(variable):
         # An address or a descriptor stands for its data. That of a `!fir.class` may be larger.
         while isinstance(type, types.Pointer | types.Box) and type.name != "!fir.class":

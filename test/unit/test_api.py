@@ -19,7 +19,8 @@ EXAMPLE = ROOT / "examples/workspace.fir"
 
 
 def test_each_public_name_exists_and_is_documented():
-    documented = set(re.findall(r"`(\w+)", (ROOT / "docs/api.md").read_text()))
+    pages = [path for path in ROOT.glob("docs/*.md") if path.stem in ("api", "ir", "patterns")]
+    documented = set(re.findall(r"`@?(\w+)", "".join(path.read_text() for path in pages)))
     assert set(flang_passes.__all__) <= documented
     assert all(getattr(flang_passes, name) for name in flang_passes.__all__)
 

@@ -87,7 +87,7 @@ def test_lists_of_operands_give_an_upstream_op_its_segments(module, builder):
         (lambda b, v: b.create("fir.load", {"address": v}), "no operand 'address'; it has: memref"),
         (lambda b, v: b.create("fir.load", {}), "cannot have 0 operands 'memref'"),
         (lambda b, v: b.create("fir.declare", [v]), "takes its operands by name"),
-        (lambda b, v: b.create("arith.addi", {"lhs": v}), "give 'arith.addi' a list"),
+        (lambda b, v: b.create("arith.addi", {"lhs": v}), "cannot have 0 operands 'rhs'"),
         (lambda b, v: b.create("fir.call", attributes={"x": object()}), "cannot make an attribute"),
         (lambda b, v: fir.load(b, v), "cannot load from a value of type 'index'"),
         (lambda b, v: arith.constant(b, 300, types.Integer(8)), "not a constant of type 'i8'"),
