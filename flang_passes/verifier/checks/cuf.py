@@ -7,7 +7,6 @@ from mlir import ir
 from flang_passes.dialects.attributes import attribute_of
 from flang_passes.dialects.constraints import is_trivial
 from flang_passes.dialects.types import I64, Box, Pointer, pointee
-from flang_passes.ir.symbols import symbol_path
 from flang_passes.ir.traversal import defining_op, enclosing
 from flang_passes.verifier.checks import context, signature, symbols
 from flang_passes.verifier.checks.subject import Subject, attribute_at, shown
@@ -99,7 +98,7 @@ def kernel(op: Subject) -> None:
 
 @symbols("cuf.register_kernel")
 def register_kernel(op: Subject) -> None:
-    path = symbol_path(op.get("name"))
+    path = op.get("name").path
     op.refuse(path[0] == path[-1], "expect a module and a kernel name")
     known = op.session.symbols
     host = enclosing(op.operation, "builtin.module") or op.operation
