@@ -10,6 +10,7 @@ import threading
 import time
 from contextlib import suppress
 
+from flang_passes.driver import streams
 from flang_passes.driver.crashes import Crash
 from flang_passes.ir.errors import Diagnostic, Error
 
@@ -73,7 +74,7 @@ class Console:
 
     def _tick(self, start: float) -> None:
         # Signals are for the main thread, which knows when to hold them back.
-        signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT, signal.SIGTERM})
+        signal.pthread_sigmask(signal.SIG_BLOCK, signal.valid_signals())
         time.sleep(QUIET_SECONDS)
         while "pdb" not in sys.modules:  # A plugin's breakpoint needs the terminal.
             with self._lock:
@@ -90,8 +91,8 @@ class Console:
             text, self._progress_shown = "\r\x1b[K" + text, False
         if text:
             # With standard error gone there is nobody to tell; the exit status remains.
-            with suppress(OSError), open(2, "wb", closefd=False) as stream:
-                stream.write(text.encode(errors="surrogateescape"))
+            with suppress(OSError):
+                streams.write_all(2, text.encode(errors="surrogateescape"))
 
     def _render(self, diagnostic: Diagnostic) -> str:
         position, message = diagnostic.position, diagnostic.message

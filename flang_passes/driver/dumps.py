@@ -81,4 +81,8 @@ class Dumper(Observer):
 
     def _print(self, op: ir.Operation, *, verified: bool = True) -> str:
         trusted = verified and self.settings.verify_each
-        return "".join(printed(self.module, self.options, trusted=trusted, part=op))
+        options = self.options
+        if op != self.module.operation:
+            # As in MLIR. Otherwise each print would number the values of the whole module.
+            options = options._replace(local_scope=True)
+        return "".join(printed(self.module, options, trusted=trusted, part=op))

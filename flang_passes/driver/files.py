@@ -5,14 +5,16 @@ from __future__ import annotations
 import os
 import signal
 import stat
-import sys
-from collections.abc import Iterable
-from contextlib import suppress
-from itertools import islice
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 
+from flang_passes.driver import streams
 from flang_passes.ir.errors import Error
 
 STANDARD_STREAM = "-"
+
+_BATCH = 512
+"""Lines to a write. The whole text would double the memory, and single lines are slow."""
 
 
 def name_in_ir(path: str) -> str:
@@ -30,28 +32,34 @@ def read_file(path: str, what: str = "input file") -> bytes:
 
 def read_standard_input() -> bytes:
     try:
-        with open(0, "rb", closefd=False) as file:
-            return file.read()
+        return streams.read_all(0)
     except OSError as error:
         raise Error(f"cannot read standard input: {error.strerror}") from None
 
 
-def write_output(path: str, lines: Iterable[str]) -> None:
+def write_output(path: str, lines: Sequence[str]) -> None:
     """Write to a stream, or replace a regular file whole or not at all."""
     try:
         if path == STANDARD_STREAM:
-            if sys.stdout:
-                sys.stdout.flush()  # What a plugin printed comes first.
+            streams.flush_prints()
             _write(os.dup(1), lines)
         elif _is_stream(path):
             _write(os.open(path, os.O_WRONLY | os.O_APPEND), lines)
         else:
-            _replace(os.path.realpath(path), lines)
+            with _signals_held():
+                _replace(os.path.realpath(path), lines)
     except BrokenPipeError:
         raise
     except OSError as error:
         where = "standard output" if path == STANDARD_STREAM else f"output file '{path}'"
         raise Error(f"cannot write {where}: {error.strerror}") from None
+
+
+def make_folder(path: str) -> None:
+    try:
+        os.makedirs(path, exist_ok=True)
+    except OSError as error:
+        raise Error(f"cannot make the folder '{path}': {error.strerror}") from None
 
 
 def _is_stream(path: str) -> bool:
@@ -60,29 +68,78 @@ def _is_stream(path: str) -> bool:
     return os.path.exists(path) and not os.path.isfile(path)
 
 
-def _replace(path: str, lines: Iterable[str]) -> None:
-    mode = None
-    with suppress(FileNotFoundError):
-        os.close(os.open(path, os.O_WRONLY))  # Renaming alone would ignore that it is read-only.
-        mode = stat.S_IMODE(os.stat(path).st_mode)
-    temporary = os.path.join(os.path.dirname(path), f".fir-opt-py-{os.urandom(6).hex()}")
-    # Ctrl-C waits, so that it leaves no temporary file.
-    mask = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT, signal.SIGTERM})
+@contextmanager
+def _signals_held() -> Iterator[None]:
+    """Ctrl-C, a hang-up and the like wait, so that they leave no half-written file."""
+    mask = signal.pthread_sigmask(signal.SIG_BLOCK, range(1, 32))
     try:
-        descriptor = os.open(temporary, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o666)
-        if mode is not None:
-            os.fchmod(descriptor, mode)
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, mask)
+
+
+def _replace(path: str, lines: Sequence[str]) -> None:
+    """Rename a new file over the old one. Where that would change more than its contents, or is
+    not allowed, write in place."""
+    try:
+        os.close(os.open(path, os.O_WRONLY))  # Renaming alone would ignore that it is read-only.
+    except FileNotFoundError:
+        return _rename_over(path, lines, None)
+    old = os.stat(path)
+    if old.st_nlink > 1 or _has_extended_attributes(path):
+        return _overwrite(path, lines)
+    try:
+        _rename_over(path, lines, old)
+    except OSError:  # A read-only folder, another user's file, a mount point, no room for both.
+        _overwrite(path, lines)
+
+
+def _has_extended_attributes(path: str) -> bool:
+    """Such as an access control list."""
+    try:
+        return hasattr(os, "listxattr") and bool(os.listxattr(path))
+    except OSError:
+        return False
+
+
+def _rename_over(path: str, lines: Sequence[str], old: os.stat_result | None) -> None:
+    temporary = os.path.join(os.path.dirname(path), f".fir-opt-py-{os.urandom(6).hex()}")
+    mode = 0o666 if old is None else 0o600
+    descriptor = os.open(temporary, os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode)
+    try:
         _write(descriptor, lines)
+        if old is not None:
+            os.chown(temporary, old.st_uid, old.st_gid)
+            os.chmod(temporary, stat.S_IMODE(old.st_mode))
         os.replace(temporary, path)
     finally:
         with suppress(OSError):
             os.unlink(temporary)
-        signal.pthread_sigmask(signal.SIG_SETMASK, mask)
 
 
-def _write(descriptor: int, lines: Iterable[str]) -> None:
-    remaining = iter(lines)
-    with open(descriptor, "wb") as file:
-        # In batches: the whole text would double the memory, and single lines are slow.
-        while batch := list(islice(remaining, 512)):
-            file.write("".join(batch).encode(errors="surrogateescape"))
+def _overwrite(path: str, lines: Sequence[str]) -> None:
+    """Write into the file itself, and put the old bytes back if that fails."""
+    with open(path, "r+b", buffering=0) as file:
+        times, old = os.stat(path), file.readall()
+        file.seek(0)
+        try:
+            _write(os.dup(file.fileno()), lines)
+            file.truncate()
+        except (OSError, MemoryError):
+            overwritten = old[: file.tell()]
+            file.truncate(len(old))
+            file.seek(0)
+            streams.write_all(file.fileno(), overwritten)
+            with suppress(PermissionError):  # Else `make` would take it for up to date.
+                os.utime(path, ns=(times.st_atime_ns, times.st_mtime_ns))
+            raise
+
+
+def _write(descriptor: int, lines: Sequence[str]) -> None:
+    """Write the lines and close the descriptor."""
+    try:
+        for start in range(0, len(lines), _BATCH):
+            text = "".join(lines[start : start + _BATCH])
+            streams.write_all(descriptor, text.encode(errors="surrogateescape"))
+    finally:
+        os.close(descriptor)

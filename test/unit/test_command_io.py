@@ -4,10 +4,13 @@ import os
 import pty
 import re
 import resource
+import select
 import signal
 import stat
 import subprocess
 import sys
+import tempfile
+import time
 from contextlib import suppress
 from pathlib import Path
 
@@ -96,17 +99,109 @@ def test_a_full_device_is_one_line():
             assert re.fullmatch(r"fir-opt-py: error: cannot write .*: No space left.*\n", message)
 
 
-def test_a_write_that_fails_halfway_leaves_the_output_file():
-    Path("out").write_text("old")
-    message = failure(
-        *("-o", "out", "--split-input-file"),
-        text=(GOOD + b"// -----\n") * 10,
-        env=os.environ | {"PYTHONDONTWRITEBYTECODE": "1"},
-        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (200, 200)),
-    )
+def size_limit(size):
+    return lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))
+
+
+@pytest.mark.parametrize("old", ["old", "old" * 1000])
+@pytest.mark.parametrize("links", [[], ["link"]])
+def test_a_write_that_fails_halfway_leaves_the_output_file(old, links):
+    Path("out").write_text(old)
+    os.utime("out", (1, 1))
+    for link in links:
+        os.link("out", link)
+    text = (GOOD + b"// -----\n") * 10
+    message = failure("-o", "out", "--split-input-file", text=text, preexec_fn=size_limit(200))
     assert message == "fir-opt-py: error: cannot write output file 'out': File too large\n"
-    assert os.listdir() == ["out"]
-    assert Path("out").read_text() == "old"
+    assert sorted(os.listdir()) == [*links, "out"]
+    assert (Path("out").read_text(), os.stat("out").st_mtime) == (old, 1)
+
+
+@pytest.mark.parametrize("old", ["old", "old" * 1000])
+def test_the_output_file_keeps_its_hard_links(old):
+    Path("out").write_text(old)
+    os.link("out", "link")
+    assert run("-o", "out").returncode == 0
+    assert Path("link").read_bytes() == PRINTED
+    assert os.path.samefile("out", "link")
+
+
+@pytest.mark.skipif(os.geteuid() != 0, reason="only root can give a file away")
+def test_the_output_file_keeps_its_owner():
+    Path("out").write_text("old")
+    os.chown("out", 12345, 54321)
+    assert run("-o", "out").returncode == 0
+    assert (os.stat("out").st_uid, os.stat("out").st_gid) == (12345, 54321)
+    assert Path("out").read_bytes() == PRINTED
+
+
+def plugin(body):
+    """The flags of a pass with this body."""
+    Path("plugin.py").write_text(
+        "import os, signal, flang_passes\n"
+        "class Test(flang_passes.Pass):\n"
+        "    name = 'test'\n"
+        f"    def run(self, op, report): {body}\n"
+    )
+    return "--load-pass-plugin=plugin.py", "--test"
+
+
+def test_the_output_file_may_be_in_a_read_only_folder():
+    with tempfile.TemporaryDirectory() as folder:
+        out = Path(folder, "out")
+        out.write_text("old")
+        out.chmod(0o666)
+        out.parent.chmod(0o555)
+        # Root may write anywhere, so the command stops being root.
+        flags = plugin("os.geteuid() or os.seteuid(12345)")
+        assert run("-o", out, "--verify-each=false", *flags).stderr == b""
+        assert out.read_bytes() == PRINTED
+
+
+@pytest.mark.parametrize("name", ["SIGHUP", "SIGTERM", "SIGUSR1"])
+def test_a_signal_during_the_write_leaves_no_other_file(name):
+    Path("out").write_text("old")
+    kill = f"os.kill(os.getpid(), signal.{name})"
+    flags = plugin(f"os.write = lambda *arguments, write=os.write: {kill} or write(*arguments)")
+    number = getattr(signal, name)
+    done = run("-o", "out", *flags, preexec_fn=lambda: signal.signal(number, signal.SIG_DFL))
+    assert done.returncode == -number
+    assert sorted(os.listdir()) == ["out", "plugin.py"]
+    assert Path("out").read_bytes() == PRINTED
+
+
+def test_a_pipe_is_not_subject_to_the_limit_on_file_sizes():
+    done = run("--mlir-print-ir-after-all", "--cuf-alloc-delay", preexec_fn=size_limit(0))
+    assert (done.returncode, done.stdout) == (0, PRINTED)
+
+
+@pytest.mark.parametrize("stream", ["stdout", "stderr"])
+def test_a_non_blocking_pipe_gets_everything(stream):
+    text = b'func.func private @f() attributes {a = "%b"}' % (b"x" * 300_000)
+    flags = "--cuf-alloc-delay", "--mlir-print-ir-after-all"
+    Path("in").write_bytes(text)
+    reader, writer = os.pipe()
+    os.set_blocking(writer, False)
+    streams = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL, stream: writer}
+    with subprocess.Popen([TOOL, "in", *flags], **streams) as process, open(reader, "rb") as pipe:
+        while select.select([], [writer], [], 0)[1] and process.poll() is None:
+            time.sleep(0.01)  # Until the pipe is full.
+        os.close(writer)
+        assert pipe.read() == getattr(run(*flags, text=text), stream)
+    assert process.returncode == 0
+
+
+def test_a_non_blocking_input_is_read_to_its_end():
+    reader, writer = os.pipe()
+    os.set_blocking(reader, False)
+    with subprocess.Popen([TOOL], stdin=reader, stdout=subprocess.PIPE) as process:
+        os.write(writer, GOOD[:9])
+        while select.select([reader], [], [], 0)[0] and process.poll() is None:
+            time.sleep(0.01)  # Until the pipe is empty.
+        os.write(writer, GOOD[9:])
+        os.close(writer)
+        assert process.stdout.read() == PRINTED
+    os.close(reader)
 
 
 @pytest.mark.parametrize("flags", [[], ["--help"], [PLUGIN, "--visit=tag=a"]])
