@@ -6,17 +6,20 @@ import faulthandler
 import gc
 import signal
 import sys
+from collections.abc import Callable
 
 from mlir import ir
 
 from flang_passes.driver import files, flags, pipeline, plugins
 from flang_passes.driver.console import Console
 from flang_passes.driver.crashes import Crash, summary
+from flang_passes.driver.job import Job
 from flang_passes.driver.pipeline import Nest, PipelineBuilder
 from flang_passes.driver.registry import Registry
 from flang_passes.driver.session import Session
 from flang_passes.driver.settings import Settings
 from flang_passes.ir.errors import Error
+from flang_passes.syntax.source import decode
 
 CLOSED_PIPE = 128 + signal.SIGPIPE
 """The exit status that a shell gives a process which SIGPIPE ended."""
@@ -24,8 +27,13 @@ CLOSED_PIPE = 128 + signal.SIGPIPE
 
 def run(arguments: list[str]) -> int:
     console = Console()
+    return _reporting_errors(console, lambda: _run(arguments, console))
+
+
+def _reporting_errors(console: Console, action: Callable[[], int]) -> int:
+    """The exit status of an action, which is 1 once an exception from it has been shown."""
     try:
-        return 0 if _run(arguments, console) else 1
+        return action()
     except BrokenPipeError:
         return CLOSED_PIPE
     except Error as error:
@@ -41,33 +49,67 @@ def run(arguments: list[str]) -> int:
     return 1
 
 
-def _run(arguments: list[str], console: Console) -> bool:
-    settings, pass_flags = flags.parse(arguments)
+def _run(arguments: list[str], console: Console) -> int:
+    settings = flags.parse(arguments)
     registry = Registry(settings.load_pass_plugin, reserved=flags.BY_NAME)
     if settings.help or settings.version or settings.list_passes or settings.show_dialects:
         from flang_passes.driver.help import answer
 
         files.write_output(files.STANDARD_STREAM, [answer(settings, registry)])
-        return True
-    nest = _pipeline(settings, pass_flags, PipelineBuilder(registry, settings.fir_opt))
+        return 0
+    builder = PipelineBuilder(registry, settings.fir_opt)
+    job = Job(settings, _pipeline(settings, builder), builder).changed(
+        mlir_print_ir_before=builder.pass_names(settings.mlir_print_ir_before),
+        mlir_print_ir_after=builder.pass_names(settings.mlir_print_ir_after),
+    )
     if plugins.any_loaded():
         gc.freeze()
         gc.enable()
         faulthandler.enable(2)  # Misuse of the bindings aborts; this shows the line that did it.
-    else:
+    elif not settings.run_reproducer:  # Which may yet name an installed plugin's pass.
         # Only a plugin can want the bindings' op classes, which take tenths of a second to import.
         ir._globals.dialect_search_modules = []  # type: ignore[attr-defined]
-    if settings.dump_pass_pipeline:
-        console.write(f"Pass Manager with {len(nest.items)} passes:\n{pipeline.text(nest)}\n\n")
+    if settings.mlir_print_op_on_diagnostic and not settings.verify_diagnostics:
+        from flang_passes.driver.debugging import current_op
+
+        current_op.show_in_diagnostics()
+    if settings.dump_pass_pipeline and not settings.run_reproducer:
+        console.write(pipeline.listing(job.nest))
+    if settings.output_dir:
+        from flang_passes.driver import batch
+
+        return batch.run(job, console, _run_file)
     if settings.input == files.STANDARD_STREAM and sys.stdin and sys.stdin.isatty():
         console.write("(reading standard input; Ctrl-D ends it, and --help shows the usage)\n")
-    return Session(settings, nest, console).run()
+    return _run_file(job, console)
 
 
-def _pipeline(settings: Settings, passes: list[tuple[str, str]], builder: PipelineBuilder) -> Nest:
+def _run_file(job: Job, console: Console) -> int:
+    return _reporting_errors(console, lambda: _carry_out(job, console))
+
+
+def _carry_out(job: Job, console: Console) -> int:
+    settings = job.settings
+    text = decode(files.read_input(settings.input), job.name)
+    console.add_source(job.name, text)
+    if settings.reduce or settings.reduce_test:
+        from flang_passes.driver.debugging import reducer
+
+        return reducer.run(job, text, console)
+    if settings.against:
+        from flang_passes.driver.debugging import against
+
+        return against.run(job, text, console)
+    if settings.print_checks:
+        from flang_passes.driver.debugging import lit_test
+
+        return lit_test.run(job, text, console)
+    return Session(job, console).run(text)
+
+
+def _pipeline(settings: Settings, builder: PipelineBuilder) -> Nest:
+    passes = settings.pass_flags
     nest = builder.from_flags(passes, flags.BY_NAME)
-    for name in (*settings.mlir_print_ir_before, *settings.mlir_print_ir_after):
-        builder.check_name(name)
     if settings.pass_pipeline is None:
         return nest
     if passes:

@@ -12,7 +12,7 @@ from contextlib import suppress
 
 from flang_passes.driver import streams
 from flang_passes.driver.crashes import Crash
-from flang_passes.ir.errors import Diagnostic, Error
+from flang_passes.ir.errors import CURRENT_OP, Diagnostic, Error
 
 PROGRAM = "fir-opt-py"
 QUIET_SECONDS = 2.0
@@ -57,10 +57,15 @@ class Console:
             self.write(error.traceback())
         self.emit(error.diagnostic)
 
-    def watch(self) -> None:
+    def forget_sources(self) -> None:
+        self._sources.clear()
+        self._lines.clear()
+
+    def watch(self, quiet_seconds: float = QUIET_SECONDS) -> None:
         """From now on show the stage, if the run turns out long and somebody is looking."""
         if os.isatty(2) and os.environ.get("TERM") != "dumb":
-            threading.Thread(target=self._tick, args=(time.monotonic(),), daemon=True).start()
+            os.register_at_fork(after_in_child=self._after_fork)
+            threading.Thread(target=self._tick, args=(quiet_seconds,), daemon=True).start()
 
     def stage(self, name: str) -> None:
         """Name what the run does now. No name takes the progress line away."""
@@ -72,10 +77,15 @@ class Console:
     def progress(self, fraction: float) -> None:
         self._fraction = fraction
 
-    def _tick(self, start: float) -> None:
+    def _after_fork(self) -> None:
+        """The thread that shows progress is not in a child, and may have held the lock."""
+        self._lock, self._progress_shown = threading.Lock(), False
+
+    def _tick(self, quiet_seconds: float) -> None:
+        start = time.monotonic()
         # Signals are for the main thread, which knows when to hold them back.
         signal.pthread_sigmask(signal.SIG_BLOCK, signal.valid_signals())
-        time.sleep(QUIET_SECONDS)
+        time.sleep(quiet_seconds)
         while "pdb" not in sys.modules:  # A plugin's breakpoint needs the terminal.
             with self._lock:
                 if self._stage:
@@ -96,12 +106,15 @@ class Console:
 
     def _render(self, diagnostic: Diagnostic) -> str:
         position, message = diagnostic.position, diagnostic.message
-        if len(message) > _MESSAGE_WIDTH:
+        shows_op = message.startswith(CURRENT_OP)
+        if len(message) > _MESSAGE_WIDTH and not shows_op:
             message = f"{message[: _MESSAGE_WIDTH * 2 // 3]} ... {message[-_MESSAGE_WIDTH // 3 :]}"
         severity = f"{diagnostic.severity}:"
         if self._colour:
             severity = coloured(severity, _COLOURS[diagnostic.severity])
         head = f"{position or PROGRAM}: {severity} {_UNPRINTABLE.sub('?', message)}\n"
+        if shows_op:
+            return head
         if position and 0 < position.line <= len(lines := self._lines_of(position.file)):
             return head + _excerpt(lines[position.line - 1], position.column)
         return head

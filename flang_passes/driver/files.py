@@ -30,7 +30,13 @@ def read_file(path: str, what: str = "input file") -> bytes:
         raise Error(f"cannot read {what} '{path}': {error.strerror}") from None
 
 
-def read_standard_input() -> bytes:
+def input_name(path: str) -> str:
+    return "<stdin>" if path == STANDARD_STREAM else name_in_ir(path)
+
+
+def read_input(path: str) -> bytes:
+    if path != STANDARD_STREAM:
+        return read_file(path)
     try:
         return streams.read_all(0)
     except OSError as error:
@@ -43,7 +49,7 @@ def write_output(path: str, lines: Sequence[str]) -> None:
         if path == STANDARD_STREAM:
             streams.flush_prints()
             _write(os.dup(1), lines)
-        elif _is_stream(path):
+        elif is_stream(path):
             _write(os.open(path, os.O_WRONLY | os.O_APPEND), lines)
         else:
             with _signals_held():
@@ -62,7 +68,7 @@ def make_folder(path: str) -> None:
         raise Error(f"cannot make the folder '{path}': {error.strerror}") from None
 
 
-def _is_stream(path: str) -> bool:
+def is_stream(path: str) -> bool:
     if path.startswith(("/dev/stdout", "/dev/stderr", "/dev/fd/", "/proc/")) or path[-1:] == "/":
         return True  # Even if it leads to a regular file, another process holds that open.
     return os.path.exists(path) and not os.path.isfile(path)

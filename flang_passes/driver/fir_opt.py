@@ -7,15 +7,13 @@ import re
 import shutil
 import subprocess
 import sys
-import weakref
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
-from itertools import groupby
 
 from flang_passes.driver import pipeline
-from flang_passes.driver.pipeline import Foreign, Item, Nest, Step
-from flang_passes.ir.errors import Diagnostic, Error, Position
+from flang_passes.driver.pipeline import Foreign, Step
+from flang_passes.ir.errors import Diagnostic, Error, Position, op_printer
 from flang_passes.ir.module import Module
 from flang_passes.syntax.printer import PrintOptions, print_lines
 from flang_passes.syntax.reader import read
@@ -28,8 +26,14 @@ HOW_TO_INSTALL = (
 _EXCHANGE = PrintOptions(generic=True, debug_info=True, syntax="22")
 _DIAGNOSTIC = re.compile(
     r"^(?:<unknown>:0: |(?P<file>.+?):(?P<line>\d+):(?P<column>\d+): |.*?loc\(.*?\): )?"
-    r"(?P<severity>error|warning|remark|note): (?P<message>.*)\n"
+    r"(?P<severity>error|warning|remark|note): "
+    # An op of several lines ends with the next line that starts with a brace.
+    r"(?P<message>see current operation: \n(?:.*\n)+?\}(?!.*\{$).*|.*)\n"
     r"(?:.*\n[ ~]*\^[ ~]*\n)?",
+    re.MULTILINE,
+)
+_PROGRESS = re.compile(
+    r"^// -----// IR Dump .*?(?P<failed> Failed)? \((?P<name>[\w-]+)\) //-|(?P<error>^\S.*error: )",
     re.MULTILINE,
 )
 
@@ -53,7 +57,7 @@ class FirOpt:
 
     @cached_property
     def pass_names(self) -> frozenset[str]:
-        status, listing, _ = self._call(["--list-passes"], "")
+        status, listing, _ = self.call(["--list-passes"], "")
         names = frozenset(re.findall(r"^  --([\w-]+)", listing, re.MULTILINE))
         if status or not names:
             raise Error(f"'{self.path} --list-passes' lists no passes; is it LLVM's fir-opt?")
@@ -65,23 +69,25 @@ class FirOpt:
         flags += [] if verify_each else ["--verify-each=false"]
         status, output, log = self._run_on(module, steps, flags)
         if status not in (0, 1):
-            names = ", ".join(step.action.name for step in steps)
-            cause = next((f": {line}" for line in log.splitlines() if line.strip()), "")
-            raise Error(f"'{self.path}' crashed while it ran {names}{cause}")
-        diagnostics = _diagnostics(log)
+            names = self._failing(module, steps, flags)
+            raise Error(f"'{self.path}' crashed while it ran {names}{crash_cause(log)}")
+        diagnostics = diagnostics_in(log)
         sys.stderr.write(_DIAGNOSTIC.sub("", log).lstrip("\n"))
         if any(diagnostic.severity == "error" for diagnostic in diagnostics):
-            return diagnostics
+            tag = f" [{self._failing(module, steps, flags)}, run by fir-opt]"
+            return [
+                replace(found, message=found.message + tag) if found.severity == "error" else found
+                for found in diagnostics
+            ]
         if status:
-            return [*diagnostics, Diagnostic("error", f"'{self.path}' failed")]
+            message = f"'{self.path}' failed while it ran {self._failing(module, steps, flags)}"
+            return [*diagnostics, Diagnostic("error", message)]
         result = read(
             output,
             f"<output of {self.path}>",
             allow_unregistered_dialect=module.allow_unregistered_dialect,
         )
         module.operation = result.operation
-        # What is cached about the new IR goes when `result` does, so it must last as long.
-        weakref.finalize(module, lambda kept: None, result).atexit = False
         return diagnostics
 
     def dumps(self, module: Module, steps: Sequence[Step], flags: list[str]) -> str:
@@ -93,6 +99,26 @@ class FirOpt:
         log = self._run_on(module, steps, [*flags, *quiet])[2]
         return log[log.find("// -----// IR Dump") :] if "// -----// IR Dump" in log else ""
 
+    def anchors_of(self, action: Foreign) -> tuple[str, ...]:
+        """The anchors under the module that `fir-opt` puts around a pass that a flag names."""
+        log = self.call([*_pass_flags([Step((), action)]), "--dump-pass-pipeline"], "")[2]
+        return tuple(re.findall(r"^ +([\w.]+)\($", log, re.MULTILINE))
+
+    def _failing(self, module: Module, steps: Sequence[Step], flags: list[str]) -> str:
+        """The name of the pass that fails, or all the names if a second run does not show it."""
+        names = list(dict.fromkeys(step.action.name for step in steps))
+        if len(names) == 1:
+            return names[0]
+        dumps = "ir-before-all", "ir-after-failure", "skip-regions"
+        flags = [*flags, "--mlir-disable-threading", *(f"--mlir-print-{flag}" for flag in dumps)]
+        running = ", ".join(names)
+        for found in _PROGRESS.finditer(self._run_on(module, steps, flags)[2]):
+            if found["name"] in names:  # A pass may run others.
+                running = found["name"]
+            if found["failed"] or found["error"]:
+                break
+        return running
+
     def _run_on(
         self, module: Module, steps: Sequence[Step], flags: list[str]
     ) -> tuple[int, str, str]:
@@ -103,11 +129,12 @@ class FirOpt:
             message = f"cannot hand this IR to fir-opt for {steps[0].action.name}: {why}"
             raise Error(message, error.diagnostic.position) from None
         # Not "-": it would take the user's locations in `<stdin>` for places in what we send.
-        flags = ["/dev/stdin", "--mlir-print-op-on-diagnostic=false", *flags, *_pass_flags(steps)]
+        quiet = [] if op_printer.get() else ["--mlir-print-op-on-diagnostic=false"]
+        flags = ["/dev/stdin", *quiet, *flags, *_pass_flags(steps)]
         flags += ["--allow-unregistered-dialect"] if module.allow_unregistered_dialect else []
-        return self._call(flags, "".join(lines))
+        return self.call(flags, "".join(lines))
 
-    def _call(self, arguments: list[str], text: str) -> tuple[int, str, str]:
+    def call(self, arguments: list[str], text: str) -> tuple[int, str, str]:
         try:
             done = subprocess.run(
                 [self.path, *arguments],
@@ -115,6 +142,8 @@ class FirOpt:
                 capture_output=True,
                 encoding="utf-8",
                 errors="surrogateescape",
+                # Naming the frames of a crash takes far longer than the run.
+                env=os.environ | {"LLVM_DISABLE_SYMBOLIZATION": "1"},
             )
         except OSError as error:
             raise Error(f"cannot run '{self.path}': {error.strerror}. {HOW_TO_INSTALL}") from None
@@ -122,23 +151,24 @@ class FirOpt:
 
 
 def _pass_flags(steps: Sequence[Step]) -> list[str]:
-    passes = [step.action for step in steps if isinstance(step.action, Foreign)]
-    if passes[0].finds_anchor:
-        return [f"--{p.name}={p.options}" if p.options else f"--{p.name}" for p in passes]
-    return [f"--pass-pipeline={pipeline.text(Nest(pipeline.MODULE, _nested(steps, 0)))}"]
+    first = steps[0].action
+    return pass_flags(steps, finds_anchor=isinstance(first, Foreign) and first.finds_anchor)
 
 
-def _nested(steps: Sequence[Step], depth: int) -> list[Item]:
-    items: list[Item] = []
-    for anchor, group in groupby(steps, lambda step: step.path[depth : depth + 1]):
-        if anchor:
-            items.append(Nest(anchor[0], _nested(list(group), depth + 1)))
-        else:
-            items += (step.action for step in group)
-    return items
+def pass_flags(steps: Sequence[Step], *, finds_anchor: bool) -> list[str]:
+    """A flag for each pass, with which `fir-opt` finds its anchor, or else one for the pipeline."""
+    if not finds_anchor:
+        return [f"--pass-pipeline={pipeline.one_line(pipeline.nested(steps))}"]
+    given = [(step.action.name, pipeline.given_options(step.action)) for step in steps]
+    return [f"--{name}={options}" if options else f"--{name}" for name, options in given]
 
 
-def _diagnostics(log: str) -> list[Diagnostic]:
+def crash_cause(log: str) -> str:
+    """The end of a message about a crash: the first line that the program wrote, if any."""
+    return next((f": {line}" for line in log.splitlines() if line.strip()), "")
+
+
+def diagnostics_in(log: str) -> list[Diagnostic]:
     diagnostics: list[Diagnostic] = []
     for found in _DIAGNOSTIC.finditer(log):
         file, line, column = found.group("file", "line", "column")

@@ -6,6 +6,7 @@ import ast
 import dataclasses
 import inspect
 import sys
+from functools import cache
 from itertools import pairwise
 from typing import Any, get_args, get_origin
 
@@ -14,7 +15,7 @@ import click
 from flang_passes.dialects.spec import DIALECTS
 from flang_passes.driver import pass_options
 from flang_passes.driver.console import PROGRAM
-from flang_passes.driver.flags import COMMAND, OPTIONS
+from flang_passes.driver.flags import GROUPS
 from flang_passes.driver.registry import Registry
 from flang_passes.driver.settings import Settings
 from flang_passes.ir.context import UPSTREAM_DIALECTS
@@ -30,25 +31,22 @@ def answer(settings: Settings, registry: Registry) -> str:
         return f"Available Dialects: {','.join(sorted({*DIALECTS, *UPSTREAM_DIALECTS}))}\n"
     page = click.HelpFormatter(width=100)
     if settings.help:
-        context = click.Context(COMMAND, info_name=PROGRAM)
-        COMMAND.format_usage(context, page)
-        COMMAND.format_help_text(context, page)
-        with page.section("Options"):
-            page.write_dl([(_usage(option), option.help or "") for option in OPTIONS], col_max=36)
+        page.write_usage(PROGRAM, "[OPTIONS] [--PASS[=OPTIONS]]... [FILE]")
+        page.write_paragraph()
+        with page.indentation():
+            page.write_text(
+                "Read Flang's IR from FILE or standard input, run passes on it in order, and print"
+                " it. Each flag takes one dash or two."
+            )
+        for title, flags in GROUPS.items():
+            with page.section(title):
+                page.write_dl([(flag.usage, flag.help) for flag in flags], col_max=36)
     with page.section("Passes"):
         page.write_dl([row for cls in registry.classes() for row in _rows(cls)], col_max=36)
     if settings.help:
         page.write_paragraph()
         page.write_text("Any other pass, such as --canonicalize, is run by fir-opt if it has it.")
     return page.getvalue()
-
-
-def _usage(option: click.Option) -> str:
-    names = ", ".join(option.opts)
-    if option.is_flag:
-        return names
-    value = option.metavar or "|".join(getattr(option.type, "choices", ()))
-    return names + ("" if value.startswith("[") else "=" if "--" in names else " ") + value
 
 
 def _rows(cls: type[Pass]) -> list[tuple[str, str]]:
@@ -80,11 +78,16 @@ def _placeholder(kind: Any) -> str:
 def _field_doc(cls: type[Pass], name: str) -> str:
     """The string under a field, which Python keeps only in the source."""
     owner = next(base for base in cls.__mro__ if name in inspect.get_annotations(base))
-    for node in ast.walk(ast.parse(inspect.getsource(sys.modules[owner.__module__]))):
-        if isinstance(node, ast.ClassDef) and node.name == owner.__name__:
+    return _field_docs(owner.__module__).get((owner.__name__, name), "")
+
+
+@cache
+def _field_docs(module: str) -> dict[tuple[str, str], str]:
+    docs = {}
+    for node in ast.parse(inspect.getsource(sys.modules[module])).body:
+        if isinstance(node, ast.ClassDef):
             for pair in pairwise(node.body):
                 match pair:
                     case ast.AnnAssign(ast.Name(field)), ast.Expr(ast.Constant(str(doc))):
-                        if field == name:
-                            return doc
-    return ""
+                        docs[node.name, field] = doc
+    return docs

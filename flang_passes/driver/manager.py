@@ -24,9 +24,10 @@ from flang_passes.ir.errors import Diagnostic, Error, position_of
 from flang_passes.ir.index import indexed
 from flang_passes.ir.lexer import deep_recursion
 from flang_passes.ir.module import Module
+from flang_passes.ir.symbols import Symbols
 from flang_passes.ir.traversal import walk
 from flang_passes.passes.base import Pass, Report
-from flang_passes.verifier.run import verify, verify_changes
+from flang_passes.verifier.run import verify, verify_changes, verify_op
 
 
 class Failed(Error):
@@ -59,6 +60,8 @@ class PassManager:
     verify_each: bool = True
     wants_remarks: Callable[[str, str], bool] = lambda kind, pass_name: False
     observers: Sequence[Observer] = ()
+    _symbols: Symbols | None = None
+    """What the verifier keeps from op to op, while they go through a nest one at a time."""
 
     @deep_recursion()
     def run(self, nest: Nest) -> None:
@@ -79,11 +82,22 @@ class PassManager:
                     self._run_pass(step, targets)
                 continue
             inner = [op for target in targets for op in _children(target, anchor[0])]
-            # A pass takes all its ops before the next pass starts, so that one verification serves.
-            apart = any(observer.one_op_at_a_time for observer in self.observers)
-            nested = list(group)
-            for batch in [[op] for op in inner] if apart else [inner]:
-                self._run_nested(nested, batch, depth + 1)
+            if any(observer.one_op_at_a_time for observer in self.observers):
+                self._run_apart(list(group), inner, depth + 1)
+            else:
+                # A pass takes all its ops before the next starts, so that one verification serves.
+                self._run_nested(list(group), inner, depth + 1)
+
+    def _run_apart(self, steps: list[Step], targets: list[ir.Operation], depth: int) -> None:
+        """As in MLIR, verify only a pass's own op after it, and the module after the nest."""
+        outermost = self._symbols is None
+        self._symbols = self._symbols or Symbols()
+        for op in targets:
+            self._run_nested(steps, [op], depth)
+        if outermost:
+            self._symbols = None
+            names = " or ".join(dict.fromkeys(f"'{step.action.name}'" for step in steps))
+            self._verify(lambda: verify(self.module), names)
 
     def _run_pass(self, step: Step, targets: list[ir.Operation]) -> None:
         action = step.action
@@ -103,13 +117,16 @@ class PassManager:
                     if kind in kinds:
                         self.emit(replace(remark, message=f"{remark.message} [{action.name}]"))
                 self._emit_all(report.diagnostics, fail=not sys.exc_info()[0])
-            try:
-                if self.verify_each:
-                    check()
-            except Error as error:
-                found = error.diagnostic
-                message = f"pass '{action.name}' left invalid IR: {self._naming_the_op(found)}"
-                self._emit_all([replace(found, message=message)])
+            self._verify(check, f"'{action.name}'")
+
+    def _verify(self, check: Callable[[], None], suspects: str) -> None:
+        try:
+            if self.verify_each:
+                check()
+        except Error as error:
+            found = error.diagnostic
+            message = f"pass {suspects} left invalid IR: {self._naming_the_op(found)}"
+            self._emit_all([replace(found, message=message)])
 
     def _naming_the_op(self, fault: Diagnostic) -> str:
         """The verifier's message. Some of MLIR's say only where the op is, not what it is."""
@@ -142,6 +159,9 @@ class PassManager:
                     if is_built_in(action):
                         raise Crash(f"internal error: {what}", position_of(location)) from error
                     raise PluginCrash(what, position_of(location)) from error
+        if symbols := self._symbols:
+            (op,) = targets
+            return lambda: None if is_erased(op) else verify_op(self.module, op, symbols)
         if _uses_helpers(action) and not os.environ.get("FLANG_PASSES_VERIFY_ALL"):
             return lambda: verify_changes(self.module, changes)
         # A plugin may go round the editing helpers, so their record cannot be trusted.

@@ -82,9 +82,13 @@ def configure(cls: type[Pass], text: str) -> Pass:
         raise PluginCrash(f"cannot create pass '{cls.name}'") from error
 
 
-def options_text(instance: Pass) -> str:
+def options_text(instance: Pass, *, defaults: bool = True) -> str:
     """What `configure` reads back as the same pass."""
-    values = {name: getattr(instance, field.name) for name, field in fields(type(instance)).items()}
+    values = {
+        name: getattr(instance, field.name)
+        for name, field in fields(type(instance)).items()
+        if defaults or getattr(instance, field.name) != field.default
+    }
     return " ".join(
         f"{name}={value_text(v)}" for name, v in sorted(values.items()) if v is not None
     )

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import groupby
 from typing import TYPE_CHECKING, NamedTuple, NoReturn, TypeAlias
 
 from flang_passes.dialects.spec import DIALECTS, op_spec, table
+from flang_passes.driver.crashes import PluginCrash, summary
 from flang_passes.driver.pass_options import configure, options_text
 from flang_passes.driver.registry import Registry
 from flang_passes.driver.spelling import did_you_mean
@@ -81,6 +83,35 @@ def text(item: Item, indent: str = "") -> str:
     return indent + item.name + (f"{{{options}}}" if options else "")
 
 
+def listing(nest: Nest) -> str:
+    return f"Pass Manager with {len(nest.items)} passes:\n{text(nest)}\n\n"
+
+
+def one_line(item: Item) -> str:
+    """A pipeline string for any `fir-opt`. It has only the options that are not the defaults."""
+    if isinstance(item, Nest):
+        return f"{item.anchor}({','.join(map(one_line, item.items))})"
+    if isinstance(item, Foreign) and item.finds_anchor:
+        anchors = item.program.anchors_of(item)
+        return one_line(nested([Step(anchors, item._replace(finds_anchor=False))]).items[0])
+    return item.name + (f"{{{options}}}" if (options := given_options(item)) else "")
+
+
+def given_options(action: Pass | Foreign) -> str:
+    return action.options if isinstance(action, Foreign) else options_text(action, defaults=False)
+
+
+def nested(steps: Sequence[Step], anchor: str = MODULE, depth: int = 0) -> Nest:
+    """The nest that has these steps."""
+    items: list[Item] = []
+    for inner, group in groupby(steps, lambda step: step.path[depth : depth + 1]):
+        if inner:
+            items.append(nested(list(group), inner[0], depth + 1))
+        else:
+            items += (step.action for step in group)
+    return Nest(anchor, items)
+
+
 class PipelineBuilder:
     """Turns names into passes: ours if we have them, and else those of `fir-opt`."""
 
@@ -88,6 +119,8 @@ class PipelineBuilder:
         self._registry = registry
         self._fir_opt_path = fir_opt
         self._fir_opt: FirOpt | None = None
+        self._members: dict[str, list[str]] = {}
+        """The names of the passes in each named pipeline that was spelt out."""
 
     def from_flags(self, flags: Iterable[tuple[str, str]], other_flags: Collection[str]) -> Nest:
         """Each (name, options) runs on the module or on the ops in it, as its anchor says."""
@@ -113,7 +146,9 @@ class PipelineBuilder:
         found: list[Item] = []
         for item in items:
             if isinstance(item, Pipeline):
-                found += self.anchored(item.passes())
+                passes = _passes_of(item)
+                self._members.setdefault(item.name, []).extend(inner.name for inner in passes)
+                found += self.anchored(passes)
             elif isinstance(item, Pass) and item.anchor and item.anchor != MODULE:
                 _check_anchor(item.anchor, f" of pass '{item.name}'")
                 found.append(Nest(item.anchor, [item]))
@@ -121,10 +156,14 @@ class PipelineBuilder:
                 found.append(item)
         return found
 
-    def check_name(self, name: str) -> None:
-        """Raise an error unless there is such a pass."""
-        if not self._registry.find(name):
-            self._pass(name, "", False)
+    def pass_names(self, names: Iterable[str]) -> tuple[str, ...]:
+        """These names, checked, with that of a pipeline replaced by those of its passes."""
+        found: list[str] = []
+        for name in names:
+            if not self._registry.find(name):
+                self._pass(name, "", False)
+            found += self._members.get(name, [name])
+        return tuple(found)
 
     def _root(self, nest: Nest) -> Nest:
         if nest.anchor not in (MODULE, ANY):
@@ -197,6 +236,28 @@ class PipelineBuilder:
             at += 1
 
 
+def _passes_of(named: Pipeline) -> list[Pass]:
+    """The passes of a pipeline, with those of the pipelines in it."""
+    found: list[Pass] = []
+    pending: list[tuple[object, int]] = [(named, 0)]
+    while pending:
+        item, depth = pending.pop()
+        if not isinstance(item, Pass):
+            raise Error(f"pipeline '{named.name}' holds {item!r}, which is not an instance of Pass")
+        if not isinstance(item, Pipeline):
+            found.append(item)
+            continue
+        if depth > _MAX_DEPTH:
+            raise Error(f"pipeline '{item.name}' holds itself")
+        try:
+            pending += [(inner, depth + 1) for inner in item.passes()][::-1]
+        except Error:
+            raise
+        except (Exception, SystemExit) as error:
+            raise PluginCrash(f"pipeline '{item.name}' raised {summary(error)}") from error
+    return found
+
+
 def _after_space(source: str, at: int) -> int:
     return _SPACE.match(source, at).end()  # type: ignore[union-attr]
 
@@ -229,7 +290,8 @@ def _check_passes(nest: Nest) -> None:
             anchor = item.anchor if anchor == ANY else anchor
             if item.anchor != anchor:
                 wanted = MODULE if item.anchor == MODULE else f"{MODULE}({item.anchor}"
+                kind = "pipeline" if isinstance(item, Pipeline) else "pass"
                 raise Error(
-                    f"pass '{item.name}' runs on '{item.anchor}', not on '{anchor}';"
+                    f"{kind} '{item.name}' runs on '{item.anchor}', not on '{anchor}';"
                     f" write '{wanted}({item.name}{')' * (wanted.count('(') + 1)}'"
                 )

@@ -74,7 +74,10 @@ def _checked(loaded: object, origin: str) -> list[type[Pass]]:
     for cls in classes:
         if not isinstance(cls.name, str) or not re.fullmatch(r"\w[\w-]*", cls.name):
             raise Error(f"{origin}: the name {cls.name!r} of {cls.__name__} cannot be a flag")
-        if cls.run is Pass.run and not issubclass(cls, Pipeline):
+        if issubclass(cls, Pipeline):
+            if cls.passes is Pipeline.passes:
+                raise Error(f"{origin}: {cls.__name__} has no 'passes' method")
+        elif cls.run is Pass.run:
             raise Error(f"{origin}: {cls.__name__} has no 'run' method")
         if cls.__annotations__ and "__dataclass_fields__" not in vars(cls):
             # Otherwise its options would silently be plain class attributes.

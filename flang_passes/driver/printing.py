@@ -19,15 +19,21 @@ def printed(
     trusted: bool,
     part: ir.Operation | None = None,
     progress: Callable[[float], None] | None = None,
+    pretty_locations: bool = False,
 ) -> list[str]:
     """The lines of a module or of an op in it. As in MLIR, invalid IR comes in generic form."""
-    return print_lines(
+    lines = print_lines(
         module.operation if part is None else part,
         options,
         main_spelling=module.main_spelling,
         verified=trusted or options.generic or _is_valid(module),
         progress=progress,
     )
+    if pretty_locations and options.debug_info:
+        from flang_passes.driver.debugging.locations import prettified
+
+        return prettified(lines)
+    return lines
 
 
 def _is_valid(module: Module) -> bool:

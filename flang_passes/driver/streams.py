@@ -9,7 +9,7 @@ _READ_SIZE = 1 << 20
 
 
 def read_all(descriptor: int) -> bytes:
-    pieces = []
+    pieces: list[bytes] = []
     while True:
         try:
             piece = os.read(descriptor, _READ_SIZE)
@@ -34,7 +34,8 @@ def flush_prints() -> None:
     """Send on what a plugin printed, so that it comes before what we write."""
     while sys.stdout:
         try:
-            return sys.stdout.flush()
+            sys.stdout.flush()
+            return
         except BlockingIOError:
             _wait([], [1])
 

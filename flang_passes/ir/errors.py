@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
@@ -13,6 +15,7 @@ NativeError: type[Exception] = ir.MLIRError  # type: ignore[attr-defined]
 """What the bindings raise; their stubs lack it."""
 
 Severity = Literal["error", "warning", "remark", "note"]
+CURRENT_OP = "see current operation: "
 
 
 class Position(NamedTuple):
@@ -60,7 +63,23 @@ class InvalidOperation(Error):
 
     def __init__(self, op: ir.Operation | ir.OpView, message: str, *, prefix: bool = True) -> None:
         text = f"'{op.name}' op {message}" if prefix else message
-        super().__init__(text, position_of(op.location))
+        found = about(op.operation, "error", text)
+        super().__init__(text, found.position, found.notes)
+
+
+op_printer: ContextVar[Callable[[ir.Operation, Severity], str] | None] = ContextVar(
+    "op_printer", default=None
+)
+"""If there is one, a diagnostic about an op shows the op in a note."""
+
+
+def about(op: ir.Operation, severity: Severity, message: str) -> Diagnostic:
+    """A diagnostic at an op."""
+    position = position_of(op.location)
+    if (printer := op_printer.get()) is None:
+        return Diagnostic(severity, message, position)
+    note = Diagnostic("note", f"{CURRENT_OP}{printer(op, severity)}", position)
+    return Diagnostic(severity, message, position, (note,))
 
 
 def file_of(location: ir.Location) -> str:
@@ -85,12 +104,12 @@ def position_of(location: ir.Location) -> Position | None:
 
 
 def from_native(error: Exception) -> Error:
-    """The first error in an `MLIRError` of the bindings, without MLIR's dump of the op."""
+    """The first error in an `MLIRError` of the bindings."""
     for first in getattr(error, "error_diagnostics", ()):
         notes = tuple(
             Diagnostic("note", note.message, position_of(note.location))
             for note in first.notes
-            if not note.message.startswith("see current operation")
+            if op_printer.get() or not note.message.startswith(CURRENT_OP)
         )
         return Error(first.message, position_of(first.location), notes)
     return Error(str(error))

@@ -15,9 +15,10 @@ from mlir import ir
 from flang_passes.dialects.spec import DIALECTS, op_spec
 from flang_passes.ir import bindings
 from flang_passes.ir.changes import Changes
-from flang_passes.ir.errors import InvalidOperation, NativeError, from_native
+from flang_passes.ir.errors import Error, InvalidOperation, NativeError, from_native
 from flang_passes.ir.lexer import deep_recursion
 from flang_passes.ir.module import Module, in_allocation_scope
+from flang_passes.ir.symbols import Symbols
 from flang_passes.ir.traversal import ops_in, walk
 from flang_passes.verifier.checks import Checks, checks_of, structure
 from flang_passes.verifier.checks.scopes import ISOLATED_UPSTREAM, Scopes
@@ -39,6 +40,23 @@ def verify(module: Module) -> None:
     for op in ops[1:]:
         run.scopes.check_operands(op)
     run.check_context(ops)
+
+
+@deep_recursion()
+def verify_op(module: Module, op: ir.Operation, symbols: Symbols) -> None:
+    """Check an op that is isolated from above, in time linear in that op alone."""
+    run = _Run(module)
+    run.session.symbols = symbols
+    ops = walk(op)
+    try:
+        run.check_signatures(ops)
+        op.verify()
+        run.check_structure(ops)
+        for inner in ops[1:]:
+            run.scopes.check_operands(inner)
+        run.check_context(ops)
+    except (Error, NativeError):
+        verify(module)  # The fault may be only that of an old symbol table or a missing scope.
 
 
 def verify_read(module: Module, fresh: bytearray, forward_references: bool) -> None:

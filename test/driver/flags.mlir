@@ -27,6 +27,9 @@
 // RUN: not fir-opt-py %s %s 2>&1 | FileCheck %s --check-prefix=TWO
 // TWO: error: there can be only one input file
 
+// RUN: not fir-opt-py %s --output-dir=%t.d -o %t 2>&1 | FileCheck %s --check-prefix=CONFLICT
+// CONFLICT: error: '--output-dir' can't be used with '-o'
+
 // RUN: fir-opt-py -version | FileCheck %s --check-prefix=VERSION
 // VERSION: fir-opt-py {{[0-9]+\.[0-9]+}}
 // RUN: fir-opt-py --show-dialects | FileCheck %s --check-prefix=DIALECTS

@@ -1,31 +1,24 @@
 """The command's files, pipes, signals and terminal."""
 
 import os
-import pty
 import re
 import resource
 import select
 import signal
 import stat
 import subprocess
-import sys
 import tempfile
 import time
-from contextlib import suppress
 from pathlib import Path
 
 import pytest
+from command import PLUGIN, TOOL, on_terminal
 
-TOOL = str(Path(sys.executable).with_name("fir-opt-py"))
-PLUGIN = f"--load-pass-plugin={Path(__file__).parents[1]}/driver/Inputs/plugin.py"
 GOOD = b"func.func private @f()\n"
 PRINTED = b"module {\n  func.func private @f()\n}\n\n"
 BAD = b"func.func private @f(?)\n"
 
-
-@pytest.fixture(autouse=True)
-def in_scratch_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+pytestmark = pytest.mark.usefixtures("in_scratch_folder")
 
 
 def run(*arguments, text=GOOD, stdout=subprocess.PIPE, **options):
@@ -271,7 +264,7 @@ def test_the_caret_follows_tabs_and_control_characters_are_not_echoed():
     "broken",
     [
         "flang_passes.passes.cuda.cuf_alloc_delay.CufAllocDelay.run",
-        "flang_passes.driver.session.read",
+        "flang_passes.driver.job.read",
     ],
 )
 def test_a_bug_of_ours_has_a_traceback_only_in_development_mode(broken):
@@ -287,27 +280,10 @@ def test_a_bug_of_ours_has_a_traceback_only_in_development_mode(broken):
     assert "Traceback" in failure(*flags, env=os.environ | {"PYTHONDEVMODE": "1"})
 
 
-def on_terminal(*arguments, until=None):
-    """What the command writes to a terminal. It is sent a line once `until` has appeared."""
-    Path("in").write_bytes(GOOD)
-    ours, theirs = pty.openpty()
-    env = {key: value for key, value in os.environ.items() if key != "NO_COLOR"} | {"TERM": "xterm"}
-    command = [TOOL, "in", *arguments]
-    with subprocess.Popen(command, stdin=theirs, stdout=theirs, stderr=theirs, env=env):
-        os.close(theirs)
-        seen = b""
-        with suppress(OSError):  # Linux ends a terminal's output with EIO.
-            while data := os.read(ours, 4096):
-                seen += data
-                if until and until in seen:
-                    until = None
-                    os.write(ours, b"\n")
-    os.close(ours)
-    return seen
-
-
 def test_a_diff_is_coloured_on_a_terminal_only():
-    assert b"\x1b[32m+  func.func private @f() attr" in on_terminal(PLUGIN, "--mark", "--diff")
+    Path("in").write_bytes(GOOD)
+    seen = on_terminal("in", PLUGIN, "--mark", "--diff")
+    assert b"\x1b[32m+  func.func private @f() attr" in seen
     assert b"\x1b" not in run(PLUGIN, "--mark", "--diff").stdout
 
 
@@ -318,7 +294,8 @@ def test_a_long_run_shows_its_stage_and_takes_it_away():
         "    name = 'wait'\n"
         "    def run(self, op, report): select.select([0], [], [], 60)\n"
     )
-    seen = on_terminal("--load-pass-plugin=wait.py", "--wait", until=b"fir-opt-py: running wait (")
+    Path("in").write_bytes(GOOD)
+    seen = on_terminal("in", "--load-pass-plugin=wait.py", "--wait", until=b": running wait (")
     assert re.search(rb"running wait \(\d+ s\).*\r\x1b\[Kmodule \{", seen, re.DOTALL)
 
 
@@ -328,5 +305,7 @@ def test_start_up_imports_only_what_the_run_needs():
     imported = set(re.findall(r"(?m)^import '([\w.]+)'", done.stderr.decode()))
     assert "flang_passes.passes.cuda.cuf_alloc_delay" in imported
     unwanted = r"mlir\.dialects\..*|flang_passes\.(openacc.*|.*\.(acc|omp)(_\w+)?)"
-    unwanted += r"|.*\.driver\.(diff|dumps|fir_opt|help)|importlib\.metadata|difflib"
+    unwanted += (
+        r"|.*\.driver\.(debugging|batch|workers|fir_opt|help)|click|importlib\.metadata|difflib"
+    )
     assert [name for name in imported if re.fullmatch(unwanted, name)] == []

@@ -6,7 +6,7 @@ import re
 import pytest
 
 from flang_passes import Pass, erase, find, move_before, parse, run, to_text, users
-from flang_passes.driver import diff
+from flang_passes.driver.debugging import diff
 from flang_passes.syntax.printer import PrintOptions
 
 

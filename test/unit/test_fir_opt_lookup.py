@@ -70,8 +70,11 @@ def test_a_named_program_is_needed_only_for_its_passes(install, tmp_path):
     "action, message",
     [
         ("os.kill(os.getpid(), 9)", "crashed while it ran cse"),
-        ("sys.exit(1)", "fir-opt' failed"),
-        ("sys.exit('a.f90:3:4: error: no\\n  x = 1\\n  ^')", "^a.f90:3:4: error: no$"),
+        ("sys.exit(1)", "fir-opt' failed while it ran cse"),
+        (
+            "sys.exit('a.f90:3:4: error: no\\n  x = 1\\n  ^')",
+            r"^a.f90:3:4: error: no \[cse, run by fir-opt\]$",
+        ),
         ("print('?')", r"<output of .*fir-opt>:1:1: error"),
     ],
 )

@@ -1,11 +1,23 @@
 """Small passes, good and bad, that exercise the driver."""
 
+import os
 import sys
+import time
 from dataclasses import dataclass
 from enum import Enum
 from typing import Literal
 
-from flang_passes import Error, Pass, erase, find, move_before, set_attribute, symbol_name
+from flang_passes import (
+    Error,
+    Pass,
+    enclosing,
+    erase,
+    find,
+    move_before,
+    set_attribute,
+    symbol_name,
+)
+from flang_passes.passes.base import Pipeline
 
 
 class Device(Enum):
@@ -93,6 +105,41 @@ class Quit(Pass):
 
     def run(self, op, report):
         sys.exit(0)
+
+
+@dataclass(frozen=True)
+class FailOn(Pass):
+    """Fail if there is such an op, in such another."""
+
+    name = "fail-on"
+    anchor = None
+
+    op: str
+    inside: str = "builtin.module"
+    how: Literal["error", "raise", "abort", "hang"] = "error"
+
+    def run(self, op, report):
+        for found in find(op, self.op):
+            if not enclosing(found, self.inside):
+                continue
+            if self.how == "error":
+                report.error(found, "found it")
+            elif self.how == "raise":
+                raise KeyError(self.op)
+            elif self.how == "abort":
+                os.abort()
+            else:
+                time.sleep(600)
+
+
+@dataclass(frozen=True)
+class Tidy(Pipeline):
+    name = "tidy"
+
+    mark: bool = True
+
+    def passes(self):
+        return [Mark(), EraseAllocas()] if self.mark else [EraseAllocas()]
 
 
 class EraseAllocas(Pass):

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from difflib import Match, SequenceMatcher
 
 from mlir import ir
 
 from flang_passes.driver.console import coloured
+from flang_passes.driver.debugging.renaming import Listing, Op
 from flang_passes.driver.printing import printed
-from flang_passes.driver.renaming import Listing, Op
 from flang_passes.ir.module import Module
 from flang_passes.ir.traversal import walk
 from flang_passes.syntax.printer import PrintOptions
@@ -35,16 +35,27 @@ def snapshot(
 
 def unified(before: Listing, after: Listing, name: str, *, colour: bool) -> list[str]:
     """Nothing if nothing changed."""
-    old, new = before.text, after.renamed_after(before)
+    new = after.renamed_after(before)
+    return of_lines(before.text, new, (name, name), colour=colour, moved=after.moved_lines())
+
+
+def of_lines(
+    old: list[str],
+    new: list[str],
+    names: tuple[str, str],
+    *,
+    colour: bool,
+    moved: Container[int] = (),
+) -> list[str]:
     lines = []
-    for group in _Matcher(old, new, after.moved_lines()).get_grouped_opcodes():
+    for group in _Matcher(old, new, moved).get_grouped_opcodes():
         (_, i, _, j, _), (_, _, i_end, _, j_end) = group[0], group[-1]
         lines.append(f"@@ -{i + 1},{i_end - i} +{j + 1},{j_end - j} @@\n")
         for tag, i, i_end, j, j_end in group:
             lines += [(" " if tag == "equal" else "-") + line for line in old[i:i_end]]
             lines += ["+" + line for line in new[j:j_end] if tag != "equal"]
     if lines:
-        lines[:0] = f"--- {name}\n", f"+++ {name}\n"
+        lines[:0] = f"--- {names[0]}\n", f"+++ {names[1]}\n"
     if colour:
         return [coloured(s[:-1], _COLOURS[s[0]]) + "\n" if s[0] != " " else s for s in lines]
     return lines
@@ -54,7 +65,7 @@ class _Matcher(SequenceMatcher[str]):
     """Patience diff: lines that occur once on each side are matched first. It suits moved ops,
     and stays quick on a large module."""
 
-    def __init__(self, old: list[str], new: list[str], moved: set[int]) -> None:
+    def __init__(self, old: list[str], new: list[str], moved: Container[int]) -> None:
         super().__init__()
         self.old, self.new = old, new
         # Three ops that moved past one must not show as one that moved past three.

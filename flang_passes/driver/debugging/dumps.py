@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 from mlir import ir
 
+from flang_passes.driver.debugging.dump_tree import DumpTree
 from flang_passes.driver.manager import Observer
 from flang_passes.driver.pipeline import Foreign, Step
 from flang_passes.driver.printing import printed
@@ -17,6 +18,17 @@ from flang_passes.ir.module import Module
 from flang_passes.passes.base import Report
 from flang_passes.syntax.printer import PrintOptions
 
+_SHAPING = (
+    "mlir_print_op_generic",
+    "mlir_print_debuginfo",
+    "mlir_pretty_debuginfo",
+    "mlir_print_local_scope",
+    "mlir_print_ir_after_change",
+    "mlir_print_ir_after_failure",
+    "mlir_print_ir_module_scope",
+)
+"""The switches that `fir-opt` needs to dump as we do."""
+
 
 @dataclass
 class Dumper(Observer):
@@ -24,6 +36,8 @@ class Dumper(Observer):
     module: Module
     options: PrintOptions
     write: Callable[[str], None]
+    tree: DumpTree | None = None
+    """Where the dumps go instead."""
 
     one_op_at_a_time = True
 
@@ -53,10 +67,17 @@ class Dumper(Observer):
             flags += [
                 f"--{name.replace('_', '-')}"
                 for name, value in vars(self.settings).items()
-                if name.startswith("mlir_print_") and not name.endswith("_all") and value is True
+                if name in _SHAPING and value
             ]
             assert isinstance(steps[0].action, Foreign)
-            self.write(steps[0].action.program.dumps(self.module, steps, flags))
+            program = steps[0].action.program
+            if self.tree:
+                with self.tree.taking_over() as folder:
+                    program.dumps(
+                        self.module, steps, [*flags, f"--mlir-print-ir-tree-dir={folder}"]
+                    )
+            else:
+                self.write(program.dumps(self.module, steps, flags))
         yield
 
     def _before(self, name: str) -> bool:
@@ -68,16 +89,20 @@ class Dumper(Observer):
         return every or name in settings.mlir_print_ir_after
 
     def _dump(self, when: str, step: Step, op: ir.Operation, *, failed: bool = False) -> None:
-        action, nested = step.action, bool(step.path)
+        action, nested, shown = step.action, bool(step.path), op
         title = f"{when} {type(action).__name__}{' Failed' if failed else ''} ({action.name})"
         if self.settings.mlir_print_ir_module_scope:
             symbol = op.attributes.get("sym_name")
             named = f": @{symbol.value}" if isinstance(symbol, ir.StringAttr) else ""
             title += f" ('{op.name}' operation{named})"
-            op, nested = self.module.operation, False
-        body = self._print(op, verified=not failed)
+            shown, nested = self.module.operation, False
+        body = self._print(shown, verified=not failed)
         gap = "\n" if nested or self.options.local_scope else "\n\n"
-        self.write(f"// -----// IR Dump {title} //----- //\n{body}{gap}")
+        text = f"// -----// IR Dump {title} //----- //\n{body}{gap}"
+        if self.tree:
+            self.tree.add(op, action.name, text)
+        else:
+            self.write(text)
 
     def _print(self, op: ir.Operation, *, verified: bool = True) -> str:
         trusted = verified and self.settings.verify_each
@@ -85,4 +110,6 @@ class Dumper(Observer):
         if op != self.module.operation:
             # As in MLIR. Otherwise each print would number the values of the whole module.
             options = options._replace(local_scope=True)
-        return "".join(printed(self.module, options, trusted=trusted, part=op))
+        pretty = self.settings.mlir_pretty_debuginfo
+        lines = printed(self.module, options, trusted=trusted, part=op, pretty_locations=pretty)
+        return "".join(lines)
