@@ -8,7 +8,7 @@ from typing import Any
 from mlir import ir
 
 from flang_passes.analysis.cache import cached_analysis, symbols
-from flang_passes.dialects.attribute_values import get_attribute, to_value
+from flang_passes.dialects.attribute_values import attribute_at, get_attribute, to_value
 from flang_passes.dialects.attributes import Attribute
 from flang_passes.dialects.families import FAMILIES
 from flang_passes.ir.handles import AnyOp, live
@@ -36,7 +36,9 @@ def callee(op: AnyOp) -> Symbol | None:
 def symbol_references(op: AnyOp) -> list[Symbol]:
     """The symbols that an op's own attributes refer to, at any depth, in their order."""
     holders = (ir.SymbolRefAttr, ir.FlatSymbolRefAttr, ir.ArrayAttr, ir.DictAttr, ir.OpaqueAttr)
-    natives = (a for a in live(op).attributes.values() if isinstance(a, holders))
+    attributes = live(op).attributes
+    every = (attribute_at(attributes, name) for name in attributes)
+    natives = (native for native in every if isinstance(native, holders))
     return list(_symbols_in(map(to_value, natives)))
 
 

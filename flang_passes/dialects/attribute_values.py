@@ -8,7 +8,7 @@
 | type | a `types.Type` |
 | enum | its word; for a set of bits, a tuple of words |
 | array, dictionary | `list`, `dict` |
-| another of Flang's | its only parameter, or else an `Attribute` |
+| another of Flang's | an `Attribute`; its only parameter, if the op's table names the attribute |
 | any other | the `ir.Attribute` |
 """
 
@@ -230,7 +230,8 @@ def to_value(native: Any, kind: str = "any", dialect: str = "") -> Any:
     if isinstance(native, ir.StringAttr):
         return string_value(native)
     if isinstance(native, ir.OpaqueAttr) and (structured := attribute_of(native)) is not None:
-        is_single = len(structured.parameters) == 1 and len(_parameters(structured)) == 1
+        # A bare parameter could not be written back where no table says what it belongs to.
+        is_single = kind[0] == "#" and len(_parameters(structured)) == 1
         return structured.value if is_single else structured
     if isinstance(native, ir.TypeAttr):
         return type_of(native.value)
@@ -245,7 +246,8 @@ def to_value(native: Any, kind: str = "any", dialect: str = "") -> Any:
     if isinstance(native, ir.SymbolRefAttr | ir.FlatSymbolRefAttr):
         return Symbol(tuple(symbol_path(native)))
     if isinstance(native, ir.ArrayAttr):
-        return [to_value(item, kind[1:-1] if kind[0] == "[" else "any") for item in native]
+        inner = kind[1:-1] if kind[0] == "[" else "any"
+        return [to_value(attribute_at(native, index), inner) for index in range(len(native))]
     if isinstance(native, ir.DenseBoolArrayAttr | ir.DenseI32ArrayAttr | ir.DenseI64ArrayAttr):
         return list(native)
     if isinstance(native, ir.DictAttr):
@@ -254,6 +256,18 @@ def to_value(native: Any, kind: str = "any", dialect: str = "") -> Any:
         words = str(native)[len(enum["prefix"]) : -1]
         return tuple(words.split(enum["separator"])) if enum["separator"] else words
     return native
+
+
+def attribute_at(holder: Any, key: str | int) -> ir.Attribute | None:
+    """An entry of an op's attributes or of an array, or None if it is absent.
+
+    Also None for a dense array of complex numbers, which the bindings cannot hand over.
+    """
+    try:
+        found: ir.Attribute | None = holder.get(key) if isinstance(key, str) else holder[key]
+    except TypeError:
+        return None
+    return found
 
 
 def _parameters(attribute: Attribute) -> dict[str, Field]:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from mlir import ir
 
-from flang_passes.dialects.attributes import attribute_of
 from flang_passes.dialects.constraints import is_trivial
 from flang_passes.dialects.types import I64, Box, Pointer, pointee
 from flang_passes.ir.traversal import defining_op, enclosing
@@ -85,13 +84,13 @@ def kernel(op: Subject) -> None:
         op.count("lowerbound") == op.count("upperbound") == op.count("step"),
         "expect same number of values in lowerbound, upperbound and step",
     )
-    operators = [native and attribute_of(native) for native in op.listed("reduceAttrs")]
+    operators = op.listed("reduceAttrs")
     op.require(
         len(operators) == op.count("reduceOperands"),
         "expect same number of values in reduce operands and reduce attributes",
     )
     op.require(
-        all(operator and operator.name == "fir.reduce_attr" for operator in operators),
+        all(getattr(operator, "name", "") == "fir.reduce_attr" for operator in operators),
         "expect reduce attributes to be ReduceAttr",
     )
 

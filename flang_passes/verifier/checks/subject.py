@@ -7,6 +7,7 @@ from typing import Any, NoReturn
 
 from mlir import ir
 
+from flang_passes.dialects.attribute_values import attribute_at as attribute_at
 from flang_passes.dialects.attribute_values import own_attribute
 from flang_passes.dialects.ops import operand_ranges, spec_of
 from flang_passes.dialects.type_parser import type_of
@@ -40,18 +41,6 @@ def refusal(
     remarks = tuple(Diagnostic("note", text, position_of(at.location)) for text, at in notes)
     error.diagnostic = replace(error.diagnostic, notes=remarks)
     return error
-
-
-def attribute_at(holder: Any, key: str | int) -> ir.Attribute | None:
-    """An entry of an op's attributes or of an array, or None if it is absent.
-
-    Also None for a dense array of complex numbers, which the bindings cannot hand over.
-    """
-    try:
-        found: ir.Attribute | None = holder.get(key) if isinstance(key, str) else holder[key]
-    except TypeError:
-        return None
-    return found
 
 
 def items_of(array: ir.ArrayAttr) -> list[ir.Attribute | None]:
