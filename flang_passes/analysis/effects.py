@@ -2,25 +2,42 @@
 
 from __future__ import annotations
 
+from functools import cache
 from typing import Literal, NamedTuple
 
 from mlir import ir
 
-from flang_passes.dialects import ops
+from flang_passes.dialects import ops, types
+from flang_passes.dialects.attribute_values import get_attribute
 from flang_passes.dialects.spec import OpSpec, any_op_spec
 from flang_passes.dialects.traits import has_trait
 from flang_passes.dialects.type_parser import type_of
 from flang_passes.ir import Value
 from flang_passes.ir.handles import AnyOp, live
-from flang_passes.ir.traversal import has_uses, ops_in
+from flang_passes.ir.traversal import ops_in
 
 Kind = Literal["allocate", "free", "read", "write"]
 
-# The ops whose .td files leave their effects to C++, each with the operand that it accesses.
-_ACCESSES: dict[str, tuple[Kind, str]] = {
-    "fir.load": ("read", "memref"),
-    "fir.store": ("write", "memref"),
+# The ops whose .td files leave their effects to C++, with the operands that they access.
+_ACCESSES: dict[str, dict[str, Kind]] = {
+    "fir.load": {"memref": "read"},
+    "fir.store": {"memref": "write"},
+    "fir.copy": {"source": "read", "destination": "write"},
+    "fir.array_load": {"memref": "read"},
+    "fir.array_merge_store": {"memref": "write"},
+    "hlfir.assign": {"rhs": "read", "lhs": "write"},
+    "llvm.load": {"addr": "read"},
+    "llvm.store": {"addr": "write"},
 }
+# These read what their operands point to, and allocate a result that is an expression.
+_INTRINSICS = frozenset(
+    f"hlfir.{name}"
+    for name in "all any as_expr char_extremum char_trim cmpchar concat count cshift dot_product"
+    " eoshift index matmul matmul_transpose maxloc maxval minloc minval product reshape set_length"
+    " sum transpose".split()
+)
+_READ_A_BOX_IN_MEMORY = ("fir.box_rank", "fir.rebox_assumed_rank")
+_IN_CODE = frozenset((*_ACCESSES, *_INTRINSICS, *_READ_A_BOX_IN_MEMORY))
 
 
 class Effect(NamedTuple):
@@ -35,13 +52,8 @@ def own_effects(op: AnyOp) -> list[Effect] | None:
     op = live(op)
     if (spec := any_op_spec(op.name)) is None:
         return None
-    if op.name in _ACCESSES:
-        kind, name = _ACCESSES[op.name]
-        address = ops.operand(op, name)
-        if getattr(type_of(address), "volatile", False):
-            both: tuple[Kind, ...] = "read", "write"
-            return [Effect(kind, address), *(Effect(k, None, "VolatileMemory") for k in both)]
-        return [Effect(kind, address)]
+    if op.name in _IN_CODE:
+        return _effects_in_code(op)
     if not spec.effects:
         return [] if spec.traits & {"no-effect", "recursive-effects"} else None
     return [
@@ -49,6 +61,40 @@ def own_effects(op: AnyOp) -> list[Effect] | None:
         for kind, target, resource in spec.effects
         for value in _targets(op, spec, target)
     ]
+
+
+def _effects_in_code(op: ir.Operation) -> list[Effect] | None:
+    name = op.name
+    if name in _READ_A_BOX_IN_MEMORY:
+        box = op.operands[0]
+        return [Effect("read", box)] if types.is_box_address(type_of(box)) else []
+    if name in _INTRINSICS:
+        found = [Effect("read", value) for value in op.operands if _is_in_memory(value)]
+        if isinstance(type_of(op.result), types.Expr):
+            found.append(Effect("allocate", op.result))
+    elif _may_do_more(op):
+        return None
+    else:
+        found = [Effect(kind, ops.operand(op, group)) for group, kind in _ACCESSES[name].items()]
+    if any(e.value is not None and getattr(type_of(e.value), "volatile", False) for e in found):
+        found += [Effect("read", None, "VolatileMemory"), Effect("write", None, "VolatileMemory")]
+    return found
+
+
+def _is_in_memory(value: Value) -> bool:
+    type = type_of(value)
+    return isinstance(type, types.Pointer | types.Box) or type.name == "!fir.boxchar"
+
+
+def _may_do_more(op: ir.Operation) -> bool:
+    """Whether an access may allocate, finalize or synchronize."""
+    if op.name == "hlfir.assign":
+        element = types.scalar(types.contents(type_of(op.operands[1])))
+        return "realloc" in op.attributes or isinstance(element, types.Record)
+    if op.name in ("llvm.load", "llvm.store"):
+        ordering = get_attribute(op, "ordering")
+        return "volatile_" in op.attributes or ordering not in (None, "not_atomic", "unordered")
+    return False
 
 
 def _targets(op: ir.Operation, spec: OpSpec, name: str) -> list[Value | None]:
@@ -76,10 +122,50 @@ def is_effect_free(op: AnyOp) -> bool:
 
 def is_trivially_dead(op: AnyOp) -> bool:
     """Whether nothing uses an op, and it at most reads memory or allocates its own results."""
+    op = op.operation
+    if _is_removable(op.name) is False:
+        return False
+    results = op.results
+    for index in range(len(results)):
+        if next(results[index].uses, None) is not None:
+            return False
+    return would_be_trivially_dead(op)
+
+
+def would_be_trivially_dead(op: AnyOp) -> bool:
+    """The same, if its results had no uses."""
     op = live(op)
-    if has_trait(op, "terminator") or "sym_name" in op.attributes or any(map(has_uses, op.results)):
+    if (known := _is_removable(op.name)) is not None:
+        return known
+    if not has_trait(op, "recursive-effects"):
+        return _has_no_lasting_effect(op)
+    pending = [op]
+    while pending:
+        if not _has_no_lasting_effect(current := pending.pop()):
+            return False
+        if has_trait(current, "recursive-effects"):
+            # The last ops first: a body mostly ends in a store.
+            pending += [o for region in current.regions for b in region for o in ops_in(b)]
+    return True
+
+
+def _has_no_lasting_effect(op: ir.Operation) -> bool:
+    if (found := own_effects(op)) is None:
         return False
-    if (found := effects(op)) is None:
-        return False
-    allocated = [e.value for e in found if e.kind == "allocate" and e.value is not None]
+    allocated = {e.value for e in found if e.kind == "allocate"}.intersection(op.results)
     return all(effect.kind == "read" or effect.value in allocated for effect in found)
+
+
+@cache
+def _is_removable(name: str) -> bool | None:
+    """Whether an unused op of this name can be erased. None if that depends on the op."""
+    spec = any_op_spec(name)
+    if spec is None or "terminator" in spec.traits or "sym_name" in spec.attributes:
+        return False
+    if name in _IN_CODE:
+        return False if "write" in _ACCESSES.get(name, {}).values() else None
+    if any(kind != "read" and not target for kind, target, _ in spec.effects):
+        return False
+    if spec.effects or "recursive-effects" in spec.traits:
+        return None
+    return "no-effect" in spec.traits

@@ -1,0 +1,125 @@
+"""What a pattern is, and what it is given."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from types import MethodType
+from typing import Any, get_args, overload
+
+from mlir import ir
+
+from flang_passes.dialects.build import Builder
+from flang_passes.dialects.folds import folder_of
+from flang_passes.ir import Value, editing
+from flang_passes.ir.context import context_of
+from flang_passes.ir.handles import AnyOp, Kind, View, classes_of
+from flang_passes.ir.report import Report
+from flang_passes.ir.traversal import defining_op
+
+
+class Rewriter(Builder):
+    """A builder that inserts before the matched op, with its location."""
+
+    def __init__(self, op: ir.Operation, report: Report) -> None:
+        super().__init__(ir.InsertionPoint(op), op.location)
+        self.report = report
+        """That of the pass. Mind that a driver may try a pattern on one op several times."""
+
+    def replace(self, op: AnyOp, new: AnyOp | Value | Iterable[Value]) -> None:
+        """Erase an op, and make its users use these values, or the results of this op."""
+        editing.replace(op, new if isinstance(new, ir.Value | Iterable) else new.operation.results)
+
+    def erase(self, *ops: AnyOp) -> None:
+        editing.erase(*ops)
+
+
+Rewrite = Callable[..., None]
+
+
+@dataclass(frozen=True)
+class Pattern:
+    """A function and the ops to try it on. It has matched if it edited anything."""
+
+    rewrite: Rewrite
+    classes: dict[str, type[View] | None]
+
+    def __get__(self, instance: object, owner: type | None = None) -> Pattern:
+        """A pattern may be a method, as of a pass whose options it needs."""
+        if instance is None:
+            return self
+        return replace(self, rewrite=MethodType(self.rewrite, instance))
+
+
+@overload
+def pattern(rewrite: Kind, /, *kinds: Kind) -> Callable[[Rewrite], Pattern]: ...
+@overload
+def pattern(rewrite: Rewrite, /) -> Pattern: ...
+def pattern(rewrite: Any, /, *kinds: Kind) -> Any:
+    """Make a pattern of a function `(op, rewriter)`, for the class that `op` is annotated with.
+
+    That may be a union. `@pattern("fir.load", fir.Store)` lists the ops instead.
+    """
+    if isinstance(rewrite, str | type):
+        return lambda function: Pattern(function, classes_of((rewrite, *kinds)))
+    return Pattern(rewrite, classes_of(_annotated_kinds(rewrite)))
+
+
+def _annotated_kinds(rewrite: Rewrite) -> tuple[Kind, ...]:
+    code = rewrite.__code__
+    parameter = code.co_varnames[code.co_argcount - 2] if code.co_argcount >= 2 else None
+    annotation = rewrite.__annotations__.get(parameter or "")
+    if isinstance(annotation, str):  # Under `from __future__ import annotations`.
+        annotation = eval(annotation, rewrite.__globals__)
+    kinds = get_args(annotation) or (annotation,)
+    if not all(isinstance(kind, type) and issubclass(kind, View) for kind in kinds):
+        raise TypeError(
+            f"the pattern '{rewrite.__name__}' must take an op and a rewriter, and name the op's"
+            " class, as in (load: fir.Load, rewriter: Rewriter)"
+        )
+    return kinds
+
+
+class PatternSet:
+    """Patterns by the name of their op, in the order in which they are tried."""
+
+    def __init__(self, patterns: Iterable[Pattern], report: Report | None) -> None:
+        self.report = report or Report()
+        self.by_name: dict[str, list[Pattern]] = {}
+        for listed in patterns:
+            if not isinstance(listed, Pattern):
+                raise TypeError(f"{listed!r} is not a pattern; decorate it with @pattern")
+            for name in listed.classes:
+                self.by_name.setdefault(name, []).append(listed)
+
+    def apply(self, op: ir.Operation) -> bool:
+        """Try the patterns of an op until one matches."""
+        name, context = op.name, context_of(op)
+        before = context.edit_count
+        for candidate in self.by_name.get(name, ()):
+            view = candidate.classes[name]
+            candidate.rewrite(op if view is None else view(op), Rewriter(op, self.report))
+            if context.edit_count != before:
+                return True
+        return False
+
+
+def fold(op: ir.Operation) -> bool:
+    """Replace an op with what it folds to, or change it in place. False if it does not fold."""
+    folder = folder_of(op.name)
+    if folder is None or (values := folder(op)) is None:
+        return False
+    if values:
+        editing.replace(op, values)
+    return True
+
+
+def folded(value: Value) -> Value:
+    """What the result of an op that was just made folds to, as by MLIR's `createOrFold`."""
+    op = defining_op(value)
+    folder = None if op is None else folder_of(op.name)
+    while op is not None and folder is not None and (values := folder(op)) is not None:
+        if values:
+            editing.replace(op, values)
+            return values[ir.OpResult(value).result_number]
+    return value
