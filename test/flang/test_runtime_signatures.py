@@ -1,0 +1,31 @@
+"""Each routine that the passes call has the signature that Flang's headers give it."""
+
+import re
+import shutil
+from functools import cache
+from pathlib import Path
+
+import pytest
+
+from flang_passes.support.runtime import C_TYPES, ROUTINES
+
+HEADERS = Path(shutil.which("flang")).resolve().parent.parent / "include/flang/Runtime"
+DECLARATION = re.compile(r"^(\S.*?) ?RTDE(?:CL|F)\((\w+)\)\(([^;{]*)\);", re.MULTILINE)
+TYPE = re.compile(r"(?:const )?[\w:]+(?: [*&]+)?")
+
+
+@cache
+def declared():
+    # derived-api.h declares an `Assign` that the library does not define.
+    paths = [path for path in HEADERS.rglob("*.h") if path.name != "derived-api.h"]
+    text = "\n".join(path.read_text() for path in paths)
+    return {name: (result, parameters) for result, name, parameters in DECLARATION.findall(text)}
+
+
+@pytest.mark.skipif(not HEADERS.is_dir(), reason="Flang's headers are not installed")
+@pytest.mark.parametrize("name", ROUTINES)
+def test_signature(name):
+    result, parameters = declared()[name]
+    types = [TYPE.match(" ".join(text.split()))[0] for text in (result, *parameters.split(","))]
+    assert ROUTINES[name] == tuple(types)
+    assert {*types} <= {"void", *C_TYPES}
