@@ -28,6 +28,8 @@ _HOMES = {
     "ir.symbols": "Symbol Symbols string_attribute symbol_name",
     "ir.traversal": "walk",
     "passes.base": "Pass Pipeline Report",
+    "rewrite": "GreedyConfig Rewriter apply_conversion apply_greedily apply_once apply_to_ops"
+    " folded pattern",
     "support.functions": "declare_function outline_region",
     "verifier.api": "verify",
 }
@@ -38,18 +40,24 @@ __all__ = [
     "Dominance",
     "EditError",
     "Error",
+    "GreedyConfig",
     "Module",
     "Op",
     "Pass",
     "Pipeline",
     "Position",
     "Report",
+    "Rewriter",
     "Symbol",
     "Symbols",
     "acc",
     "add_argument",
     "add_block",
     "add_clause_operand",
+    "apply_conversion",
+    "apply_greedily",
+    "apply_once",
+    "apply_to_ops",
     "arith",
     "builtin",
     "cached_analysis",
@@ -69,6 +77,7 @@ __all__ = [
     "find",
     "fir",
     "fircg",
+    "folded",
     "forget_analyses",
     "func",
     "get_attribute",
@@ -93,6 +102,7 @@ __all__ = [
     "outline_region",
     "parse",
     "parse_file",
+    "pattern",
     "position",
     "region",
     "regions",
@@ -162,6 +172,16 @@ if TYPE_CHECKING:
     from flang_passes.ir.symbols import Symbol, Symbols, string_attribute, symbol_name
     from flang_passes.ir.traversal import walk
     from flang_passes.passes.base import Pass, Pipeline, Report
+    from flang_passes.rewrite import (
+        GreedyConfig,
+        Rewriter,
+        apply_conversion,
+        apply_greedily,
+        apply_once,
+        apply_to_ops,
+        folded,
+        pattern,
+    )
     from flang_passes.support.functions import declare_function, outline_region
     from flang_passes.verifier.api import verify
 else:

@@ -44,4 +44,5 @@ def forget_analyses(op: AnyOp) -> None:
     """Drop all that is known about a module, after it was edited with the bindings' own methods."""
     context = context_of(op.operation)
     context.edit_count += 1
-    caches(context).pop("symbols", None)
+    for name in "symbols", "index of reading":
+        caches(context).pop(name, None)

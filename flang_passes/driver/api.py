@@ -8,6 +8,7 @@ from typing import Literal
 
 from mlir import ir
 
+from flang_passes.analysis.cache import forget_analyses
 from flang_passes.driver.files import name_in_ir, read_file
 from flang_passes.driver.manager import PassManager
 from flang_passes.driver.pipeline import MODULE, Item, Nest, PipelineBuilder
@@ -73,6 +74,7 @@ def run(
         items += builder.from_list(entry) if isinstance(entry, str) else builder.anchored([entry])
     diagnostics: list[Diagnostic] = []
     manager = PassManager(module, diagnostics.append, verify_each, lambda kind, name: remarks)
+    forget_analyses(module)  # The caller may have gone round the editing helpers.
     manager.run(Nest(MODULE, items))
     return diagnostics
 

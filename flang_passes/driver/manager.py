@@ -69,7 +69,6 @@ class PassManager:
         for kind, group in groupby(pipeline.steps(nest), _runner):
             if kind is None:
                 ours = list(group)
-                forget_analyses(self.module)
                 with indexed(self.module.operation) if _all_use_helpers(ours) else nullcontext():
                     self._run_nested(ours, [self.module.operation], 0)
             else:
@@ -159,6 +158,8 @@ class PassManager:
                     if is_built_in(action):
                         raise Crash(f"internal error: {what}", position_of(location)) from error
                     raise PluginCrash(what, position_of(location)) from error
+        if context.index is None:
+            forget_analyses(self.module)
         if symbols := self._symbols:
             (op,) = targets
             return lambda: None if is_erased(op) else verify_op(self.module, op, symbols)

@@ -124,6 +124,32 @@ def visit(
     run_visitor(root, visitor(), post_order=post_order)
 
 
+def all_ops(root: ir.Operation, *, post_order: bool = False) -> list[ir.Operation]:
+    """An op and every op inside it."""
+    if not len(root.regions):
+        return [root]
+    found: list[ir.Operation] = []
+
+    def visitor() -> Visitor:
+        append, advance = found.append, ADVANCE
+        while True:
+            append((yield advance))
+
+    run_visitor(root, visitor(), post_order=post_order)
+    return found
+
+
+def ops_of_block(block: ir.Block) -> list[ir.Operation]:
+    # Iterating makes an OpView of each op, and so imports the Python module of its dialect.
+    found = []
+    after = ir.InsertionPoint.after
+    op = ir.InsertionPoint.at_block_begin(block).ref_operation
+    while op is not None:
+        found.append(op)
+        op = after(op).ref_operation
+    return found
+
+
 @cache
 def _c_function(name: str, arity: int) -> Any:
     """A function of MLIR's C API. Each of its handles is one pointer."""

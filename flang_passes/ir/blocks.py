@@ -62,11 +62,15 @@ def move_block(block: ir.Block, destination: ir.Region | ir.Block) -> None:
         return
     if _holds(block, new):
         raise EditError(f"cannot move a region of '{old.name}' into itself")
+    ops = ops_in(block)
+    for op in ops:
+        for listener in changes.listeners(op):
+            listener.before_leave(op, old)
     if isinstance(destination, ir.Block):
         bindings.move_block_before(block, destination)
     else:
         block.append_to(destination)
-    for op in ops_in(block):
+    for op in ops:
         changes.note_moved(op)
     changes.note_modified(old)
     changes.note_modified(new)

@@ -1,64 +1,162 @@
-"""The ops of a module by name, so that a pass with nothing to do costs nothing."""
+"""The ops of a module by name, so that a search visits only the functions that have its ops."""
 
 from __future__ import annotations
 
-from collections import defaultdict
-from collections.abc import Collection, Iterator
+import sys
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
+from itertools import compress
+from operator import attrgetter
 
 from mlir import ir
 
 from flang_passes.ir import bindings
 from flang_passes.ir.changes import Listener, listening
-from flang_passes.ir.context import context_of
+from flang_passes.ir.context import caches, context_of
+
+# Most ops have one of these names. A handle to each would take more memory than the op.
+_NOT_KEPT = frozenset(
+    "arith.addi arith.cmpi arith.constant arith.muli arith.select arith.subi fir.convert fir.load"
+    " fir.shape fir.store fir.undefined fir.insert_value fir.result hlfir.designate".split()
+)
+_name_of = attrgetter("name")
+
+Inspector = Callable[[list[ir.Operation], list[str]], None]
+"""Is shown ops, in the order of the text, and their names."""
+
+
+class Part:
+    """An op at the top of the module, usually a function, with the ops in it."""
+
+    __slots__ = ("in_order", "kept", "kept_names", "names", "new_names", "op")
+
+    def __init__(self, op: ir.Operation, inspect: Inspector | None = None) -> None:
+        self.op = op
+        self.read(inspect)
+
+    def read(self, inspect: Inspector | None = None) -> None:
+        ops = bindings.all_ops(self.op)
+        names = list(map(_name_of, ops))
+        if inspect:
+            inspect(ops, names)
+        is_kept = [name not in _NOT_KEPT for name in names]
+        self.kept = list(compress(ops, is_kept))
+        self.kept_names = list(map(sys.intern, compress(names, is_kept)))
+        self.names = set(map(sys.intern, set(names)))
+        """These may have ops here. Others have none."""
+        self.new_names: set[str] = set()
+        """Ops of these were inserted or moved since `read`."""
+        self.in_order = True
+
+    def ops_named(self, names: Collection[str]) -> list[ir.Operation] | None:
+        """In the order of the text. None if such ops are not kept."""
+        if not _NOT_KEPT.isdisjoint(self.names.intersection(names)):
+            return None
+        if not self.in_order or not self.new_names.isdisjoint(names):
+            self.read()
+        erased, address = context_of(self.op).erased, bindings.address
+        found = compress(self.kept, map(names.__contains__, self.kept_names))
+        return [op for op in found if address(op) not in erased]
 
 
 class NameIndex(Listener):
-    """Built by one walk, when first asked. Edits only mark the names whose order they upset."""
+    """Built by one walk, when first asked. After edits, only the parts concerned are read again."""
 
     def __init__(self, root: ir.Operation) -> None:
         self.root = root
-        self._ops: list[ir.Operation] = []
-        self._positions: dict[str, list[int]] = {}
-        self._new_names: set[str] = set()
-        """The names of the ops that were inserted or moved since the walk."""
-        self._in_order = False
+        self._parts: dict[ir.Operation, Part] = {}
+        self._ordered: list[Part] | None = None
+        self._inserted: list[ir.Operation] = []
+        self._moved: list[tuple[ir.Operation, ir.Operation | None]] = []
+        """Each with the top op that it was in."""
+        self._left = root
+        """The op that the last op to be moved or erased was in."""
+        self._last_source: tuple[ir.Operation, ir.Operation | None] = root, None
 
-    def may_have(self, names: Collection[str]) -> bool:
-        """False if no op of the module has one of these names."""
-        if not self._ops:
-            self._build()
-        return any(name in self._positions or name in self._new_names for name in names)
+    def parts(self, inspect: Inspector | None = None) -> list[Part]:
+        """In the order of the text. `inspect` sees those that are read for the first time."""
+        self._catch_up()
+        if self._ordered is None:
+            known = self._parts
+            tops = bindings.ops_of_block(self.root.regions[0].blocks[0])
+            self._ordered = [known.get(op) or Part(op, inspect) for op in tops]
+            self._parts = {part.op: part for part in self._ordered}
+        return self._ordered
 
-    def ops_named(self, names: Collection[str]) -> list[ir.Operation]:
-        """In the order of the text."""
-        if not self._in_order or not self._new_names.isdisjoint(names):
-            self._build()
-        positions = sorted(at for name in names for at in self._positions.get(name, ()))
-        erased, address = context_of(self.root).erased, bindings.address
-        return [op for at in positions if address(op := self._ops[at]) not in erased]
+    def part_of(self, op: ir.Operation) -> Part | None:
+        """The part that an op is, or is in."""
+        if not self._parts:
+            self.parts()
+        self._catch_up()
+        top = self._top(op, {})
+        return None if top is None else self._parts.get(top)
 
-    def _build(self) -> None:
-        ops: list[ir.Operation] = []
-        positions: defaultdict[str, list[int]] = defaultdict(list)
+    def _top(self, op: ir.Operation, known: dict[ir.Block, ir.Operation]) -> ir.Operation | None:
+        blocks: list[ir.Block] = []
+        while op.attached and (parent := op.parent) is not None:
+            top = op if parent == self.root else known.get(block := op.block)
+            if top is not None:
+                known.update(dict.fromkeys(blocks, top))
+                return top
+            blocks.append(block)
+            op = parent
+        return None
 
-        def visitor() -> bindings.Visitor:
-            advance = bindings.ADVANCE
-            while True:
-                op = yield advance
-                positions[op.name].append(len(ops))
-                ops.append(op)
+    def _catch_up(self) -> None:
+        """Mark the parts that were edited. An edit only notes its op, to stay cheap."""
+        if not self._inserted and not self._moved:
+            return
+        tops: dict[ir.Block, ir.Operation] = {}
+        for op in self._inserted:
+            self._arrived(op, self._top(op, tops))
+        for op, old_top in self._moved:
+            top = self._top(op, tops)
+            has_regions = len(op.regions) > 0
+            if part := self._arrived(op, top):
+                part.in_order &= not has_regions
+                if has_regions and top != op and (old_top is None or top != old_top):
+                    part.names.update(map(_name_of, bindings.all_ops(op)))
+            if old_top is not None and (old := self._parts.get(old_top)):
+                old.new_names.add(op.name)
+                old.in_order &= not has_regions
+        self._inserted, self._moved = [], []
 
-        bindings.run_visitor(self.root, visitor())
-        self._ops, self._positions, self._new_names, self._in_order = ops, positions, set(), True
+    def _arrived(self, op: ir.Operation, top: ir.Operation | None) -> Part | None:
+        if top is None:
+            return None
+        if top == op:
+            self._ordered = None
+            self._parts.pop(op, None)
+        if part := self._parts.get(top):
+            part.names.add(name := op.name)
+            part.new_names.add(name)
+        return part
 
     def on_insert(self, op: ir.Operation) -> None:
-        self._new_names.add(op.name)
+        if self._parts:
+            self._inserted.append(op)
+        else:
+            self._ordered = None
+
+    def before_leave(self, op: ir.Operation, parent: ir.Operation) -> None:
+        self._left = parent
+        if parent == self.root:
+            self._ordered = None
 
     def on_move(self, op: ir.Operation) -> None:
-        self._new_names.add(op.name)
+        if not self._parts:
+            return
+        # Asked now, since the op that it left may be erased later.
+        if self._last_source[0] != self._left:
+            self._last_source = self._left, self._top(self._left, {})
+        self._moved.append((op, self._last_source[1]))
         if len(op.regions):
-            self._in_order = False
+            self._last_source = self.root, None
+
+
+def keep_for_first_passes(index: NameIndex) -> None:
+    """Let `indexed` go on with the index that reading made. `forget_analyses` drops it."""
+    caches(index.root.context)["index of reading"] = index, context_of(index.root).edit_count
 
 
 @contextmanager
@@ -66,8 +164,11 @@ def indexed(root: ir.Operation) -> Iterator[None]:
     """Let `find` use an index. Meanwhile every edit must go through the editing helpers."""
     context = context_of(root)
     outer = context.index
+    index, edit_count = caches(context).pop("index of reading", (None, None))
+    if edit_count != context.edit_count:
+        index = NameIndex(root)
     try:
-        with listening(context, NameIndex(root)) as context.index:
+        with listening(context, index) as context.index:
             yield
     finally:
         context.index = outer

@@ -13,18 +13,12 @@ from mlir import ir
 from flang_passes.ir import Value, bindings
 from flang_passes.ir.bindings import ADVANCE, SKIP, Visitor, run_visitor
 from flang_passes.ir.handles import AnyOp, AnyView, Kind, View, classes_of, live
+from flang_passes.ir.index import NameIndex, Part
 
 
 def walk(root: AnyOp, *, post_order: bool = False) -> list[ir.Operation]:
     """An op and every op inside it, in the order of the text, or else inner ops first."""
-    found: list[ir.Operation] = []
-
-    def visitor() -> Visitor:
-        while True:
-            found.append((yield ADVANCE))
-
-    run_visitor(live(root), visitor(), post_order=post_order)
-    return found
+    return bindings.all_ops(live(root), post_order=post_order)
 
 
 @overload
@@ -40,15 +34,33 @@ def find(
 ) -> list[Any]:
     """The ops of `walk` that are of these kinds. In pre-order, those in `skip` are not entered."""
     root, classes = live(root), classes_of(kinds)
-    index = getattr(root.context, "index", None)
-    if index is not None and not index.may_have(classes):
-        return []
-    if index is not None and root == index.root and skip == () and not post_order:
-        found = index.ops_named(classes)
+    skip = classes_of(tuple(skip)) if isinstance(skip, list | tuple | set) else skip
+    index: NameIndex | None = getattr(root.context, "index", None)
+    if index is None or (root == index.root and root.name in classes):
+        found = _search(root, classes, skip, post_order)
+    elif root == index.root:
+        parts = (part for part in index.parts() if not part.names.isdisjoint(classes))
+        found = [op for part in parts for op in _search_part(part, classes, skip, post_order)]
+    elif (part := index.part_of(root)) is not None and part.names.isdisjoint(classes):
+        found = []
+    elif part is not None and part.op == root and root.name not in skip:
+        found = _search_part(part, classes, skip, post_order)
     else:
-        skip = classes_of(tuple(skip)) if isinstance(skip, list | tuple | set) else skip
         found = _search(root, classes, skip, post_order)
     return [op if (view := classes[op.name]) is None else view(op) for op in found]
+
+
+def _search_part(
+    part: Part, wanted: Collection[str], skip: Container[Kind], post_order: bool
+) -> list[ir.Operation]:
+    if (name := part.op.name) in skip:
+        return [part.op] if name in wanted else []
+    skips_some = skip != {} and any(name in skip for name in part.names)
+    found = None if skips_some else part.ops_named(wanted)
+    # Ops without regions come in the same order either way.
+    if found is None or (post_order and any(len(op.regions) for op in found)):
+        return _search(part.op, wanted, skip, post_order)
+    return found
 
 
 def _search(
@@ -114,15 +126,8 @@ def ops_in(block: ir.Block, *kinds: str) -> list[ir.Operation]: ...
 def ops_in(block: ir.Block, *kinds: type[AnyView]) -> list[AnyView]: ...
 def ops_in(block: ir.Block, *kinds: Kind) -> list[Any]:
     """The ops directly in a block: all, or those of these kinds."""
-    # Iterating makes an OpView of each op, and so imports the Python module of its dialect.
-    found = []
-    after = ir.InsertionPoint.after
-    op = first_op(block)
-    if op is not None:
-        live(op)
-    while op is not None:
-        found.append(op)
-        op = after(op).ref_operation
+    if found := bindings.ops_of_block(block):
+        live(found[0])
     return _of_kinds(found, kinds)
 
 

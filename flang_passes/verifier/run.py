@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from functools import cache
+from itertools import compress
 from typing import Any
 
 from mlir import ir
@@ -15,11 +16,13 @@ from mlir import ir
 from flang_passes.dialects.spec import DIALECTS, op_spec
 from flang_passes.ir import bindings
 from flang_passes.ir.changes import Changes
+from flang_passes.ir.context import context_of
 from flang_passes.ir.errors import Error, InvalidOperation, NativeError, from_native
+from flang_passes.ir.index import NameIndex, keep_for_first_passes
 from flang_passes.ir.lexer import deep_recursion
 from flang_passes.ir.module import Module, in_allocation_scope
 from flang_passes.ir.symbols import Symbols
-from flang_passes.ir.traversal import ops_in, walk
+from flang_passes.ir.traversal import find, ops_in, walk
 from flang_passes.verifier.checks import Checks, checks_of, structure
 from flang_passes.verifier.checks.scopes import ISOLATED_UPSTREAM, Scopes
 from flang_passes.verifier.checks.subject import Session, Subject, attribute_at
@@ -67,47 +70,61 @@ def verify_read(module: Module, fresh: bytearray, forward_references: bool) -> N
     value is used before its definition.
     """
     run = _Run(module)
-    unseen, by_string, notable = _survey(module.operation, fresh)
-    for op in unseen:
+    survey, index = _Survey(fresh), NameIndex(module.operation)
+    survey.inspect([module.operation], [module.operation.name])
+    index.parts(survey.inspect)
+    assert survey.flang_ops == len(fresh), "the reader and the verifier count different ops"
+    for op in survey.unseen:
         run.check_signature(op)
-    run.check_signatures(by_string)
-    run.check_structure(notable)
-    for op in walk(module.operation)[1:] if forward_references else run.enclosed(notable):
+    run.check_signatures(survey.by_string)
+    related = survey.related
+    run.check_structure(related)
+    for op in walk(module.operation)[1:] if forward_references else run.enclosed(related):
         run.scopes.check_operands(op)
-    run.check_context(notable)
+    run.check_context(related)
+    keep_for_first_passes(index)
 
 
-def _survey(root: ir.Operation, fresh: bytearray) -> tuple[list[ir.Operation], ...]:
-    """The ops with a new signature, those whose strings matter, and the notable ones."""
-    flags = iter(fresh)
-    unseen: list[ir.Operation] = []
-    by_string: list[ir.Operation] = []
-    notable: list[ir.Operation] = []
-    plans: dict[str, tuple[bool, bool, bool]] = {}
-    advance = ir.WalkResult.ADVANCE
+class _Survey:
+    """Sorts the ops of a module that was just read by what there is to check."""
 
-    def visit(op: ir.Operation) -> ir.WalkResult:
-        try:
-            ours, reads_strings, is_notable = plans[op.name]
-        except KeyError:
-            kind = _kind(op.name)
-            # An op that MLIR knows has regions either always or never.
-            is_notable = kind.notable or not kind.known or len(op.regions) > 0
-            ours, reads_strings = kind.ours, kind.checks.reads_strings
-            plans[op.name] = ours, reads_strings, is_notable
-            if not ours:
-                unseen.append(op)
-        if ours:
-            if next(flags, 1):
-                unseen.append(op)
-            elif reads_strings:
-                by_string.append(op)
-        if is_notable:
-            notable.append(op)
-        return advance
+    def __init__(self, fresh: bytearray) -> None:
+        self.unseen: list[ir.Operation] = []
+        """Those with a signature that no earlier op has."""
+        self.by_string: list[ir.Operation] = []
+        """Those whose checks read the strings in them."""
+        self.related: list[ir.Operation] = []
+        """Those that have regions, or whose checks look at other ops."""
+        self.flang_ops = 0
+        self._fresh = fresh
+        self._met: set[str] = set()
+        self._ours: set[str] = set()
+        self._reading_strings: set[str] = set()
+        self._relating: set[str] = set()
 
-    bindings.visit(root, visit)
-    return unseen, by_string, notable
+    def inspect(self, ops: list[ir.Operation], names: list[str]) -> None:
+        if not self._met.issuperset(names):
+            for op, name in zip(ops, names, strict=True):
+                if name not in self._met:
+                    self._meet(op, name)
+        ours = list(compress(ops, map(self._ours.__contains__, names)))
+        start, self.flang_ops = self.flang_ops, self.flang_ops + len(ours)
+        self.unseen += compress(ours, self._fresh[start : self.flang_ops])
+        self.by_string += compress(ops, map(self._reading_strings.__contains__, names))
+        self.related += compress(ops, map(self._relating.__contains__, names))
+
+    def _meet(self, op: ir.Operation, name: str) -> None:
+        kind = _kind(name)
+        self._met.add(name)
+        if kind.spec is None:
+            self.unseen.append(op)
+        else:
+            self._ours.add(name)
+        if kind.checks.reads_strings:
+            self._reading_strings.add(name)
+        # An op that MLIR knows has regions either always or never.
+        if kind.looks_around or not kind.known or len(op.regions):
+            self._relating.add(name)
 
 
 @deep_recursion()
@@ -149,7 +166,7 @@ def verify_natively(module: ir.Operation) -> None:
 class _Kind:
     """What there is to check about the ops of one name."""
 
-    __slots__ = ("checks", "known", "notable", "ours", "placed", "related", "spec")
+    __slots__ = ("checks", "known", "looks_around", "ours", "placed", "related", "spec")
 
     def __init__(self, name: str) -> None:
         dialect = name.partition(".")[0]
@@ -160,7 +177,7 @@ class _Kind:
         self.placed = spec is not None and structure.cares_for_position(spec)
         self.related = [*self.checks.context, *self.checks.symbols]
         regions = spec is not None and spec.regions
-        self.notable = bool(self.placed or self.related or regions or name == "memref.alloca")
+        self.looks_around = bool(self.placed or self.related or regions or name == "memref.alloca")
         """Whether more than its signature and its operands can be wrong."""
 
 
@@ -244,7 +261,7 @@ class _Run:
             if kind.spec is None:
                 if len(op.regions):
                     branches += structure.check_upstream_regions(op)
-                elif kind.notable:
+                elif kind.looks_around:
                     structure.check_allocation_scope(op)
                 continue
             if kind.placed:
@@ -262,15 +279,12 @@ class _Run:
                     check(subject)
 
     def check_references(self) -> None:
-        referring: list[ir.Operation] = []
-        advance = ir.WalkResult.ADVANCE
-
-        def visit(op: ir.Operation) -> ir.WalkResult:
-            if _kind(op.name).checks.symbols:
-                referring.append(op)
-            return advance
-
-        bindings.visit(self.module.operation, visit)
+        root = self.module.operation
+        if (index := context_of(root).index) is None:
+            names = {op.name for op in walk(root)}
+        else:
+            names = {name for part in index.parts() for name in part.names}
+        referring = find(root, *(name for name in names if _kind(name).checks.symbols))
         for op in referring:
             for check in _kind(op.name).checks.symbols:
                 check(Subject(op, self.session))

@@ -1,9 +1,12 @@
 """Facts, analyses, and the edits of blocks, clauses and functions."""
 
+import contextlib
+import random
+
 import pytest
 
 import flang_passes as fp
-from flang_passes import Builder, EditError, arith, cf, find, fir, func, omp
+from flang_passes import Builder, EditError, cf, find, fir, func, omp
 from flang_passes.analysis.calls import symbol_references
 from flang_passes.dialects.clauses import clause_operand
 from flang_passes.ir.index import indexed
@@ -99,23 +102,38 @@ def test_the_symbol_table_follows_edits(s):
     assert table.lookup(s.call, "newer") == copy
 
 
-def test_the_index_gives_what_a_walk_gives(s):
-    def agree():
-        for names in ["fir.load"], ["fir.store", "arith.addi", "fir.load"], ["arith.constant"]:
-            for root in s.module, s.branch:
-                assert find(root, *names) == [op for op in fp.walk(root) if op.name in names]
+@pytest.mark.parametrize("seed", range(30))
+def test_the_index_gives_what_a_walk_gives(s, seed):
+    pick = random.Random(seed).choice
+    searches = [["fir.alloca"], ["fir.if", "fir.alloca", "func.func"], ["fir.load", "fir.call"]]
 
+    def edit():
+        inner = fp.walk(s.module)[1:]
+        op, anchor = pick(inner), pick(inner)
+        pick(
+            [
+                lambda: fir.alloca(Builder.before(anchor), "i32"),
+                lambda: fp.move_before(op, anchor),
+                lambda: fp.clone(op, Builder.before(anchor).point),
+                lambda: fp.move_blocks(op.regions[0], anchor.regions[0]),
+                lambda: len(inner) > 15 and fp.erase(op),
+            ]
+        )()
+
+    def search(root, names, options):
+        return [op.operation for op in find(root, *names, **options)]
+
+    context = s.module.operation.context
     with indexed(s.module.operation):
-        for edit in (
-            lambda: arith.constant(Builder.before(s.read), 1),
-            lambda: fp.move_before(s.branch, s.read),
-            lambda: fp.move_after(s.read, s.target),
-            lambda: fp.clone(s.branch, Builder.before(s.call).point),
-            lambda: fp.erase(s.target),
-        ):
-            agree()
-            edit()
-        agree()
+        for _ in range(25):
+            for _ in range(pick([1, 4])):
+                with contextlib.suppress(EditError, IndexError):
+                    edit()
+            root = pick([s.module, pick(fp.walk(s.module))])
+            names, options = pick(searches), pick([{}, {"post_order": True}, {"skip": ["fir.if"]}])
+            found, index, context.index = search(root, names, options), context.index, None
+            assert found == search(root, names, options)
+            context.index = index
 
 
 def test_split_and_inline_blocks(s):
