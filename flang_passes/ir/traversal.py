@@ -6,7 +6,7 @@ Where ops are asked for by class, as in `find(function, fir.Alloca)`, they come 
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Container, Iterable, Iterator
-from typing import Any, overload
+from typing import Any, TypeVar, overload
 
 from mlir import ir
 
@@ -14,6 +14,8 @@ from flang_passes.ir import Value, bindings
 from flang_passes.ir.bindings import ADVANCE, SKIP, Visitor, run_visitor
 from flang_passes.ir.handles import AnyOp, AnyView, Kind, View, classes_of, live
 from flang_passes.ir.index import NameIndex, Part
+
+Node = TypeVar("Node")
 
 
 def walk(root: AnyOp, *, post_order: bool = False) -> list[ir.Operation]:
@@ -253,13 +255,11 @@ def values_from_above(region: ir.Region) -> list[Value]:
     return [value for value in used if defining_block(value) not in blocks]
 
 
-def operands_first(
-    values: Iterable[Value], needs: Callable[[Value], Iterable[Value]]
-) -> list[Value]:
-    """These values and all that they need, each once, depth first and after what it needs."""
-    ordered: list[Value] = []
-    seen: set[Value] = set()
-    path: list[Value] = []
+def operands_first(values: Iterable[Node], needs: Callable[[Node], Iterable[Node]]) -> list[Node]:
+    """These values or ops and all that they need, each once, depth first, after what it needs."""
+    ordered: list[Node] = []
+    seen: set[Node] = set()
+    path: list[Node] = []
     pending = [iter(values)]
     while pending:
         if (value := next(pending[-1], None)) is None:
