@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from mlir import ir
 
-from flang_passes import Builder, Pass, Report, find, fir, to_type, type_of, types
+from flang_passes import Builder, Pass, Report, arith, find, fir, types
 
 
 @dataclass(frozen=True)
@@ -19,19 +19,14 @@ class InitReals(Pass):
     """What the variables start as."""
 
     def run(self, function: ir.Operation, report: Report) -> None:
-        for slot in find(function, "fir.alloca"):
-            variable = fir.variable_name(slot.result)
-            held = types.pointee(type_of(slot.result))
+        for slot in find(function, fir.Alloca):
+            variable, held = fir.variable_name(slot.result), slot.in_type
             if variable is None or not isinstance(types.scalar(held), types.Float):
                 continue
             if isinstance(held, types.Array):
                 report.missed(slot, f"'{variable}' is an array")
                 continue
             builder = Builder.after(slot)
-            number = ir.FloatAttr.get(to_type(held, function.context), self.value)
-            constant = builder.create(
-                "arith.constant", results=[held], attributes={"value": number}
-            )
-            fir.store(builder, constant.result, slot.result)
+            fir.store(builder, arith.constant(builder, self.value, held), slot.result)
             report.passed(slot, f"'{variable}' starts as {self.value}")
             report.count("variables initialised")
