@@ -8,19 +8,21 @@ enum attribute holds the enum's value.
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 from mlir import ir
 
 from flang_passes.dialects.grammar import Element, parse_format
 from flang_passes.dialects.spec import DIALECTS, AttributeSpec, Enum, attribute_spec, enum_spec
+from flang_passes.dialects.spelling import LLVM_22, MAIN, Spelling
 from flang_passes.dialects.type_parser import TypeParser, type_table
 from flang_passes.ir.context import caches
 from flang_passes.ir.lexer import WORD, quote, unquote
 from flang_passes.ir.symbols import Symbol as Symbol
 
 _NAME = re.compile(r"#\w+(?:\.\w+)?")
+_BRACKETED = "'<' value '>'"
 
 
 class Attribute(NamedTuple):
@@ -35,16 +37,39 @@ class Attribute(NamedTuple):
         (value,) = self.parameters.values()
         return value
 
-    def body(self) -> str:
+    def body(self, spelling: Spelling = LLVM_22) -> str:
         """The text after the attribute's name."""
         spec = _spec(self.name)
-        return _Writer(spec, self.parameters).write(parse_format(spec.format))
+        format = _BRACKETED if _is_bracketed(spec, spelling) else spec.format
+        return _Writer(spec, self.parameters, spelling).write(parse_format(format))
 
-    def __str__(self) -> str:
-        body = self.body()
+    def text(self, spelling: Spelling) -> str:
+        body = self.body(spelling)
         if not body or (body[0], body[-1]) == ("<", ">"):
             return f"#{self.name}{body}"
         return f"#{self.name.replace('.', '<', 1)}{body}>"
+
+    def __str__(self) -> str:
+        """As it is held in memory."""
+        return self.text(LLVM_22)
+
+    def changes(self) -> Iterator[tuple[str, str]]:
+        """The changes without which it cannot be written, each with the part that needs it."""
+        spec = _spec(self.name)
+        if spec.since:
+            yield spec.since, f"'#{self.name}'"
+        for name, value in self.parameters.items():
+            field = spec.parameters[name]
+            if field.since:
+                yield field.since, f"'{name}' in '#{self.name}'"
+            if field.kind.startswith("enum:"):
+                later = enum_spec(self.name.partition(".")[0], field.kind).since
+                words = [value] if isinstance(value, str) else value
+                yield from [(later[word], f"'{word}'") for word in words if word in later]
+
+
+def _is_bracketed(spec: AttributeSpec, spelling: Spelling) -> bool:
+    return bool(spec.bracketed_since) and spelling.has(spec.bracketed_since)
 
 
 def _spec(name: str) -> AttributeSpec:
@@ -122,11 +147,23 @@ class AttributeParser(TypeParser):
             self.fail("integer value too large", start)
         return number
 
+    def _unsigned(self) -> int:
+        start = self.pos
+        if not 0 <= (number := self.integer()) < 1 << 64:
+            self.fail("expected an unsigned 64-bit integer", start)
+        return number
+
     def enum_word(self, enum: Enum) -> str:
         start = self.pos
         word = unquote(self.string()) if self.at('"') else self.match(WORD)
+        for old, (new, change) in enum.renamed.items():
+            if word == new:
+                self.met(change)
+                return old
         if word not in enum.cases:
             self.fail(f"expected one of: {', '.join(enum.cases)}", start)
+        if word in enum.since:
+            self.met(enum.since[word])
         return str(word)
 
     def enum(self, enum: Enum) -> str | tuple[str, ...]:
@@ -162,14 +199,18 @@ class AttributeParser(TypeParser):
     def attribute_body(self, name: str) -> Attribute:
         """An attribute without its name, as an op's custom form has it."""
         spec = _spec(name)
-        if spec.main:
-            self.met_main_spelling()
+        format = spec.format
+        if spec.since:
+            self.met(spec.since)
+        if spec.bracketed_since and self.at("<"):
+            self.met(spec.bracketed_since)
+            format = _BRACKETED
         values = {
             parameter: default_value(field.kind, field.default)
             for parameter, field in spec.parameters.items()
             if field.default is not None
         }
-        self._elements(spec, parse_format(spec.format), values)
+        self._elements(spec, parse_format(format), values)
         return Attribute(name, values)
 
     def _elements(
@@ -195,6 +236,8 @@ class AttributeParser(TypeParser):
                 self.fail(f"duplicate or unknown struct parameter name: {key}", start)
             seen.add(key)
             self.expect("=")
+            if spec.parameters[key].since:
+                self.met(spec.parameters[key].since)
             values[key] = self._parameter(spec, spec.parameters[key].kind)
         for key, field in spec.parameters.items():
             if not field.optional and key not in seen:
@@ -205,9 +248,8 @@ class AttributeParser(TypeParser):
             return [] if self.at("]") else self.commas(lambda: self._parameter(spec, kind[1:-1]))
         if kind[0] == "#":
             start = self.pos
-            if self.next_word() and (bare := _spec(kind[1:])).format == "'(' value ')'":
-                # The latest LLVM leaves out the parentheses, as in `device_type = any`.
-                self.met_main_spelling()
+            if self.next_word() and (bare := _spec(kind[1:])).bracketed_since:
+                self._met_bare_enum(bare)
                 return self._parameter(bare, bare.parameters["value"].kind)
             inner = self.dialect_attribute() or self.attribute_body(kind[1:])
             if inner.name != kind[1:]:
@@ -219,8 +261,30 @@ class AttributeParser(TypeParser):
             return f"{self.integer()} : {self.type() if self.accept(':') else 'i64'}"
         if kind == "string":
             return unquote(self.string())
-        simple = {"bool": self.boolean, "number": self._number, "symbol": self.symbol}
+        simple: dict[str, Callable[[], Any]] = {
+            "bool": self.boolean,
+            "location": self.location_value,
+            "number": self._number,
+            "symbol": self.symbol,
+            "unsigned": self._unsigned,
+        }
         return simple.get(kind, self.type)()
+
+    def _met_bare_enum(self, spec: AttributeSpec) -> None:
+        """A word alone where a parameter is an enum attribute, as in `device_type = any`."""
+        if spec.format != "value":
+            self.met(MAIN)
+            self.met(spec.bracketed_since)
+        elif self.pos == self.end + 1:
+            # LLVM 22 prints two spaces here, but people type one.
+            self.perhaps_met(spec.bracketed_since)
+
+    def perhaps_met(self, change: str) -> None:
+        """Called for what shows a change only in a file that is in main's spelling anyway."""
+
+    def location_value(self) -> str:
+        self.expect("loc")
+        return "loc" + (self.bracketed() if self.at("(") else self.expected("'(' in location"))
 
 
 def space_before(literal: str, after_punctuation: bool) -> bool:
@@ -231,8 +295,9 @@ def space_before(literal: str, after_punctuation: bool) -> bool:
 
 
 class _Writer:
-    def __init__(self, spec: AttributeSpec, values: Mapping[str, Any]) -> None:
+    def __init__(self, spec: AttributeSpec, values: Mapping[str, Any], spelling: Spelling) -> None:
         self.spec = spec
+        self.spelling = spelling
         self.values = values
         self.space = True
         self.after_punctuation = False
@@ -254,19 +319,26 @@ class _Writer:
         if element.kind == "variable":
             return " " * space + self._value(self.spec.parameters[name].kind, self.values[name])
         return ", ".join(
-            f"{key} = {self._value(field.kind, value)}"
+            f"{key} = {self._member(field.kind, value)}"
             for key, field in self.spec.parameters.items()
             if (value := self.values.get(key)) is not None
             and (field.default is None or value != default_value(field.kind, field.default))
         )
 
+    def _member(self, kind: str, value: Any) -> str:
+        """In a struct, an enum attribute goes without its brackets."""
+        if kind[0] == "#" and _is_bracketed(_spec(kind[1:]), self.spelling):
+            return str(value)
+        return self._value(kind, value)
+
     def _value(self, kind: str, value: Any) -> str:
         if kind[0] == "[":
             return ", ".join(self._value(kind[1:-1], item) for item in value)
         if kind[0] == "#":
-            return enum_attribute(kind[1:], value).body()
+            return enum_attribute(kind[1:], value).body(self.spelling)
         if kind.startswith("enum:") and not isinstance(value, str):
-            return enum_spec(self.spec.name.partition(".")[0], kind).separator.join(value)
+            enum = enum_spec(self.spec.name.partition(".")[0], kind)
+            return enum.separator.join([enum.spelt(word, self.spelling) for word in value])
         if kind == "bool":
             return "true" if value else "false"
         return quote(value) if kind == "string" else str(value)

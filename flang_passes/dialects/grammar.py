@@ -1,15 +1,16 @@
 """The notation in which the tables give the token order of an op or an attribute.
 
-'word'            a keyword or punctuation; '' asks for no space before what follows
+'word'            a keyword or punctuation; '' asks for no space before what follows, ' ' for one
 name              an operand group, attribute, region or parameter; OPERANDS, RESULTS: all
 {}  attributes{}  the attribute dictionary, bare or after its keyword
 [ a b! | c ]      a and b if the anchor b is there, else c
 any(a | b)        clauses, each at most once and in any order
 type(name)        the types of a group
 stripped(name)    the same without the type's name, as in `<i32>`
+qualified(name)   an attribute in full, as in `#acc.par_dim<thread_x>`
 signature(a b)    the types of a and b, as a function type
 Name(a b)         a directive that is written by hand
-main(a b)         a and b in LLVM main's spelling, and nothing in LLVM 22's
+@change(a b)      a and b in the spellings that have this change, and nothing in the others
 """
 
 from __future__ import annotations
@@ -22,7 +23,7 @@ from typing import NamedTuple
 
 class Element(NamedTuple):
     kind: str
-    """One of literal, variable, dictionary, optional and call."""
+    """One of literal, variable, dictionary, optional, call and change."""
     name: str = ""
     branches: tuple[tuple[Element, ...], ...] = ()
     anchor: bool = False
@@ -36,7 +37,7 @@ class Element(NamedTuple):
 
 @cache
 def parse_format(text: str) -> tuple[Element, ...]:
-    return _branches(iter(re.findall(r"'[^']*'|\w*\{\}|\w+\(?|\S", text)))[0]
+    return _branches(iter(re.findall(r"'[^']*'|\w*\{\}|@[\w-]+\(|\w+\(?|\S", text)))[0]
 
 
 def _branches(tokens: Iterator[str]) -> tuple[tuple[Element, ...], ...]:
@@ -55,6 +56,8 @@ def _branches(tokens: Iterator[str]) -> tuple[tuple[Element, ...], ...]:
             elements.append(Element("literal", token[1:-1]))
         elif token.endswith("{}"):
             elements.append(Element("dictionary", token[:-2]))
+        elif token[0] == "@":
+            elements.append(Element("change", token[1:-1], _branches(tokens)))
         elif token.endswith("("):
             elements.append(Element("call", token[:-1], _branches(tokens)))
         else:

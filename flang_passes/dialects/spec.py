@@ -1,18 +1,19 @@
 """The tables: what each op and attribute of Flang's dialects consists of.
 
 `tables/` is generated from LLVM 22. `overlays/` adds what its .td files leave to C++ and what
-LLVM main spells differently. A dialect is loaded when it is first asked for.
+LLVM has changed since. A dialect is loaded when it is first asked for.
 """
 
 from __future__ import annotations
 
 import json
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
-from importlib import import_module
 from typing import Any, NamedTuple
 
+from flang_passes.dialects import overlays
+from flang_passes.dialects.spelling import Spelling
 from flang_passes.ir.bindings import has_no_python_module
 from flang_passes.ir.context import UPSTREAM_DIALECTS
 
@@ -50,8 +51,10 @@ class Field(NamedTuple):
     """A builtin kind (`unit`, `i32`, `symbol`, ...), `enum:Name`, `#dialect.name` or `[kind]`."""
     optional: bool = False
     default: str | None = None
-    main: bool = False
-    """Whether LLVM 22 lacks it."""
+    since: str = ""
+    """The change that brought it, if LLVM 22 lacks it."""
+    discardable: bool = False
+    """Whether a spelling without that change can have it all the same, in the dictionary."""
 
 
 class Enum(NamedTuple):
@@ -61,13 +64,23 @@ class Enum(NamedTuple):
     """What stands between the words of a set of bits; empty for a plain enum."""
     groups: bool = False
     """Whether a word for several bits replaces the words for each."""
+    since: Mapping[str, str] = {}
+    """For each word that LLVM 22 lacks, the change that brought it."""
+    renamed: Mapping[str, tuple[str, str]] = {}
+    """For a word of LLVM 22, its new name and the change that gave it that."""
+
+    def spelt(self, word: str, spelling: Spelling) -> str:
+        new, change = self.renamed.get(word, (word, ""))
+        return new if spelling.has(change) else word
 
 
 class AttributeSpec(NamedTuple):
     name: str
     parameters: dict[str, Field]
     format: str
-    main: bool
+    since: str = ""
+    bracketed_since: str = ""
+    """For an enum, the change that gave it the format `<word>`."""
 
 
 class OpSpec:
@@ -93,8 +106,12 @@ class OpSpec:
         """Groups that must have the same types."""
         self.format: str | None = entry.get("format")
         """In the notation of `grammar`; `hand` if written by hand; None without a custom form."""
-        self.main: bool = entry.get("main", False)
-        """Whether LLVM 22 lacks the op."""
+        self.since: str = entry.get("since", "")
+        """The change that brought the op, if LLVM 22 lacks it."""
+        self.former_counts: dict[str, tuple[int, str]] = entry.get("former_counts", {})
+        """For an operand group, the most values that it could have before some change."""
+        self.former_types: dict[str, tuple[str, str]] = entry.get("former_types", {})
+        """For an operand group, the only type that it could have before some change."""
         self.operands_22: list[str] = entry.get("operands_22", list(self.operands))
         """The groups that LLVM 22 has."""
 
@@ -131,8 +148,7 @@ def table(dialect: str) -> Table:
     path = os.path.join(os.path.dirname(__file__), "tables", f"{dialect}.json")
     with open(path, encoding="ascii") as file:
         loaded: Table = json.load(file)
-    if dialect in ("fir", "acc", "omp"):
-        import_module(f"{__package__}.overlays.{dialect}").apply(loaded)
+    overlays.apply(dialect, loaded)
     return loaded
 
 
@@ -164,7 +180,7 @@ def attribute_spec(name: str) -> AttributeSpec | None:
     if (entry := _entry("attributes", name)) is None:
         return None
     parameters = {n: Field(**f) for n, f in entry["parameters"].items()}
-    return AttributeSpec(name, parameters, entry["format"], entry.get("main", False))
+    return AttributeSpec(name, **{**entry, "parameters": parameters})
 
 
 @cache

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from mlir import ir
 
 from flang_passes.dialects.spec import DIALECTS
+from flang_passes.dialects.spelling import MAIN
 from flang_passes.dialects.types import (
     Array,
     Box,
@@ -52,8 +53,14 @@ _WRAPPERS: dict[str, type[Wrapper]] = {
     **dict.fromkeys(("complex", "!fir.boxproc", "!fir.tdesc"), Wrapper),
     **dict.fromkeys(("!acc.private_type", "!omp.iterated"), Wrapper),
 }
-MAIN_TYPES = ("!acc.private_type", "!omp.iterated")
-"""The types that LLVM 22 lacks."""
+_AFFINITY_ENTRY = "!omp.affinity_entry_ty"
+LATER_TYPES = {
+    "!acc.private_type": MAIN,
+    "!omp.iterated": MAIN,
+    _AFFINITY_ENTRY: "omp-affinity",
+    ", corank:": "fir-corank",
+}
+"""What shows a type to be none of LLVM 22's, with the change that brought it."""
 
 _NOT_DATA = _fir("shape shapeshift slice field len ref tdesc")
 _NOT_FIELD = _NOT_DATA | _fir("boxchar shift")
@@ -84,8 +91,11 @@ def type_table(context: ir.Context) -> TypeTable:
     return table
 
 
-def type_of(subject: ir.Type | Value) -> Type:
-    """The structure of a type, or of a value's type."""
+def type_of(subject: ir.Type | Value | str) -> Type:
+    """The structure of a type, of a value's type, or of the text of a type."""
+    if isinstance(subject, str):
+        with deep_recursion():
+            return TypeParser(subject, TypeTable()).whole_type()
     native = subject if isinstance(subject, ir.Type) else subject.type
     try:
         known: Type = caches(native.context)["structured types"][native]
@@ -122,8 +132,8 @@ class TypeParser(Lexer):
         """A builtin container, or a type of an upstream dialect. MLIR looks inside it."""
         return Plain(name, self.bracketed() if self.at("<") else "")
 
-    def met_main_spelling(self) -> None:
-        """Called for whatever LLVM 22 could not read."""
+    def met(self, change: str) -> None:
+        """Called for whatever LLVM 22 could not read, with the change that brought it."""
 
     def types(self) -> list[Type]:
         return self.commas(self.type)
@@ -181,22 +191,22 @@ class TypeParser(Lexer):
 
     def parametric_type(self, name: str, start: int) -> Type:
         """The `<...>` of a type whose name has been read."""
-        known = ("!fir.char", "!fir.array", "!fir.vector", "!hlfir.expr")
+        known = ("!fir.char", "!fir.array", "!fir.vector", "!hlfir.expr", _AFFINITY_ENTRY)
         if name not in _NUMBERED and name not in _WRAPPERS and name not in known:
             dialect, _, mnemonic = name[1:].partition(".")
             self.fail(f"unknown type '{mnemonic}' in dialect '{dialect}'", start)
-        if name in MAIN_TYPES:
-            self.met_main_spelling()
+        if name in LATER_TYPES:
+            self.met(LATER_TYPES[name])
         self.expect("<")
         found: Type
         if name in _NUMBERED:
             found = Numbered(name, self._count())
         elif name in _WRAPPERS:
-            element = self._element(name)
-            volatile = name in ("!fir.ref", "!fir.box", "!fir.class") and self.accept(",")
-            if volatile:
-                self.expect("volatile")
-            found = _WRAPPERS[name](name, element, volatile)
+            found = self._wrapper(name)
+        elif name == _AFFINITY_ENTRY:
+            address = self.type()
+            self.expect(",")
+            found = Plain(name, f"<{address}, {self.type()}>")
         elif name == "!fir.char":
             kind = self._count()
             length = (None if self.accept("?") else self.integer()) if self.accept(",") else 1
@@ -211,6 +221,21 @@ class TypeParser(Lexer):
             found = self._array()
         self.expect(">")
         return found
+
+    def _wrapper(self, name: str) -> Wrapper:
+        element, volatile, corank = self._element(name), False, 0
+        is_box = _WRAPPERS[name] is Box
+        while (is_box or name == "!fir.ref") and self.accept(","):
+            if is_box and not corank and self.accept("corank"):
+                self.met("fir-corank")
+                self.expect(":")
+                corank = self._count()
+            else:
+                if volatile:
+                    self.expected("'>'")
+                self.expect("volatile")
+                volatile = True
+        return _WRAPPERS[name](name, element, volatile, corank)
 
     def _count(self) -> int:
         start = self.pos

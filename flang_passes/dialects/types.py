@@ -101,9 +101,13 @@ class Wrapper(Type):
     name: str
     element: Type
     volatile: bool = False
+    corank: int = 0
+    """Of a coarray's descriptor."""
 
     def spell(self, enclosing: frozenset[Record]) -> str:
-        return f"{self.name}<{self.element.spell(enclosing)}{', volatile' * self.volatile}>"
+        volatile = ", volatile" if self.volatile else ""
+        corank = f", corank:{self.corank}" if self.corank else ""
+        return f"{self.name}<{self.element.spell(enclosing)}{volatile}{corank}>"
 
 
 class Pointer(Wrapper):

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import os
 import warnings
-from typing import Literal
 
 from mlir import ir
 
 from flang_passes.analysis.cache import forget_analyses
+from flang_passes.dialects.spelling import Syntax
 from flang_passes.driver.files import name_in_ir, read_file
 from flang_passes.driver.manager import PassManager
 from flang_passes.driver.pipeline import MODULE, Item, Nest, PipelineBuilder
@@ -85,11 +85,11 @@ def to_text(
     generic: bool = False,
     debug_info: bool = False,
     local_scope: bool = False,
-    syntax: Literal["auto", "22", "main"] = "auto",
+    syntax: Syntax = "auto",
 ) -> str:
     """A module, or one op of a module, as `fir-opt` prints it."""
-    if syntax not in ("auto", "22", "main"):
-        raise ValueError(f"syntax must be 'auto', '22' or 'main', not {syntax!r}")
+    if syntax not in ("auto", "22", "main", "latest"):
+        raise ValueError(f"syntax must be 'auto', '22', 'main' or 'latest', not {syntax!r}")
     options = PrintOptions(generic, debug_info, local_scope, syntax)
     if isinstance(what, Module):
         return "".join(printed(what, options, trusted=False))

@@ -110,10 +110,10 @@ GROUPS = {
             default=DEFAULT_MARKER,
         ),
         Flag(
-            "--syntax=auto|22|main",
-            "Print LLVM 22's spelling or LLVM main's; auto keeps to 22 if it can.",
+            "--syntax=auto|22|main|latest",
+            "The spelling to print; auto keeps to that of the input if it can.",
             default="auto",
-            convert=_one_of("auto", "22", "main"),
+            convert=_one_of("auto", "22", "main", "latest"),
         ),
         _switch("--mlir-print-op-generic", "Print ops in generic form."),
         _switch("--mlir-print-debuginfo", "Print locations."),

@@ -25,7 +25,7 @@ def printed(
     lines = print_lines(
         module.operation if part is None else part,
         options,
-        main_spelling=module.main_spelling,
+        changes_read=module.changes,
         verified=trusted or options.generic or _is_valid(module),
         progress=progress,
     )

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import re
 from types import SimpleNamespace
-from typing import Literal
+
+from flang_passes.dialects.spelling import Syntax
 
 
 class Settings(SimpleNamespace):
@@ -28,7 +29,7 @@ class Settings(SimpleNamespace):
     split_input_file: str
     output_split_marker: str
     verify_diagnostics: str | None
-    syntax: Literal["auto", "22", "main"]
+    syntax: Syntax
     mlir_print_op_generic: bool
     mlir_print_debuginfo: bool
     mlir_print_local_scope: bool

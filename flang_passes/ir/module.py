@@ -19,11 +19,11 @@ class Module:
     def __init__(
         self,
         operation: ir.Operation,
-        main_spelling: bool = False,
+        changes: frozenset[str] = frozenset(),
         allow_unregistered_dialect: bool = False,
     ) -> None:
-        self.main_spelling = main_spelling
-        """Whether the text used a spelling that only LLVM main reads."""
+        self.changes = changes
+        """The names of the changes to LLVM 22's syntax that the text used."""
         self.allow_unregistered_dialect = allow_unregistered_dialect
         self.operation = operation
 

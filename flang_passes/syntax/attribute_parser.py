@@ -13,6 +13,7 @@ from mlir import ir
 
 from flang_passes.dialects.attributes import AttributeParser
 from flang_passes.dialects.spec import DIALECTS
+from flang_passes.dialects.spelling import MAIN
 from flang_passes.dialects.type_parser import type_table
 from flang_passes.dialects.types import Float, Integer, Plain, Type
 from flang_passes.ir.context import UPSTREAM_DIALECTS, Context
@@ -32,6 +33,7 @@ from flang_passes.syntax.form import UNIT, array, dictionary_text
 MAX_EXPANSION = 1000
 """How many times longer than the file its aliases may expand to, beyond `FREE_EXPANSION`."""
 FREE_EXPANSION = 1 << 26
+_LONGEST_LOCATION = 1 << 16
 
 SIGIL_NAME = re.compile(rf"[!#]{SUFFIX}", re.ASCII)
 _NUMBER = re.compile(r"-?[ \t]*(?:0x[0-9A-Fa-f]+|[0-9]+(?:\.[0-9]*(?:[eE][-+]?[0-9]+)?)?)")
@@ -57,7 +59,9 @@ class SourceParser(AttributeParser):
         super().__init__(text, type_table(context))
         self.context = context
         self.allow_unregistered = allow_unregistered
-        self.main_spelling = False
+        self.changes: set[str] = set()
+        """Those that the text has shown."""
+        self.possible_changes: set[str] = set()
         self.aliases: dict[str, Alias] = {}
         self.spelled: dict[Type, str] = {}
         self.type_offsets: dict[str, tuple[Type, int]] = {}
@@ -67,8 +71,15 @@ class SourceParser(AttributeParser):
         self._foreign: dict[str, Type] = {}
         self._budget = FREE_EXPANSION + MAX_EXPANSION * len(text)
 
-    def met_main_spelling(self) -> None:
-        self.main_spelling = True
+    def met(self, change: str) -> None:
+        self.changes.add(change)
+
+    def perhaps_met(self, change: str) -> None:
+        self.possible_changes.add(change)
+
+    def changes_met(self) -> frozenset[str]:
+        possible = self.possible_changes if MAIN in self.changes else ()
+        return frozenset(self.changes.union(possible))
 
     def spell(self, type: Type) -> str:
         """The text by which MLIR is to know a type."""
@@ -138,7 +149,9 @@ class SourceParser(AttributeParser):
 
     def foreign_type(self, name: str, start: int) -> Type:
         known = name[0] != "!" or self.check_dialect("type", name[1:], start)
-        text = name + (self.bracketed() if self.at("<") else "")
+        # `<{` opens the properties of the op, as in `fir.alloca !llvm.ptr <{pinned}>`.
+        has_parameters = self.at("<") and not self.text.startswith("<{", self.pos)
+        text = name + (self.bracketed() if has_parameters else "")
         if not known:
             return Plain(name, text[len(name) :])
         if text not in self._foreign:
@@ -263,6 +276,21 @@ class SourceParser(AttributeParser):
 
         self.listed("{", entry, "}")
         return entries
+
+    def location_value(self) -> str:
+        """A location inside an opaque attribute, where MLIR would not resolve an alias."""
+        start = self.pos
+        text = self.attribute()
+        while any(name in self.aliases for name in _REFERENCE.findall(text)):
+            text = _REFERENCE.sub(self._location_alias, text)
+            if len(text) > _LONGEST_LOCATION:
+                self.fail("this location expands to a size out of all proportion", start)
+        return text if text.startswith("loc(") else self.fail("expected a location", start)
+
+    def _location_alias(self, found: re.Match[str]) -> str:
+        """What an alias stands for. Inside another location, that has no `loc()` of its own."""
+        value = str(self.aliases[found[0]].value) if found[0] in self.aliases else found[0]
+        return value[4:-1] if found.start() and value.startswith("loc(") else value
 
     def location(self) -> str:
         """An optional `loc(...)`, with a space before it."""

@@ -71,7 +71,7 @@ class _Compiler:
         self.spec = spec
 
     def sequence(self, elements: Sequence[Element]) -> Step:
-        return _all([self.element(e) for e in elements if e.name or e.kind != "literal"])
+        return _all([self.element(e) for e in elements if e.name.strip() or e.kind != "literal"])
 
     def element(self, element: Element) -> Step:
         name = element.name
@@ -86,8 +86,10 @@ class _Compiler:
         if name == "any":
             return self.clauses(element.branches)
         arguments = element.branches[0]
-        if name == "main":
-            return self.main_only(arguments)
+        if element.kind == "change":
+            return self.changed(name, arguments)
+        if name == "qualified":
+            return self.variable(arguments[0].name)
         if name in ("type", "stripped"):
             return self.types(arguments[0].name, stripped=name == "stripped")
         if name == "signature":
@@ -168,7 +170,8 @@ class _Compiler:
         """Whether the text at hand begins with this element."""
         if element.kind == "literal":
             return lambda p: p.at(element.name)
-        opener = "{" if element.name in self.spec.regions else "%"
+        is_string = element.name in self.spec.attributes
+        opener = "{" if element.name in self.spec.regions else '"' if is_string else "%"
         return lambda p: p.at(opener)
 
     def optional(self, then: Sequence[Element], otherwise: Sequence[Element] = ()) -> Step:
@@ -195,17 +198,17 @@ class _Compiler:
 
         return step
 
-    def main_only(self, elements: Sequence[Element]) -> Step:
+    def changed(self, change: str, elements: Sequence[Element]) -> Step:
         inner = self.sequence(elements)
 
         def step(p: OpParser, op: Form) -> None:
             start = p.pos
             inner(p, op)
             if p.pos > start:
-                p.met_main_spelling()
+                p.met(change)
 
         return step
 
 
 def _keyword(clause: Sequence[Element]) -> str:
-    return _keyword(clause[0].branches[0]) if clause[0].kind == "call" else clause[0].name
+    return _keyword(clause[0].branches[0]) if clause[0].branches else clause[0].name

@@ -8,6 +8,7 @@ from functools import cache
 from flang_passes.dialects.attributes import space_before
 from flang_passes.dialects.grammar import Element, parse_format
 from flang_passes.dialects.spec import SEGMENTS, OpSpec
+from flang_passes.dialects.spelling import Spelling
 from flang_passes.dialects.types import Type
 from flang_passes.syntax import custom
 from flang_passes.syntax.form import Form
@@ -17,21 +18,21 @@ Step = Callable[[Writer, Form], None]
 
 
 @cache
-def format_printer(spec: OpSpec, main: bool) -> Step:
+def format_printer(spec: OpSpec, spelling: Spelling) -> Step:
     if spec.format == "hand":
         return custom.prints[spec.name]
-    elements = _spelled(parse_format(spec.format or ""), main)
+    elements = _spelled(parse_format(spec.format or ""), spelling)
     return _Compiler(spec, _variables(elements)).sequence(elements)
 
 
-def _spelled(elements: Iterable[Element], main: bool) -> tuple[Element, ...]:
+def _spelled(elements: Iterable[Element], spelling: Spelling) -> tuple[Element, ...]:
     """The format of one spelling."""
     kept: list[Element] = []
     for element in elements:
-        if (element.kind, element.name) == ("call", "main"):
-            kept += _spelled(element.branches[0], main) if main else ()
+        if element.kind == "change":
+            kept += _spelled(element.branches[0], spelling) if spelling.has(element.name) else ()
         else:
-            branches = [_spelled(branch, main) for branch in element.branches]
+            branches = [_spelled(branch, spelling) for branch in element.branches]
             kept.append(element._replace(branches=tuple(filter(None, branches))))
     return tuple(kept)
 
@@ -85,8 +86,8 @@ class _Compiler:
         return [lambda w, op: w.write(" "), step] if space else [step]
 
     def literal(self, text: str) -> list[Step]:
-        space = self.space and text and space_before(text, self.after_punctuation)
-        self.space = text not in ("", "<", "(", "{", "[")
+        space = self.space and text.strip() and space_before(text, self.after_punctuation)
+        self.space = text not in ("", " ", "<", "(", "{", "[")
         self.after_punctuation = not text[:1].isalpha()
         spaced = " " * bool(space) + text
         return [lambda w, op: w.write(spaced)]
@@ -127,6 +128,8 @@ class _Compiler:
         names = [argument.name for argument in element.branches[0] if argument.kind == "variable"]
         if element.name == "type":
             return lambda w, op: w.write(types_text(_types(op, names[0])))
+        if element.name == "qualified":
+            return lambda w, op: w.write(op.attributes[names[0]])
         if element.name == "stripped":
             return lambda w, op: w.write(_stripped(op.types[names[0]][0]))
         if element.name == "signature":

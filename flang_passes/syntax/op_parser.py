@@ -14,10 +14,11 @@ from flang_passes.dialects.spec import (
     group_sizes,
     op_spec,
 )
+from flang_passes.dialects.spelling import MAIN
 from flang_passes.dialects.types import Box, Function, Type
 from flang_passes.ir.context import Context
 from flang_passes.ir.lexer import BLOCK, SUFFIX, VALUE, quote
-from flang_passes.syntax import custom
+from flang_passes.syntax import changes, custom
 from flang_passes.syntax.attribute_parser import SourceParser, clean
 from flang_passes.syntax.form import (
     Argument,
@@ -127,6 +128,17 @@ class OpParser(SourceParser):
         if self.accept(keyword) if keyword else self.at("{"):
             self.dictionary(op.attributes)
 
+    def properties(self, op: Form) -> list[str]:
+        """Read `<{...}>`, and give the names in it."""
+        self.expect("<")
+        earlier = len(op.attributes)
+        names = list(self.dictionary(op.attributes))[earlier:]
+        self.expect(">")
+        for name in names:
+            if (field := op.spec.attributes.get(name)) and field.discardable:
+                self.met(field.since)
+        return names
+
     def attribute_of_kind(self, op: Form, name: str) -> str:
         """One of the op's own attributes, in the short form that a format gives it."""
         kind = op.spec.attributes[name].kind
@@ -161,13 +173,16 @@ class OpParser(SourceParser):
         terminator: str | None = None,
         block: bool = False,
         descriptors: Collection[str] = (),
+        located: bool = True,
     ) -> None:
         """Read a region. An op's regions must be read in their order.
 
-        `terminator` is added unless the region ends in one, and `block` makes a block if there is
-        none. An argument named in `descriptors` takes the type of its first use, if that is a box.
+        `terminator` is added unless the region ends in one, at the op's location if `located`.
+        `block` makes a block if there is none. An argument named in `descriptors` takes the type
+        of its first use, if that is a box.
         """
-        self._region(list(op.spec.regions).index(name), arguments, terminator, block, descriptors)
+        index = list(op.spec.regions).index(name)
+        self._region(index, arguments, terminator, block, descriptors, located)
 
     def _region(
         self,
@@ -176,6 +191,7 @@ class OpParser(SourceParser):
         terminator: str | None = None,
         block: bool = False,
         descriptors: Collection[str] = (),
+        located: bool = True,
     ) -> None:
         if self.probing:
             self.fail("a region")
@@ -201,7 +217,7 @@ class OpParser(SourceParser):
         if terminator and not (last and "terminator" in last.traits):
             implied = Form(op_spec(terminator) or self.fail(f"no op '{terminator}'"))
             self.fresh.append(self._is_new(implied))
-            where = self._file_location(*current.position or (0, 0))
+            where = self._file_location(*current.position or (0, 0)) if located else " loc(unknown)"
             pieces.append(f' "{terminator}"(){self._attributes(implied)} : () -> (){where}')
         self.out.place(self.pos, exactly=False)
         pieces.append("}")
@@ -223,8 +239,7 @@ class OpParser(SourceParser):
             self.fail(f"custom op '{spec.name}' has no custom assembly form", current.start)
         else:
             format_parser(spec)(self, op)
-        if any(values and group not in spec.operands_22 for group, values in op.operands.items()):
-            self.met_main_spelling()
+        self.changes.update(change for change, _ in changes.needed_by_operands(op))
         if hook := custom.after_reading.get(spec.name):
             hook(self, op)
         self._write(current, self.location())
@@ -254,14 +269,9 @@ class OpParser(SourceParser):
         values = self.listed("(", self.value, ")")
         if self.at("["):
             op.successors = self.listed("[", self.successor, "]")
-        if self.accept("<"):
-            if (
-                self.dictionary(op.attributes)
-                and not spec.attributes
-                and "segments" not in spec.traits
-            ):
-                self.op_error(op, "does not support properties")
-            self.expect(">")
+        has_own = spec.attributes or "segments" in spec.traits
+        if self.at("<") and self.properties(op) and not has_own:
+            self.op_error(op, "does not support properties")
         regions = self._open[-1].gaps
         if self.at("("):
             self.listed("(", lambda: self._region(len(regions)), ")")
@@ -307,7 +317,7 @@ class OpParser(SourceParser):
                 f" specified in attribute '{SEGMENTS}'",
             )
         if groups != spec.operands_22:
-            self.met_main_spelling()
+            self.met(MAIN)
         return dict(zip(groups, sizes, strict=True))
 
     def assign_results(self, op: Form, types: Sequence[Type]) -> None:
@@ -324,9 +334,8 @@ class OpParser(SourceParser):
 
     def _attributes(self, op: Form) -> str:
         spec, attributes = op.spec, op.attributes
+        self.changes.update(change for change, _ in changes.needed_by_attributes(op))
         for name, field in spec.attributes.items():
-            if field.main and name in attributes:
-                self.met_main_spelling()
             if not field.optional and (default := default_text(field)):
                 attributes.setdefault(name, default)
         if "segments" in spec.traits:
@@ -338,8 +347,6 @@ class OpParser(SourceParser):
         op, spec, pieces = current.form, current.form.spec, self.out.pieces
         for group in spec.operands:
             self.check_count(op.operands[group], op.types[group], current.start)
-        if spec.main:
-            self.met_main_spelling()
         values, types = op.all_operands(), op.operand_types()
         self.mention(values)
         for value, type in zip(values, types, strict=True) if self.watched else ():

@@ -3,20 +3,22 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from mlir import ir
 
-from flang_passes.dialects.spec import SEGMENTS, OpSpec, attribute_spec, group_sizes, op_spec
-from flang_passes.dialects.type_parser import MAIN_TYPES, type_table
+from flang_passes.dialects.spec import SEGMENTS, OpSpec, group_sizes, op_spec
+from flang_passes.dialects.spelling import LLVM_22, MAIN, Spelling
+from flang_passes.dialects.type_parser import type_table
 from flang_passes.ir.lexer import ParseError
-from flang_passes.syntax import custom
-from flang_passes.syntax.form import Body, Form, array, dense_array, dense_items, dictionary_text
+from flang_passes.syntax import changes, custom
+from flang_passes.syntax.form import Body, Form, array, dense_array, dense_items
 from flang_passes.syntax.format_printer import format_printer
 from flang_passes.syntax.native import NativeParser
-from flang_passes.syntax.writer import REGION, NeedsMain, Writer
+from flang_passes.syntax.writer import REGION, NeedsChange, Writer
 
 _OPERANDS = re.compile(r"\(([^)]*)\)(?:\[([^\]]*)\])? *")
+_NAME = re.compile(r"(?<![#!\w.])(?:[a-z]+\.[\w.]+(?![\w.]| =)|module\b)")
 _MALFORMED = (LookupError, ValueError, ParseError)
 
 
@@ -31,8 +33,8 @@ def outline(label: str, last: str) -> str:
 
 
 class OpPrinter:
-    def __init__(self, context: ir.Context, *, main: bool, generic: bool) -> None:
-        self.main = main
+    def __init__(self, context: ir.Context, *, spelling: Spelling, generic: bool) -> None:
+        self.spelling = spelling
         self.generic = generic
         self.parser = NativeParser("", type_table(context))
 
@@ -48,7 +50,7 @@ class OpPrinter:
                     return self._text(spec, rest, bodies, generic)
                 except _MALFORMED:
                     self.parser.depth = 0
-        w = Writer(self.parser, main=self.main, generic=True)
+        w = Writer(self.parser, spelling=self.spelling, generic=True)
         end = len(_OPERANDS.match(rest)[0].rstrip())  # type: ignore[index]
         w.write(f'"{name}"', rest[:end])
         _write_regions(w, bodies)
@@ -63,18 +65,45 @@ class OpPrinter:
         return Body(index, True, arguments, last, bare == "1")
 
     def _text(self, spec: OpSpec, rest: str, bodies: list[Body], generic: bool) -> str:
-        w = Writer(self.parser, main=self.main, generic=generic)
+        w = Writer(self.parser, spelling=self.spelling, generic=generic)
         op, location = self._take_apart(spec, rest, bodies)
         if hook := custom.before_printing.get(spec.name):
             hook(w, op)
-        if not self.main:
-            _check_expressible(op, rest)
+        if not self.spelling.latest:
+            self._require(spec.name, self._needs(op, rest))
         if generic:
             _write_generic(w, op)
         else:
             w.write(spec.name)
-            format_printer(spec, self.main)(w, op)
-        return w.finish(location)
+            format_printer(spec, self.spelling)(w, op)
+        return self._respelt(w.finish(location))
+
+    def other_line(self, line: str) -> str:
+        """A line that is none of Flang's ops, with the types and attributes in it spelt."""
+        if not self.spelling.latest:
+            name = _NAME.search(line)
+            self._require(name[0] if name else "", changes.needed_by_text(line, self.parser))
+        return self._respelt(line)
+
+    def _needs(self, op: Form, rest: str) -> Iterator[changes.Need]:
+        yield from changes.needed_by_operands(op)
+        yield from changes.needed_by_attributes(op)
+        if changes.may_have_changed(rest):
+            # Not `rest` itself, since a hook may have taken out what this spelling lacks.
+            types = map(str, op.operand_types() + op.result_types())
+            yield from changes.needed_by_text(
+                " ".join([*op.attributes.values(), *types]), self.parser
+            )
+
+    def _require(self, op: str, needs: Iterable[changes.Need]) -> None:
+        for change, what in needs:
+            if not self.spelling.has(change):
+                raise NeedsChange(change, op, what)
+
+    def _respelt(self, text: str) -> str:
+        if self.spelling == LLVM_22 or not changes.may_have_changed(text):
+            return text
+        return changes.respelt(text, self.spelling, self.parser)
 
     def _take_apart(self, spec: OpSpec, rest: str, bodies: list[Body]) -> tuple[Form, str]:
         op, parser = Form(spec), self.parser
@@ -100,37 +129,6 @@ class OpPrinter:
         return op, rest[parser.end :]
 
 
-def _main_only(text: str) -> str:
-    """A type or an attribute in the text that LLVM 22 lacks, if there is one."""
-    for found in re.finditer(r'"[^"]*"|(!\w+\.\w+)|#(acc|omp)[.<](\w+)', text):
-        spec = attribute_spec(f"{found[2]}.{found[3]}") if found[2] else None
-        if found[1] in MAIN_TYPES or (spec and spec.main):
-            return found[1] or f"#{found[2]}.{found[3]}"
-    return ""
-
-
-def check_upstream_line(line: str) -> None:
-    if ("#acc" in line or "!acc" in line or "!omp" in line) and (what := _main_only(line)):
-        name = re.search(r"(?<![#!\w.])[a-z]+\.[\w.]+(?![\w.]| =)", line)
-        raise NeedsMain(name[0] if name else "upstream", f"'{what}'")
-
-
-def _check_expressible(op: Form, text: str) -> None:
-    spec = op.spec
-    if spec.main:
-        raise NeedsMain(spec.name)
-    for name in spec.operands:
-        if op.operands[name] and name not in spec.operands_22:
-            raise NeedsMain(spec.name, f"'{name}'")
-    for name, field in spec.attributes.items():
-        if field.main and name in op.attributes:
-            raise NeedsMain(spec.name, f"'{name}'")
-    if "#acc" in text or "#omp" in text or any(name in text for name in MAIN_TYPES):
-        types = [t.name for t in op.operand_types() + op.result_types()]
-        if what := _main_only(" ".join([*op.attributes.values(), *types])):
-            raise NeedsMain(spec.name, f"'{what}'")
-
-
 def _write_regions(w: Writer, bodies: Iterable[Body]) -> None:
     for index, body in enumerate(bodies := list(bodies)):
         w.write(", " if index else " (")
@@ -140,15 +138,14 @@ def _write_regions(w: Writer, bodies: Iterable[Body]) -> None:
 
 def _write_generic(w: Writer, op: Form) -> None:
     spec = op.spec
-    own = {name: text for name, text in op.attributes.items() if name in spec.attributes}
-    if "segments" in spec.traits and (w.main or "segments-on-main" not in spec.traits):
-        groups = spec.operands if w.main else spec.operands_22
+    own, main = w.own_attributes(op), w.spelling.has(MAIN)
+    if "segments" in spec.traits and (main or "segments-on-main" not in spec.traits):
+        groups = spec.operands if main else spec.operands_22
         own[SEGMENTS] = dense_array("i32", [len(op.operands[group]) for group in groups])
     w.write(f'"{spec.name}"({", ".join(op.all_operands())})')
     if op.successors:
         w.write(array(op.successors))
-    if own:
-        w.write(f" <{dictionary_text(dict(sorted(own.items())))}>")
+    w.properties(own)
     _write_regions(w, op.regions.values())
     w.dictionary(op, own)
     w.write(" : ")

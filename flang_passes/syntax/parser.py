@@ -161,7 +161,7 @@ class Parser(OpParser):
     def _probe(self, name: str, rest: str) -> str | None:
         """The general translation of one line, if that is one op and nothing is shifted in it."""
         saved = self.text, self.pos, self.end, self.out, self.fresh, self._scope, self.depth
-        opened, main_spelling = len(self._open), self.main_spelling
+        opened, changes = len(self._open), set(self.changes)
         self.reset(name + rest)
         self.out, self.fresh = Translation(self.text), bytearray()
         self._scope = _Scope(False, _Scope(False, None))
@@ -173,7 +173,7 @@ class Parser(OpParser):
                 "".join(self.out.pieces) if balanced and single and not self.out.anchors else None
             )
         except ParseError:
-            self.main_spelling = main_spelling
+            self.changes = changes
             return None
         finally:
             self.probing = False
@@ -304,7 +304,8 @@ class Parser(OpParser):
             self.flang_op(spec, end, generic)
             self._settle()
             return True
-        if name.partition(".")[0] in DIALECTS and not in_dictionary:
+        passes_through = generic and self.allow_unregistered
+        if name.partition(".")[0] in DIALECTS and not in_dictionary and not passes_through:
             self.fail(f"{'' if generic else 'custom '}op '{name}' is unknown", start)
         if not name.isprintable():
             self.fail("an op's name must be printable text", start)

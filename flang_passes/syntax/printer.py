@@ -8,18 +8,20 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from mlir import ir
 
-from flang_passes.dialects.spec import DIALECTS
+from flang_passes.dialects.spec import DIALECTS, op_spec
+from flang_passes.dialects.spelling import MAIN, SPELLINGS, Spelling, Syntax
 from flang_passes.ir.errors import Error, position_of
 from flang_passes.ir.lexer import deep_recursion
 from flang_passes.ir.traversal import find
+from flang_passes.syntax import changes, llvm_properties, versions
 from flang_passes.syntax.native import native_lines
-from flang_passes.syntax.op_printer import OpPrinter, check_upstream_line, outline
+from flang_passes.syntax.op_printer import OpPrinter, outline
 from flang_passes.syntax.shapes import Shapes
-from flang_passes.syntax.writer import REGION, NeedsMain
+from flang_passes.syntax.writer import REGION, NeedsChange
 
 _OP = re.compile(rf'( *(?:%\S+ (?:%\S+ )?= )?)"((?:{"|".join(DIALECTS)})\.[\w.]+)"(?=\()')
 _QUOTED_NAME = re.compile(r'(?:\{|, )"[^"]*"(?: =|[,}])')
@@ -30,7 +32,7 @@ class PrintOptions(NamedTuple):
     generic: bool = False
     debug_info: bool = False
     local_scope: bool = False
-    syntax: Literal["auto", "22", "main"] = "auto"
+    syntax: Syntax = "auto"
 
 
 class _NamesValues(Exception):
@@ -41,33 +43,34 @@ def print_lines(
     op: ir.Operation,
     options: PrintOptions = PrintOptions(),  # noqa: B008
     *,
-    main_spelling: bool = False,
+    changes_read: frozenset[str] = frozenset(),
     verified: bool = True,
     progress: Callable[[float], None] | None = None,
     cache_lines: bool = True,
 ) -> list[str]:
     """The lines of an op's text, each with its line break. Unverified IR is printed generically."""
     generic = options.generic or not verified
+    spelling = SPELLINGS.get(options.syntax, Spelling(changes_read))
+    as_dumped = versions.NO_ALIASES in spelling.changes and not options.debug_info
     flags = {
         "print_generic_op_form": generic,
         "enable_debug_info": options.debug_info,
-        "use_local_scope": options.local_scope,
+        "use_local_scope": options.local_scope or (as_dumped and op.parent is None),
         "assume_verified": True,
         "progress": progress,
     }
-    main = options.syntax == "main" or (options.syntax == "auto" and main_spelling)
     source: Callable[..., Iterable[str]] = native_lines
     while True:
-        printer = _Printer(op.context, main, generic, cache_lines)
+        printer = _Printer(op.context, spelling, generic, cache_lines)
         printer.named = generic or source is not native_lines
         try:
             with deep_recursion():
                 lines = printer.lines(source(op, **flags))
             break
-        except NeedsMain as needed:
-            if options.syntax == "22":
-                raise _inexpressible(op, needed) from None
-            main = True
+        except NeedsChange as needed:
+            if options.syntax != "auto":
+                raise _inexpressible(op, needed, spelling) from None
+            spelling = spelling.plus(needed.change)
         except _NamesValues:
             from flang_passes.syntax.value_names import named_lines
 
@@ -79,25 +82,30 @@ def print_lines(
     return lines
 
 
-def _inexpressible(root: ir.Operation, needed: NeedsMain) -> Error:
-    """The error at the first op of the kind that LLVM 22 cannot express."""
-    culprit = next(filter(_needs_main, find(root, needed.op)), root)
-    message = f"{needed} in LLVM 22's syntax; use --syntax=main"
-    return Error(message, position_of(culprit.location))
+def _inexpressible(root: ir.Operation, needed: NeedsChange, spelling: Spelling) -> Error:
+    """The error at the op that the spelling cannot express."""
 
+    def is_culprit(op: ir.Operation) -> bool:
+        printer = _Printer(op.context, spelling, generic=True, cache_lines=False)
+        try:
+            printer.lines(native_lines(op, use_local_scope=True, assume_verified=True))
+        except NeedsChange as again:
+            return str(again) == str(needed)
+        return False
 
-def _needs_main(op: ir.Operation) -> bool:
-    printer = _Printer(op.context, main=False, generic=True, cache_lines=False)
-    try:
-        printer.lines(native_lines(op, use_local_scope=True, assume_verified=True))
-    except NeedsMain:
-        return True
-    return False
+    suspects = find(root, needed.op) if "." in needed.op else []
+    culprit = next(filter(is_culprit, suspects), root)
+    syntax = "the syntax 'main'" if spelling.has(MAIN) else "LLVM 22's syntax"
+    remedy = "main" if needed.change == MAIN else "latest"
+    return Error(f"{needed} in {syntax}; use --syntax={remedy}", position_of(culprit.location))
 
 
 class _Printer:
-    def __init__(self, context: ir.Context, main: bool, generic: bool, cache_lines: bool) -> None:
-        self.ops = OpPrinter(context, main=main, generic=generic)
+    def __init__(
+        self, context: ir.Context, spelling: Spelling, generic: bool, cache_lines: bool
+    ) -> None:
+        self.ops = OpPrinter(context, spelling=spelling, generic=generic)
+        self.llvm_properties = spelling.has(llvm_properties.CHANGE) and not generic
         self.named = True
         self.shapes = Shapes(self._probe) if cache_lines else None
 
@@ -119,11 +127,13 @@ class _Printer:
         previous = ""
         for line in source:
             found = _OP.match(line)
-            if found is None:
+            if found is None or not op_spec(found[2]):
                 if line.startswith(closer):
                     return line, previous
-                if ("acc" in line or "!omp" in line) and not self.ops.main:
-                    check_upstream_line(line)
+                if changes.may_have_changed(line):
+                    line = self.ops.other_line(line)
+                if self.llvm_properties:
+                    line = llvm_properties.with_properties(line, self.ops.parser)
                 out.append(line)
                 previous = ""
                 continue

@@ -23,7 +23,7 @@ from flang_passes.ir.errors import (
 )
 from flang_passes.ir.lexer import MAX_NESTING, ParseError, deep_recursion
 from flang_passes.ir.module import Module
-from flang_passes.syntax import hazards
+from flang_passes.syntax import hazards, llvm_properties, versions
 from flang_passes.syntax.native import exact_reals
 from flang_passes.syntax.parser import Parser, misread_op
 from flang_passes.syntax.source import with_plain_line_ends
@@ -51,27 +51,41 @@ def read(
     """Read the text that starts at `first_line` of the file `name`."""
     text = with_plain_line_ends(text.removeprefix("\ufeff"))
     name = name.encode(errors="backslashreplace").decode()
+    translatable = llvm_properties.as_dictionaries(text)
 
     def attempt(keep_locations: bool) -> Module:
-        parser = Parser(text, name, Context(), allow_unregistered_dialect)
+        parser = Parser(translatable, name, Context(), allow_unregistered_dialect)
         parser.line_offset = first_line - 1
         parser.keep_locations = keep_locations
         parser.source_extent_last = source_extent_last
         parser.progress = progress
         if not cache_lines:
             parser.shapes = None
+        if translatable != text:
+            parser.met(llvm_properties.CHANGE)
         with deep_recursion():
-            return _Reading(parser, name).module()
+            return _Reading(parser, name).module(warn)
 
     try:
-        return attempt(keep_locations=True)
+        return _with_error_in_file(attempt, name)
+    except Error as error:
+        if not (advice := versions.advice_on_failure(text)):
+            raise
+        found = error.diagnostic
+        raise Error(f"{found.message}. {advice}", found.position, found.notes) from None
+
+
+def _with_error_in_file(attempt: Callable[[bool], Module], name: str) -> Module:
+    """Read with the ops' locations. An error must still point into the file `name`."""
+    try:
+        return attempt(True)
     except Error as error:
         found = error.diagnostic
         if found.position and found.position.file == name:
             raise
     # The op has a location of its own, but the fault is in this file.
     try:
-        attempt(keep_locations=False)
+        attempt(False)
     except Error as error:
         origin = Diagnostic("note", "the op comes from here", found.position)
         notes = (*error.diagnostic.notes, *([origin] if found.position else []))
@@ -86,15 +100,20 @@ class _Reading:
         self.name = name
         self.caches = caches(parser.context)  # Kept until the module keeps them.
 
-    def module(self) -> Module:
+    def module(self, warn: Callable[[Diagnostic], None] | None) -> Module:
         parser = self.parser
         try:
             parser.file_contents()
             definitions = self._definitions()
         except ParseError as error:
             raise Error(error.message, self._position(*self.out.position(error.offset))) from None
-        module = Module(self._parse(definitions), parser.main_spelling, parser.allow_unregistered)
+        if not parser.aliases and versions.is_later_dump(parser.text, parser.changes):
+            parser.met(versions.NO_ALIASES)
+        module = Module(self._parse(definitions), parser.changes_met(), parser.allow_unregistered)
         verify_read(module, parser.fresh, parser.forward_references)
+        if warn:
+            for message, offset in parser.warnings.items():
+                warn(Diagnostic("warning", message, self._position(*self.out.position(offset))))
         return module
 
     def _position(self, line: int, column: int) -> Position:

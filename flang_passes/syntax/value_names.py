@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 from mlir import ir
 
 from flang_passes.dialects import ops
-from flang_passes.dialects.spec import op_spec
+from flang_passes.dialects.traits import is_isolated
 from flang_passes.ir import Value
 from flang_passes.ir.lexer import STRING, SUFFIX
 from flang_passes.ir.traversal import ancestors, entry_block, ops_in, walk
@@ -55,11 +55,6 @@ def _may_name_values(line: str) -> bool:
     return "%" in line and line[0] not in "#!"
 
 
-def _is_isolated(op: ir.Operation) -> bool:
-    spec = op_spec(op.name)
-    return "isolated" in spec.traits if spec else op.name in ISOLATED_UPSTREAM
-
-
 def _names_in_print(op: ir.Operation, flags: dict[str, Any]) -> list[str]:
     """Each definition and use of a value, in the order of the text."""
     root = op if op.name in ISOLATED_UPSTREAM else [op, *ancestors(op)][-1]
@@ -98,6 +93,12 @@ def _name_loops(everything: list[ir.Operation]) -> None:
         half = len(generated) // 2
         for stem, values in ("grid", generated[:half]), ("intratile", generated[half:]):
             handles.update({value: f"{stem}{n}" for n, value in enumerate(values, 1)})
+    for fuse in [op for op in everything if op.name == "omp.fuse"]:
+        first = (
+            ir.IntegerAttr(fuse.attributes["first"]).value if "first" in fuse.attributes else None
+        )
+        for index, value in enumerate(ops.operands(fuse, "generatees")):
+            handles[value] = "fused" if first in (None, index) else "canonloop_fuse"
     for new in [op for op in everything if op.name == "omp.new_cli"]:
         new.location = ir.Location.name(handles.get(new.result, "cli"), context=context)
 
@@ -129,7 +130,7 @@ def _loops(root: ir.Operation) -> Iterator[tuple[ir.Operation, str]]:
         if op.name == _LOOP:
             yield op, _suffix(path)
         regions = ops.regions(op)
-        isolated = _is_isolated(op)
+        isolated = is_isolated(op)
         path = () if isolated else path
         for index, region in enumerate(regions):
             choice = index if len(regions) > 1 and not isolated else None

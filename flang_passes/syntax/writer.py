@@ -7,6 +7,7 @@ from typing import Any
 
 from flang_passes.dialects.attributes import Attribute
 from flang_passes.dialects.spec import NUMBER_KINDS, enum_spec
+from flang_passes.dialects.spelling import Spelling
 from flang_passes.dialects.types import Function, Type
 from flang_passes.ir.lexer import bare_or_quoted, unquote
 from flang_passes.syntax.form import Argument, Body, Form, dictionary_text
@@ -16,20 +17,21 @@ REGION = "\2"
 """Marks where a region's lines are left out of an op's text. MLIR never prints it."""
 
 
-class NeedsMain(Exception):
-    """LLVM 22 cannot express this op."""
+class NeedsChange(Exception):
+    """The spelling that is being printed cannot express this op."""
 
-    def __init__(self, op: str, what: str = "") -> None:
-        super().__init__(f"'{op}' op {f'has {what}, which ' * bool(what)}cannot be written")
+    def __init__(self, change: str, op: str, what: str = "") -> None:
+        has = f"has {what}, which " if what else ""
+        super().__init__(f"'{op}' op {has}cannot be written")
+        self.change = change
         self.op = op
 
 
 class Writer:
     """The text of one op."""
 
-    def __init__(self, parser: NativeParser, *, main: bool, generic: bool) -> None:
-        self.main = main
-        """Whether LLVM main's spelling is printed."""
+    def __init__(self, parser: NativeParser, *, spelling: Spelling, generic: bool) -> None:
+        self.spelling = spelling
         self.generic = generic
         self.types = parser.table
         self._parser = parser
@@ -62,6 +64,20 @@ class Writer:
         if shown:
             ordered = dict(sorted(shown.items(), key=_by_name))
             self.write(f" {keyword} " if keyword else " ", dictionary_text(ordered))
+
+    def own_attributes(self, op: Form) -> dict[str, str]:
+        """The attributes that are the op's properties in this spelling."""
+        fields = op.spec.attributes
+        return {
+            name: text
+            for name, text in op.attributes.items()
+            if name in fields and self.spelling.has(fields[name].since)
+        }
+
+    def properties(self, entries: dict[str, str]) -> None:
+        """`<{...}>` with a space before it, unless there are no entries."""
+        if entries:
+            self.write(f" <{dictionary_text(dict(sorted(entries.items())))}>")
 
     def typed_values(self, op: Form, group: str) -> None:
         """`%a, %b : A, B`"""

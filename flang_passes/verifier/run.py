@@ -216,7 +216,7 @@ class _Run:
                     check(subject)
             return
         dialect = op.name.partition(".")[0]
-        if kind.ours:
+        if kind.ours and not self.module.allow_unregistered_dialect:
             problem = f"found in dialect ('{dialect}') that does not allow unknown operations"
             raise InvalidOperation(
                 op, f"unregistered operation '{op.name}' {problem}", prefix=False

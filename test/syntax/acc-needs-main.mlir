@@ -30,7 +30,7 @@ acc.wait attributes {acc.chunk_size = #acc.chunk_size<2>}
 func.func private @f(!acc.private_type<memref<i8>>)
 
 // -----
-// expected-error@+1 {{'acc.reduction.recipe' op has the operator 'minimumf', which cannot be written}}
+// expected-error@+1 {{'acc.reduction.recipe' op has 'minimumf', which cannot be written}}
 acc.reduction.recipe @least : f32 reduction_operator <minimumf> init {
 ^bb0(%a: f32):
   acc.yield %a : f32

@@ -148,9 +148,5 @@ omp.target dyn_groupprivate(%n : i32, %n : i32) {}
 omp.target dyn_groupprivate(cgroup) {}
 
 // -----
-// expected-error@+1 {{has LLVM main's 'affinity' clause, which is not supported}}
-"omp.task"(%p) <{operandSegmentSizes = array<i32: 0, 1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0>}> ({}) : (!llvm.ptr) -> ()
-
-// -----
 // expected-error@+1 {{must have 12 elements, but got 13}}
 "omp.target"() <{operandSegmentSizes = array<i32: 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0>}> ({}) : () -> ()

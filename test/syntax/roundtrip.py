@@ -13,8 +13,13 @@ from flang_passes.syntax.reader import read
 
 def reprint(text, *, generic=False, cache_lines=True):
     module = read(text, cache_lines=cache_lines)
-    options = PrintOptions(generic=generic, syntax="main" if module.main_spelling else "auto")
-    return "".join(print_lines(module.operation, options, cache_lines=cache_lines))
+    return printed(module, module.changes, generic=generic, cache_lines=cache_lines)
+
+
+def printed(module, changes, *, generic=False, cache_lines=True):
+    options = PrintOptions(generic=generic)
+    lines = print_lines(module.operation, options, changes_read=changes, cache_lines=cache_lines)
+    return "".join(lines)
 
 
 def code(text):
@@ -24,18 +29,15 @@ def code(text):
 
 def main(path):
     text = Path(path).read_text(encoding="utf-8")
-    syntax = "main" if read(text, path).main_spelling else "22"
     generic = read(reprint(text, generic=True))
     prints = {
         "printed": reprint(text),
         "printed without the cache": reprint(text, cache_lines=False),
-        "through the generic form": "".join(
-            print_lines(generic.operation, PrintOptions(syntax=syntax))
-        ),
+        "through the generic form": printed(generic, read(text, path).changes),
     }
-    for label, printed in prints.items():
+    for label, result in prints.items():
         if changes := list(
-            difflib.unified_diff(code(text), code(printed), path, label, lineterm="")
+            difflib.unified_diff(code(text), code(result), path, label, lineterm="")
         ):
             sys.exit("\n".join(changes))
 

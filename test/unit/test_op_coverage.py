@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from flang_passes.dialects.spec import DIALECTS, op_spec, table
+from flang_passes.dialects.spelling import SPELLINGS
 from flang_passes.syntax.format_parser import format_parser
 from flang_passes.syntax.format_printer import format_printer
 from flang_passes.syntax.printer import PrintOptions, print_lines
@@ -16,12 +17,12 @@ OPS = [name for dialect in DIALECTS for name in table(dialect)["ops"]]
 
 
 def test_llvm_22_has_286_ops():
-    assert sum(not op_spec(name).main for name in OPS) == 286
+    assert sum(not op_spec(name).since for name in OPS) == 286
 
 
 def test_every_op_is_in_a_round_trip_test():
     tested = set()
-    for path in [*SYNTAX.glob("ops/*.mlir"), *SYNTAX.glob("main/*.mlir")]:
+    for path in SYNTAX.glob("*/*.mlir"):
         if "roundtrip.py" in (text := path.read_text(encoding="utf-8")):
             module = read(text)
             generic = "".join(print_lines(module.operation, PrintOptions(generic=True)))
@@ -34,4 +35,4 @@ def test_every_format_compiles(dialect):
     for spec in map(op_spec, table(dialect)["ops"]):
         if spec.format:
             assert callable(format_parser(spec))
-            assert all(callable(format_printer(spec, main)) for main in (False, True))
+            assert all(callable(format_printer(spec, each)) for each in SPELLINGS.values())

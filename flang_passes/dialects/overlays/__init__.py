@@ -1,1 +1,23 @@
-"""Changes to the generated tables, one module a dialect, each with `apply(table)`."""
+"""Edits to the generated tables: what the .td files leave to C++, and what came after LLVM 22.
+
+Each upstream change is a `Change` with a name; `dialects.spelling` says what the names are for.
+"""
+
+from importlib import import_module
+from typing import Any
+
+# For each dialect, the modules that edit its table, in order. Each has a function of its name.
+_OVERLAYS = {
+    "fir": ("fir", "fir_changes"),
+    "hlfir": ("fir_changes",),
+    "fircg": ("fir_changes",),
+    "cuf": ("fir_changes",),
+    "mif": ("mif_changes",),
+    "acc": ("acc", "acc_codegen", "acc_changes"),
+    "omp": ("omp", "omp_changes"),
+}
+
+
+def apply(dialect: str, table: dict[str, dict[str, Any]]) -> None:
+    for module in _OVERLAYS.get(dialect, ()):
+        getattr(import_module(f"{__name__}.{module}"), dialect)(table)

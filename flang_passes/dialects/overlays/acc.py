@@ -1,20 +1,14 @@
 """What the acc dialect's .td files leave to C++, and how LLVM main spells its ops."""
 
-from typing import Any
-
-from flang_passes.dialects.overlays import acc_codegen
+from flang_passes.dialects.overlays.change import Change, Entry
 from flang_passes.dialects.spec import Table
-
-Entry = dict[str, Any]
-
-MAIN_OPERATORS = {"maximumf": 12, "minimumf": 13, "maxnumf": 14, "minnumf": 15}
-"""The reduction operators that LLVM 22 lacks."""
+from flang_passes.dialects.spelling import MAIN
 
 _ON_DEVICE = {
     "operands": {"deviceType": "IntOrIndex"},
     "results": {"result": "I1"},
     "format": "deviceType {} ':' type(deviceType) '->' type(result) '' FormerDictionary(result)",
-    "main": True,
+    "since": MAIN,
 }
 
 _LOOP = """
@@ -40,7 +34,7 @@ _KERNEL_ENVIRONMENT = """
     any('dataOperands' '(' dataClauseOperands ':' type(dataClauseOperands) ')'
         | 'async' '' EnvironmentAsync(
             asyncOperand type(asyncOperand) asyncOperandsDeviceType asyncOnly)
-        | main('wait_devnum' '(' waitDevnum ':' type(waitDevnum) ')')
+        | @main('wait_devnum' '(' waitDevnum ':' type(waitDevnum) ')')
         | 'wait' '' EnvironmentWait(
             waitOperands type(waitOperands) waitOperandsDeviceType waitOperandsSegments
             hasWaitDevnum waitOnly))
@@ -67,28 +61,29 @@ _INLINE = {
 }
 
 
-def apply(table: Table) -> None:
+def acc(table: Table) -> None:
     ops = table["ops"]
     ops["acc.loop"]["format"] = _LOOP
     for name, attributes in _INLINE.items():
         _inline(ops[name], attributes)
     for op in ops.values():
         if "dataClause" in op.get("attributes", ()):
-            _inline(op, _DATA_CLAUSE, "main('' Properties(modifiers))")
+            _inline(op, _DATA_CLAUSE, "@main('' Properties(modifiers))")
     _add_source_extent(ops["acc.bounds"])
     _respell_kernel_environment(ops["acc.kernel_environment"])
     ops["acc.on_device"] = _ON_DEVICE
-    table["enums"]["ReductionOperator"]["cases"] |= MAIN_OPERATORS
-    acc_codegen.apply(table)
+    Change(table, MAIN).enum_words(
+        "ReductionOperator", maximumf=12, minimumf=13, maxnumf=14, minnumf=15
+    )
 
 
 def _clause(name: str, kind: str) -> str:
     if kind == "unit":
-        return f"main('{name}' {name})"
+        return f"@main('{name}' {name})"
     if name in ("seq", "independent", "auto_"):
-        return f"main('{name}' DeviceTypeArrayAttr({name}))"
-    directive = "Word" if name in ("dataClause", "defaultAttr") else "Qualified"
-    return f"main('{name}' '(' {directive}({name}) ')')"
+        return f"@main('{name}' DeviceTypeArrayAttr({name}))"
+    directive = "Word" if name in ("dataClause", "defaultAttr") else "qualified"
+    return f"@main('{name}' '(' {directive}({name}) ')')"
 
 
 def _inline(op: Entry, names: str, after: str = "") -> None:
@@ -107,7 +102,7 @@ def _add_source_extent(op: Entry) -> None:
     groups = list(op["operands"].items())
     op["operands"] = dict([*groups[:3], ("sourceExtent", "IntOrIndex?"), *groups[3:]])
     last = "type(extent) ')'"
-    clause = "main('sourceExtent' '(' sourceExtent ':' type(sourceExtent) ')')"
+    clause = "@main('sourceExtent' '(' sourceExtent ':' type(sourceExtent) ')')"
     op["format"] = op["format"].replace(last, f"{last} | {clause}")
 
 

@@ -2,7 +2,9 @@
 
 from typing import Any
 
+from flang_passes.dialects.overlays.change import PURE, effects
 from flang_passes.dialects.spec import Table
+from flang_passes.dialects.spelling import MAIN
 
 _DIMENSIONS = "sequential thread_x thread_y thread_z block_x block_y block_z"
 _DESCRIPTOR_BITS = {"cfi": 0, "memref": 1, "openacc": 12}
@@ -53,11 +55,11 @@ _VARIABLE = "OpenACC_AnyPointerOrMappableType"
 _POINTER = "OpenACC_PointerLikeType"
 _BOUNDS = "OpenACC_DataBoundsType"
 
-_PURE = ["speculatable", "no-effect"]
+_RECIPE_REGION = ["single-block", "recursive-effects", "RegionBranchOpInterface"]
 _YIELDS = {"regions": {"region": [1, 1]}, "terminator": "acc.yield"}
 _OPERATOR = {"reductionOperator": {"kind": "#acc.reduction_operator"}}
 # Optional even where the attribute is required, since earlier versions have it in the dictionary.
-_PAR_DIMS = "[ 'par_dims' '(' Qualified(par_dims)! ')' ]"
+_PAR_DIMS = "[ 'par_dims' '(' qualified(par_dims)! ')' ]"
 _SHARED_SIZES = {
     "num_copies": {"kind": "i64"},
     "static_upper_bound_bytes": {"kind": "i64"},
@@ -70,8 +72,8 @@ _OPS: dict[str, dict[str, Any]] = {
         "operands": {"launchArg": "Index?"},
         "attributes": {"par_dim": {"kind": "#acc.par_dim"}},
         "results": {"output": "Index"},
-        "traits": _PURE,
-        "format": "[ launchArg! ] [ 'par_dim' '(' Qualified(par_dim)! ')' ] {}",
+        "traits": PURE,
+        "format": "[ launchArg! ] [ 'par_dim' '(' qualified(par_dim)! ')' ] {}",
     },
     "acc.compute_region": {
         "operands": {"launchArgs": "Index*", "inputArgs": "AnyType*", "stream": "Stream?"},
@@ -82,12 +84,18 @@ _OPS: dict[str, dict[str, Any]] = {
         },
         "results": {"results": "AnyType*"},
         **_YIELDS,
-        "traits": ["segments", "single-block", "isolated"],
+        "traits": [
+            "segments",
+            "single-block",
+            "isolated",
+            "recursive-effects",
+            "OffloadRegionOpInterface",
+        ],
         "format": "hand",
     },
     "acc.predicate_region": {
         "regions": {"region": [0, None]},
-        "traits": ["single-block", "no-terminator"],
+        "traits": ["single-block", "no-terminator", "recursive-effects"],
         "format": "region {}",
     },
     "acc.privatize": {
@@ -100,19 +108,20 @@ _OPS: dict[str, dict[str, Any]] = {
     "acc.private_local": {
         "operands": {"privatized": "Handle"},
         "results": {"output": "AnyType"},
-        "traits": _PURE,
+        "traits": PURE,
         "format": "privatized {} ':' signature(OPERANDS RESULTS)",
     },
     "acc.unwrap_private": {
         "operands": {"handle": "Handle"},
         "results": {"result": _POINTER},
-        "traits": _PURE,
+        "traits": [*PURE, "ViewLikeOpInterface"],
         "format": "handle {} ':' type(handle) 'to' type(result)",
     },
     "acc.gpu_shared_memory": {
         "operands": {"dynamic_sizes": "Index*"},
         "attributes": _SHARED_SIZES,
         "results": {"result": "MemRef"},
+        "effects": effects("allocate", "result"),
         "format": f"""[ '(' dynamic_sizes! ')' ] '' Properties({" ".join(_SHARED_SIZES)}) {{}}
             ':' signature(OPERANDS RESULTS)""",
     },
@@ -121,12 +130,13 @@ _OPS: dict[str, dict[str, Any]] = {
         "attributes": _OPERATOR,
         "results": {"result": _VARIABLE},
         **_YIELDS,
-        "traits": ["single-block"],
+        "traits": _RECIPE_REGION,
         "matching": ["var", "result"],
         "format": "var [ 'bounds' '(' bounds! ')' ] reductionOperator ':' type(result) region {}",
     },
     "acc.reduction_combine": {
         "operands": {"destMemref": _VARIABLE, "srcMemref": _VARIABLE},
+        "effects": effects("read", "srcMemref") + effects("read write", "destMemref"),
         "attributes": {**_OPERATOR, "par_dims": {"kind": "#acc.par_dims", "optional": True}},
         "format": f"""srcMemref 'into' destMemref reductionOperator {_PAR_DIMS}
             ':' OneOrTwoTypes(destMemref srcMemref) {{}}""",
@@ -134,17 +144,19 @@ _OPS: dict[str, dict[str, Any]] = {
     "acc.reduction_combine_region": {
         "operands": {"destVar": _VARIABLE, "srcVar": _VARIABLE},
         **_YIELDS,
-        "traits": ["single-block"],
+        "traits": _RECIPE_REGION,
         "format": "srcVar 'into' destVar ':' OneOrTwoTypes(srcVar destVar) region {}",
     },
     "acc.reduction_accumulate": {
         "operands": {"value": "Scalar", "memref": _POINTER},
+        "effects": effects("read write", "memref"),
         "attributes": {**_OPERATOR, "par_dims": {"kind": "#acc.par_dims"}},
         "format": f"""value 'to' memref reductionOperator {_PAR_DIMS}
             ':' type(value) '->' type(memref) {{}}""",
     },
     "acc.reduction_accumulate_array": {
         "operands": {"memref": _POINTER, "bounds": _BOUNDS},
+        "effects": effects("read write", "memref"),
         "attributes": {**_OPERATOR, "par_dims": {"kind": "#acc.par_dims"}},
         "format": f"""memref 'bounds' '(' bounds ')' reductionOperator {_PAR_DIMS}
             ':' type(memref) {{}}""",
@@ -186,7 +198,7 @@ def _bit_set(bits: dict[str, int]) -> dict[str, Any]:
     return {"cases": {"none": 0} | {word: 1 << bit for word, bit in bits.items()}, "separator": ","}
 
 
-def apply(table: Table) -> None:
+def acc(table: Table) -> None:
     table["enums"] |= {
         "ParDim": {"cases": {word: rank for rank, word in enumerate(_DIMENSIONS.split())}},
         "DataDescKind": _bit_set(_DESCRIPTOR_BITS),
@@ -194,10 +206,14 @@ def apply(table: Table) -> None:
     }
     attributes = table["attributes"]
     for name, (kind, format) in _ATTRIBUTES.items():
-        attributes[name] = {"parameters": {"value": {"kind": kind}}, "format": format, "main": True}
-    attributes["acc.gpu_block_redundant"] = {"parameters": {}, "format": "", "main": True}
+        attributes[name] = {
+            "parameters": {"value": {"kind": kind}},
+            "format": format,
+            "since": MAIN,
+        }
+    attributes["acc.gpu_block_redundant"] = {"parameters": {}, "format": "", "since": MAIN}
     table["constraints"] |= _CONSTRAINTS
     for name, op in _OPS.items():
-        table["ops"][name] = {**op, "main": True}
+        table["ops"][name] = {**op, "since": MAIN}
         if "terminator" in op:
             table["ops"]["acc.yield"]["parents"].append(name)

@@ -3,7 +3,7 @@
 from flang_passes.dialects.spec import Table
 
 
-def apply(table: Table) -> None:
+def fir(table: Table) -> None:
     attributes = table["attributes"]
     attributes["fir.var_attrs"]["format"] = "'<' [ '>' | flags! '>' ]"
     attributes["fir.var_attrs"]["parameters"]["flags"]["default"] = "None"

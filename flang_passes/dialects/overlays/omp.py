@@ -1,4 +1,4 @@
-"""What LLVM main adds to the omp dialect, and how that is held in memory.
+"""What the change "main" adds to the omp dialect, and how that is held in memory.
 
 - `kernel_type` of `omp.target` is absent or generic, spmd or spmd_no_loop. `kernel_type(bare)`
   is held as LLVM 22's unit attribute `bare`.
@@ -12,30 +12,24 @@
 
 from __future__ import annotations
 
-from typing import Any
-
+from flang_passes.dialects.overlays.change import Change, Entry
 from flang_passes.dialects.spec import Table
-
-Entry = dict[str, Any]
+from flang_passes.dialects.spelling import MAIN
 
 _ENUMS = {
-    "kernel_type": ("bare", "generic", "spmd", "spmd_no_loop"),
-    "access_group_modifier": ("cgroup",),
-    "fallback_modifier": ("abort", "null", "default_mem"),
+    "omp.kernel_type": "bare generic spmd spmd_no_loop",
+    "omp.access_group_modifier": "cgroup",
+    "omp.fallback_modifier": "abort null default_mem",
 }
 _MOTION = ("omp.target_enter_data", "omp.target_exit_data", "omp.target_update")
-_MAP_ITERATED = "main('map_iterated' '(' map_iterated ':' type(map_iterated) ')')"
+_MAP_ITERATED = "@main('map_iterated' '(' map_iterated ':' type(map_iterated) ')')"
 
 
-def apply(table: Table) -> None:
+def omp(table: Table) -> None:
     ops = table["ops"]
+    main = Change(table, MAIN)
     for name, words in _ENUMS.items():
-        table["enums"][name] = {"cases": {word: value for value, word in enumerate(words)}}
-        table["attributes"][f"omp.{name}"] = {
-            "parameters": {"value": {"kind": f"enum:{name}"}},
-            "format": "'(' value ')'",
-            "main": True,
-        }
+        main.enum_attribute(name, words)
     table["constraints"]["Iterated"] = {"summary": "iterated type", "tests": ["!omp.iterated"]}
     _iterator(ops)
     for name in "omp.target", "omp.task", "omp.taskwait", *_MOTION:
@@ -45,10 +39,10 @@ def apply(table: Table) -> None:
         _follow(ops[name], "type(map_vars) ')'", f"| {_MAP_ITERATED}")
     for name, after in ("omp.target", "device"), ("omp.teams", "allocator_vars"):
         _dyn_groupprivate(ops[name], after)
-        ops[name]["operands"]["thread_limit"] = "AnyInteger*"
+        main.more_values(name, "thread_limit", "AnyInteger*", formerly=1)
     _target(ops["omp.target"])
     _map_info(ops["omp.map.info"])
-    # The affinity clause is not read. Its groups only give the generic form main's layout.
+    # The groups of the affinity clause, which is a later change, are part of this layout.
     task = ops["omp.task"]
     task["operands"] = {"iterated": "AnyType*", "affinity_vars": "AnyType*", **task["operands"]}
 
@@ -63,7 +57,7 @@ def _add_group(op: Entry, name: str, constraint: str, after: str) -> None:
 
 
 def _add_attribute(op: Entry, name: str, kind: str) -> None:
-    op["attributes"][name] = {"kind": kind, "optional": True, "main": True}
+    op["attributes"][name] = {"kind": kind, "optional": True, "since": MAIN}
 
 
 def _follow(op: Entry, old: str, new: str) -> None:
@@ -82,7 +76,7 @@ def _iterator(ops: dict[str, Entry]) -> None:
         "traits": ["segments"],
         "format": f"'(' IteratorHeader(region {' '.join(bounds)})"
         " [ 'inclusive' loop_inclusive! ] '->' type(iterated) {}",
-        "main": True,
+        "since": MAIN,
     }
     ops["omp.yield"]["parents"].append("omp.iterator")
 
@@ -99,18 +93,18 @@ def _dyn_groupprivate(op: Entry, after: str) -> None:
     _add_attribute(op, group, "#omp.access_group_modifier")
     _add_attribute(op, fallback, "#omp.fallback_modifier")
     clause = f"'dyn_groupprivate' '(' DynGroupprivate({group} {fallback} {size} type({size})) ')'"
-    op["format"] = op["format"].replace("| 'if'", f"| main({clause}) | 'if'")
+    op["format"] = op["format"].replace("| 'if'", f"| @main({clause}) | 'if'")
 
 
 def _target(op: Entry) -> None:
     _add_group(op, "map_iterated", "Iterated*", after="map_vars")
     _add_attribute(op, "kernel_type", "#omp.kernel_type")
     _follow(op, "type(thread_limit) ')'", f"| {_MAP_ITERATED}")
-    _follow(op, "if_expr ')'", "| main(ReductionWithoutArguments(in_reduction))")
-    op["format"] = f"main([ 'kernel_type' '' kernel_type! ]) {op['format']}"
+    _follow(op, "if_expr ')'", "| @main(ReductionWithoutArguments(in_reduction))")
+    op["format"] = f"@main([ 'kernel_type' '' kernel_type! ]) {op['format']}"
 
 
 def _map_info(op: Entry) -> None:
     _add_attribute(op, "var_ptr_type", "type")
     _add_attribute(op, "var_ptr_ptr_type", "type")
-    _follow(op, "type(var_ptr_ptr)", "main([ ',' var_ptr_ptr_type! ])")
+    _follow(op, "type(var_ptr_ptr)", "@main([ ',' var_ptr_ptr_type! ])")

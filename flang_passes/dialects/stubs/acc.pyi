@@ -50,6 +50,7 @@ class DataClause(_views.Op):
     implicit: bool
     modifiers: _views.Settable[tuple[str, ...], str | tuple[str, ...] | set[str] | frozenset[str] | ir.Attribute | None]
     name_: str | None
+    synthetic: bool
     acc_var: _Value
 
 class DataEntry(DataClause):
@@ -69,6 +70,7 @@ class Recipe(_views.Op):
     """`acc.private.recipe`, `acc.firstprivate.recipe`, `acc.reduction.recipe`"""
     sym_name: str
     type: _views.Settable[_types.Type, _build.AnyType | ir.Attribute]
+    sym_visibility: str | None
     init_region: ir.Region
     destroy_region: ir.Region
 
@@ -107,7 +109,7 @@ class AtomicWrite(_views.Op):
 class Attach(DataEntry):
     """`acc.attach`"""
     @classmethod
-    def create(cls, builder: _build.Builder, var: _Value, var_ptr_ptr: _Value | None = ..., bounds: Iterable[_Value] = ..., async_operands: Iterable[_Value] = ..., *, var_type: _build.AnyType | ir.Attribute, async_operands_device_type: Iterable[str] | ir.Attribute | None = ..., async_only: Iterable[str] | ir.Attribute | None = ..., data_clause: str | ir.Attribute | None = ..., structured: bool | ir.Attribute | None = ..., implicit: bool | ir.Attribute | None = ..., modifiers: str | tuple[str, ...] | set[str] | frozenset[str] | ir.Attribute | None = ..., name_: str | ir.Attribute | None = ..., recipe: _Symbol | str | ir.Attribute | None = ..., result_type: _build.AnyType = ..., attributes: Mapping[str, typing.Any] | None = ...) -> Self: ...
+    def create(cls, builder: _build.Builder, var: _Value, var_ptr_ptr: _Value | None = ..., bounds: Iterable[_Value] = ..., async_operands: Iterable[_Value] = ..., *, var_type: _build.AnyType | ir.Attribute, async_operands_device_type: Iterable[str] | ir.Attribute | None = ..., async_only: Iterable[str] | ir.Attribute | None = ..., data_clause: str | ir.Attribute | None = ..., structured: bool | ir.Attribute | None = ..., implicit: bool | ir.Attribute | None = ..., modifiers: str | tuple[str, ...] | set[str] | frozenset[str] | ir.Attribute | None = ..., name_: str | ir.Attribute | None = ..., recipe: _Symbol | str | ir.Attribute | None = ..., synthetic: bool | ir.Attribute | None = ..., result_type: _build.AnyType = ..., attributes: Mapping[str, typing.Any] | None = ...) -> Self: ...
 
 class Bounds(_views.Op):
     """`acc.bounds`"""
@@ -124,24 +126,24 @@ class Bounds(_views.Op):
 class Cache(DataEntry):
     """`acc.cache`"""
     @classmethod
-    def create(cls, builder: _build.Builder, var: _Value, var_ptr_ptr: _Value | None = ..., bounds: Iterable[_Value] = ..., async_operands: Iterable[_Value] = ..., *, var_type: _build.AnyType | ir.Attribute, async_operands_device_type: Iterable[str] | ir.Attribute | None = ..., async_only: Iterable[str] | ir.Attribute | None = ..., data_clause: str | ir.Attribute | None = ..., structured: bool | ir.Attribute | None = ..., implicit: bool | ir.Attribute | None = ..., modifiers: str | tuple[str, ...] | set[str] | frozenset[str] | ir.Attribute | None = ..., name_: str | ir.Attribute | None = ..., recipe: _Symbol | str | ir.Attribute | None = ..., result_type: _build.AnyType = ..., attributes: Mapping[str, typing.Any] | None = ...) -> Self: ...
+    def create(cls, builder: _build.Builder, var: _Value, var_ptr_ptr: _Value | None = ..., bounds: Iterable[_Value] = ..., async_operands: Iterable[_Value] = ..., *, var_type: _build.AnyType | ir.Attribute, async_operands_device_type: Iterable[str] | ir.Attribute | None = ..., async_only: Iterable[str] | ir.Attribute | None = ..., data_clause: str | ir.Attribute | None = ..., structured: bool | ir.Attribute | None = ..., implicit: bool | ir.Attribute | None = ..., modifiers: str | tuple[str, ...] | set[str] | frozenset[str] | ir.Attribute | None = ..., name_: str | ir.Attribute | None = ..., recipe: _Symbol | str | ir.Attribute | None = ..., synthetic: bool | ir.Attribute | None = ..., result_type: _build.AnyType = ..., attributes: Mapping[str, typing.Any] | None = ...) -> Self: ...
 
 class Copyin(DataEntry):
     """`acc.copyin`"""
     @classmethod
-    def create(cls, builder: _build.Builder, var: _Value, var_ptr_ptr: _Value | None = ..., bounds: Iterable[_Value] = ..., async_operands: Iterable[_Value] = ..., *, var_type: _build.AnyType | ir.Attribute, async_operands_device_type: Iterable[str] | ir.Attribute | None = ..., async_only: Iterable[str] | ir.Attribute | None = ..., data_clause: str | ir.Attribute | None = ..., structured: bool | ir.Attribute | None = ..., implicit: bool | ir.Attribute | None = ..., modifiers: str | tuple[str, ...] | set[str] | frozenset[str] | ir.Attribute | None = ..., name_: str | ir.Attribute | None = ..., recipe: _Symbol | str | ir.Attribute | None = ..., result_type: _build.AnyType = ..., attributes: Mapping[str, typing.Any] | None = ...) -> Self: ...
+    def create(cls, builder: _build.Builder, var: _Value, var_ptr_ptr: _Value | None = ..., bounds: Iterable[_Value] = ..., async_operands: Iterable[_Value] = ..., *, var_type: _build.AnyType | ir.Attribute, async_operands_device_type: Iterable[str] | ir.Attribute | None = ..., async_only: Iterable[str] | ir.Attribute | None = ..., data_clause: str | ir.Attribute | None = ..., structured: bool | ir.Attribute | None = ..., implicit: bool | ir.Attribute | None = ..., modifiers: str | tuple[str, ...] | set[str] | frozenset[str] | ir.Attribute | None = ..., name_: str | ir.Attribute | None = ..., recipe: _Symbol | str | ir.Attribute | None = ..., synthetic: bool | ir.Attribute | None = ..., result_type: _build.AnyType = ..., attributes: Mapping[str, typing.Any] | None = ...) -> Self: ...
 
 class Copyout(DataExit):
     """`acc.copyout`"""
     var: _Value
     var_type: _views.Settable[_types.Type, _build.AnyType | ir.Attribute]
     @classmethod
-    def create(cls, builder: _build.Builder, acc_var: _Value, var: _Value, bounds: Iterable[_Value] = ..., async_operands: Iterable[_Value] = ..., *, var_type: _build.AnyType | ir.Attribute, async_operands_device_type: Iterable[str] | ir.Attribute | None = ..., async_only: Iterable[str] | ir.Attribute | None = ..., data_clause: str | ir.Attribute | None = ..., structured: bool | ir.Attribute | None = ..., implicit: bool | ir.Attribute | None = ..., modifiers: str | tuple[str, ...] | set[str] | frozenset[str] | ir.Attribute | None = ..., name_: str | ir.Attribute | None = ..., attributes: Mapping[str, typing.Any] | None = ...) -> Self: ...
+    def create(cls, builder: _build.Builder, acc_var: _Value, var: _Value, bounds: Iterable[_Value] = ..., async_operands: Iterable[_Value] = ..., *, var_type: _build.AnyType | ir.Attribute, async_operands_device_type: Iterable[str] | ir.Attribute | None = ..., async_only: Iterable[str] | ir.Attribute | None = ..., data_clause: str | ir.Attribute | None = ..., structured: bool | ir.Attribute | None = ..., implicit: bool | ir.Attribute | None = ..., modifiers: str | tuple[str, ...] | set[str] | frozenset[str] | ir.Attribute | None = ..., name_: str | ir.Attribute | None = ..., synthetic: bool | ir.Attribute | None = ..., attributes: Mapping[str, typing.Any] | None = ...) -> Self: ...
 
 class Create(DataEntry):
     """`acc.create`"""
     @classmethod
-    def create(cls, builder: _build.Builder, var: _Value, var_ptr_ptr: _Value | None = ..., bounds: Iterable[_Value] = ..., async_operands: Iterable[_Value] = ..., *, var_type: _build.AnyType | ir.Attribute, async_operands_device_type: Iterable[str] | ir.Attribute | None = ..., async_only: Iterable[str] | ir.Attribute | None = ..., data_clause: str | ir.Attribute | None = ..., structured: bool | ir.Attribute | None = ..., implicit: bool | ir.Attribute | None = ..., modifiers: str | tuple[str, ...] | set[str] | frozenset[str] | ir.Attribute | None = ..., name_: str | ir.Attribute | None = ..., recipe: _Symbol | str | ir.Attribute | None = ..., result_type: _build.AnyType = ..., attributes: Mapping[str, typing.Any] | None = ...) -> Self: ...
+    def create(cls, builder: _build.Builder, var: _Value, var_ptr_ptr: _Value | None = ..., bounds: Iterable[_Value] = ..., async_operands: Iterable[_Value] = ..., *, var_type: _build.AnyType | ir.Attribute, async_operands_device_type: Iterable[str] | ir.Attribute | None = ..., async_only: Iterable[str] | ir.Attribute | None = ..., data_clause: str | ir.Attribute | None = ..., structured: bool | ir.Attribute | None = ..., implicit: bool | ir.Attribute | None = ..., modifiers: str | tuple[str, ...] | set[str] | frozenset[str] | ir.Attribute | None = ..., name_: str | ir.Attribute | None = ..., recipe: _Symbol | str | ir.Attribute | None = ..., synthetic: bool | ir.Attribute | None = ..., result_type: _build.AnyType = ..., attributes: Mapping[str, typing.Any] | None = ...) -> Self: ...
 
 class Data(_views.Op):
     """`acc.data`"""
@@ -170,7 +172,7 @@ class Declare(_views.Op):
 class DeclareDeviceResident(DataEntry):
     """`acc.declare_device_resident`"""
     @classmethod
-    def create(cls, builder: _build.Builder, var: _Value, var_ptr_ptr: _Value | None = ..., bounds: Iterable[_Value] = ..., async_operands: Iterable[_Value] = ..., *, var_type: _build.AnyType | ir.Attribute, async_operands_device_type: Iterable[str] | ir.Attribute | None = ..., async_only: Iterable[str] | ir.Attribute | None = ..., data_clause: str | ir.Attribute | None = ..., structured: bool | ir.Attribute | None = ..., implicit: bool | ir.Attribute | None = ..., modifiers: str | tuple[str, ...] | set[str] | frozenset[str] | ir.Attribute | None = ..., name_: str | ir.Attribute | None = ..., recipe: _Symbol | str | ir.Attribute | None = ..., result_type: _build.AnyType = ..., attributes: Mapping[str, typing.Any] | None = ...) -> Self: ...
+    def create(cls, builder: _build.Builder, var: _Value, var_ptr_ptr: _Value | None = ..., bounds: Iterable[_Value] = ..., async_operands: Iterable[_Value] = ..., *, var_type: _build.AnyType | ir.Attribute, async_operands_device_type: Iterable[str] | ir.Attribute | None = ..., async_only: Iterable[str] | ir.Attribute | None = ..., data_clause: str | ir.Attribute | None = ..., structured: bool | ir.Attribute | None = ..., implicit: bool | ir.Attribute | None = ..., modifiers: str | tuple[str, ...] | set[str] | frozenset[str] | ir.Attribute | None = ..., name_: str | ir.Attribute | None = ..., recipe: _Symbol | str | ir.Attribute | None = ..., synthetic: bool | ir.Attribute | None = ..., result_type: _build.AnyType = ..., attributes: Mapping[str, typing.Any] | None = ...) -> Self: ...
 
 class DeclareEnter(_views.Op):
     """`acc.declare_enter`"""
@@ -189,22 +191,22 @@ class DeclareExit(_views.Op):
 class DeclareLink(DataEntry):
     """`acc.declare_link`"""
     @classmethod
-    def create(cls, builder: _build.Builder, var: _Value, var_ptr_ptr: _Value | None = ..., bounds: Iterable[_Value] = ..., async_operands: Iterable[_Value] = ..., *, var_type: _build.AnyType | ir.Attribute, async_operands_device_type: Iterable[str] | ir.Attribute | None = ..., async_only: Iterable[str] | ir.Attribute | None = ..., data_clause: str | ir.Attribute | None = ..., structured: bool | ir.Attribute | None = ..., implicit: bool | ir.Attribute | None = ..., modifiers: str | tuple[str, ...] | set[str] | frozenset[str] | ir.Attribute | None = ..., name_: str | ir.Attribute | None = ..., recipe: _Symbol | str | ir.Attribute | None = ..., result_type: _build.AnyType = ..., attributes: Mapping[str, typing.Any] | None = ...) -> Self: ...
+    def create(cls, builder: _build.Builder, var: _Value, var_ptr_ptr: _Value | None = ..., bounds: Iterable[_Value] = ..., async_operands: Iterable[_Value] = ..., *, var_type: _build.AnyType | ir.Attribute, async_operands_device_type: Iterable[str] | ir.Attribute | None = ..., async_only: Iterable[str] | ir.Attribute | None = ..., data_clause: str | ir.Attribute | None = ..., structured: bool | ir.Attribute | None = ..., implicit: bool | ir.Attribute | None = ..., modifiers: str | tuple[str, ...] | set[str] | frozenset[str] | ir.Attribute | None = ..., name_: str | ir.Attribute | None = ..., recipe: _Symbol | str | ir.Attribute | None = ..., synthetic: bool | ir.Attribute | None = ..., result_type: _build.AnyType = ..., attributes: Mapping[str, typing.Any] | None = ...) -> Self: ...
 
 class Delete(DataExit):
     """`acc.delete`"""
     @classmethod
-    def create(cls, builder: _build.Builder, acc_var: _Value, bounds: Iterable[_Value] = ..., async_operands: Iterable[_Value] = ..., *, async_operands_device_type: Iterable[str] | ir.Attribute | None = ..., async_only: Iterable[str] | ir.Attribute | None = ..., data_clause: str | ir.Attribute | None = ..., structured: bool | ir.Attribute | None = ..., implicit: bool | ir.Attribute | None = ..., modifiers: str | tuple[str, ...] | set[str] | frozenset[str] | ir.Attribute | None = ..., name_: str | ir.Attribute | None = ..., attributes: Mapping[str, typing.Any] | None = ...) -> Self: ...
+    def create(cls, builder: _build.Builder, acc_var: _Value, bounds: Iterable[_Value] = ..., async_operands: Iterable[_Value] = ..., *, async_operands_device_type: Iterable[str] | ir.Attribute | None = ..., async_only: Iterable[str] | ir.Attribute | None = ..., data_clause: str | ir.Attribute | None = ..., structured: bool | ir.Attribute | None = ..., implicit: bool | ir.Attribute | None = ..., modifiers: str | tuple[str, ...] | set[str] | frozenset[str] | ir.Attribute | None = ..., name_: str | ir.Attribute | None = ..., synthetic: bool | ir.Attribute | None = ..., attributes: Mapping[str, typing.Any] | None = ...) -> Self: ...
 
 class Detach(DataExit):
     """`acc.detach`"""
     @classmethod
-    def create(cls, builder: _build.Builder, acc_var: _Value, bounds: Iterable[_Value] = ..., async_operands: Iterable[_Value] = ..., *, async_operands_device_type: Iterable[str] | ir.Attribute | None = ..., async_only: Iterable[str] | ir.Attribute | None = ..., data_clause: str | ir.Attribute | None = ..., structured: bool | ir.Attribute | None = ..., implicit: bool | ir.Attribute | None = ..., modifiers: str | tuple[str, ...] | set[str] | frozenset[str] | ir.Attribute | None = ..., name_: str | ir.Attribute | None = ..., attributes: Mapping[str, typing.Any] | None = ...) -> Self: ...
+    def create(cls, builder: _build.Builder, acc_var: _Value, bounds: Iterable[_Value] = ..., async_operands: Iterable[_Value] = ..., *, async_operands_device_type: Iterable[str] | ir.Attribute | None = ..., async_only: Iterable[str] | ir.Attribute | None = ..., data_clause: str | ir.Attribute | None = ..., structured: bool | ir.Attribute | None = ..., implicit: bool | ir.Attribute | None = ..., modifiers: str | tuple[str, ...] | set[str] | frozenset[str] | ir.Attribute | None = ..., name_: str | ir.Attribute | None = ..., synthetic: bool | ir.Attribute | None = ..., attributes: Mapping[str, typing.Any] | None = ...) -> Self: ...
 
 class Deviceptr(DataEntry):
     """`acc.deviceptr`"""
     @classmethod
-    def create(cls, builder: _build.Builder, var: _Value, var_ptr_ptr: _Value | None = ..., bounds: Iterable[_Value] = ..., async_operands: Iterable[_Value] = ..., *, var_type: _build.AnyType | ir.Attribute, async_operands_device_type: Iterable[str] | ir.Attribute | None = ..., async_only: Iterable[str] | ir.Attribute | None = ..., data_clause: str | ir.Attribute | None = ..., structured: bool | ir.Attribute | None = ..., implicit: bool | ir.Attribute | None = ..., modifiers: str | tuple[str, ...] | set[str] | frozenset[str] | ir.Attribute | None = ..., name_: str | ir.Attribute | None = ..., recipe: _Symbol | str | ir.Attribute | None = ..., result_type: _build.AnyType = ..., attributes: Mapping[str, typing.Any] | None = ...) -> Self: ...
+    def create(cls, builder: _build.Builder, var: _Value, var_ptr_ptr: _Value | None = ..., bounds: Iterable[_Value] = ..., async_operands: Iterable[_Value] = ..., *, var_type: _build.AnyType | ir.Attribute, async_operands_device_type: Iterable[str] | ir.Attribute | None = ..., async_only: Iterable[str] | ir.Attribute | None = ..., data_clause: str | ir.Attribute | None = ..., structured: bool | ir.Attribute | None = ..., implicit: bool | ir.Attribute | None = ..., modifiers: str | tuple[str, ...] | set[str] | frozenset[str] | ir.Attribute | None = ..., name_: str | ir.Attribute | None = ..., recipe: _Symbol | str | ir.Attribute | None = ..., synthetic: bool | ir.Attribute | None = ..., result_type: _build.AnyType = ..., attributes: Mapping[str, typing.Any] | None = ...) -> Self: ...
 
 class EnterData(_views.Op):
     """`acc.enter_data`"""
@@ -234,18 +236,18 @@ class ExitData(_views.Op):
 class Firstprivate(RecipeClause):
     """`acc.firstprivate`"""
     @classmethod
-    def create(cls, builder: _build.Builder, var: _Value, var_ptr_ptr: _Value | None = ..., bounds: Iterable[_Value] = ..., async_operands: Iterable[_Value] = ..., *, var_type: _build.AnyType | ir.Attribute, async_operands_device_type: Iterable[str] | ir.Attribute | None = ..., async_only: Iterable[str] | ir.Attribute | None = ..., data_clause: str | ir.Attribute | None = ..., structured: bool | ir.Attribute | None = ..., implicit: bool | ir.Attribute | None = ..., modifiers: str | tuple[str, ...] | set[str] | frozenset[str] | ir.Attribute | None = ..., name_: str | ir.Attribute | None = ..., recipe: _Symbol | str | ir.Attribute | None = ..., result_type: _build.AnyType = ..., attributes: Mapping[str, typing.Any] | None = ...) -> Self: ...
+    def create(cls, builder: _build.Builder, var: _Value, var_ptr_ptr: _Value | None = ..., bounds: Iterable[_Value] = ..., async_operands: Iterable[_Value] = ..., *, var_type: _build.AnyType | ir.Attribute, async_operands_device_type: Iterable[str] | ir.Attribute | None = ..., async_only: Iterable[str] | ir.Attribute | None = ..., data_clause: str | ir.Attribute | None = ..., structured: bool | ir.Attribute | None = ..., implicit: bool | ir.Attribute | None = ..., modifiers: str | tuple[str, ...] | set[str] | frozenset[str] | ir.Attribute | None = ..., name_: str | ir.Attribute | None = ..., recipe: _Symbol | str | ir.Attribute | None = ..., synthetic: bool | ir.Attribute | None = ..., result_type: _build.AnyType = ..., attributes: Mapping[str, typing.Any] | None = ...) -> Self: ...
 
 class FirstprivateRecipe(Recipe):
     """`acc.firstprivate.recipe`"""
     copy_region: ir.Region
     @classmethod
-    def create(cls, builder: _build.Builder, *, sym_name: str | ir.Attribute, type: _build.AnyType | ir.Attribute, attributes: Mapping[str, typing.Any] | None = ...) -> Self: ...
+    def create(cls, builder: _build.Builder, *, sym_name: str | ir.Attribute, type: _build.AnyType | ir.Attribute, sym_visibility: str | ir.Attribute | None = ..., attributes: Mapping[str, typing.Any] | None = ...) -> Self: ...
 
 class FirstprivateMap(DataEntry):
     """`acc.firstprivate_map`"""
     @classmethod
-    def create(cls, builder: _build.Builder, var: _Value, var_ptr_ptr: _Value | None = ..., bounds: Iterable[_Value] = ..., async_operands: Iterable[_Value] = ..., *, var_type: _build.AnyType | ir.Attribute, async_operands_device_type: Iterable[str] | ir.Attribute | None = ..., async_only: Iterable[str] | ir.Attribute | None = ..., data_clause: str | ir.Attribute | None = ..., structured: bool | ir.Attribute | None = ..., implicit: bool | ir.Attribute | None = ..., modifiers: str | tuple[str, ...] | set[str] | frozenset[str] | ir.Attribute | None = ..., name_: str | ir.Attribute | None = ..., recipe: _Symbol | str | ir.Attribute | None = ..., result_type: _build.AnyType = ..., attributes: Mapping[str, typing.Any] | None = ...) -> Self: ...
+    def create(cls, builder: _build.Builder, var: _Value, var_ptr_ptr: _Value | None = ..., bounds: Iterable[_Value] = ..., async_operands: Iterable[_Value] = ..., *, var_type: _build.AnyType | ir.Attribute, async_operands_device_type: Iterable[str] | ir.Attribute | None = ..., async_only: Iterable[str] | ir.Attribute | None = ..., data_clause: str | ir.Attribute | None = ..., structured: bool | ir.Attribute | None = ..., implicit: bool | ir.Attribute | None = ..., modifiers: str | tuple[str, ...] | set[str] | frozenset[str] | ir.Attribute | None = ..., name_: str | ir.Attribute | None = ..., recipe: _Symbol | str | ir.Attribute | None = ..., synthetic: bool | ir.Attribute | None = ..., result_type: _build.AnyType = ..., attributes: Mapping[str, typing.Any] | None = ...) -> Self: ...
 
 class GetExtent(_views.Op):
     """`acc.get_extent`"""
@@ -274,21 +276,23 @@ class GetUpperbound(_views.Op):
 class Getdeviceptr(DataEntry):
     """`acc.getdeviceptr`"""
     @classmethod
-    def create(cls, builder: _build.Builder, var: _Value, var_ptr_ptr: _Value | None = ..., bounds: Iterable[_Value] = ..., async_operands: Iterable[_Value] = ..., *, var_type: _build.AnyType | ir.Attribute, async_operands_device_type: Iterable[str] | ir.Attribute | None = ..., async_only: Iterable[str] | ir.Attribute | None = ..., data_clause: str | ir.Attribute | None = ..., structured: bool | ir.Attribute | None = ..., implicit: bool | ir.Attribute | None = ..., modifiers: str | tuple[str, ...] | set[str] | frozenset[str] | ir.Attribute | None = ..., name_: str | ir.Attribute | None = ..., recipe: _Symbol | str | ir.Attribute | None = ..., result_type: _build.AnyType = ..., attributes: Mapping[str, typing.Any] | None = ...) -> Self: ...
+    def create(cls, builder: _build.Builder, var: _Value, var_ptr_ptr: _Value | None = ..., bounds: Iterable[_Value] = ..., async_operands: Iterable[_Value] = ..., *, var_type: _build.AnyType | ir.Attribute, async_operands_device_type: Iterable[str] | ir.Attribute | None = ..., async_only: Iterable[str] | ir.Attribute | None = ..., data_clause: str | ir.Attribute | None = ..., structured: bool | ir.Attribute | None = ..., implicit: bool | ir.Attribute | None = ..., modifiers: str | tuple[str, ...] | set[str] | frozenset[str] | ir.Attribute | None = ..., name_: str | ir.Attribute | None = ..., recipe: _Symbol | str | ir.Attribute | None = ..., synthetic: bool | ir.Attribute | None = ..., result_type: _build.AnyType = ..., attributes: Mapping[str, typing.Any] | None = ...) -> Self: ...
 
 class GlobalCtor(_views.Op):
     """`acc.global_ctor`"""
     sym_name: str
+    sym_visibility: str | None
     region: ir.Region
     @classmethod
-    def create(cls, builder: _build.Builder, *, sym_name: str | ir.Attribute, attributes: Mapping[str, typing.Any] | None = ...) -> Self: ...
+    def create(cls, builder: _build.Builder, *, sym_name: str | ir.Attribute, sym_visibility: str | ir.Attribute | None = ..., attributes: Mapping[str, typing.Any] | None = ...) -> Self: ...
 
 class GlobalDtor(_views.Op):
     """`acc.global_dtor`"""
     sym_name: str
+    sym_visibility: str | None
     region: ir.Region
     @classmethod
-    def create(cls, builder: _build.Builder, *, sym_name: str | ir.Attribute, attributes: Mapping[str, typing.Any] | None = ...) -> Self: ...
+    def create(cls, builder: _build.Builder, *, sym_name: str | ir.Attribute, sym_visibility: str | ir.Attribute | None = ..., attributes: Mapping[str, typing.Any] | None = ...) -> Self: ...
 
 class HostData(_views.Op):
     """`acc.host_data`"""
@@ -371,7 +375,7 @@ class Loop(PrivatizingConstruct):
 class Nocreate(DataEntry):
     """`acc.nocreate`"""
     @classmethod
-    def create(cls, builder: _build.Builder, var: _Value, var_ptr_ptr: _Value | None = ..., bounds: Iterable[_Value] = ..., async_operands: Iterable[_Value] = ..., *, var_type: _build.AnyType | ir.Attribute, async_operands_device_type: Iterable[str] | ir.Attribute | None = ..., async_only: Iterable[str] | ir.Attribute | None = ..., data_clause: str | ir.Attribute | None = ..., structured: bool | ir.Attribute | None = ..., implicit: bool | ir.Attribute | None = ..., modifiers: str | tuple[str, ...] | set[str] | frozenset[str] | ir.Attribute | None = ..., name_: str | ir.Attribute | None = ..., recipe: _Symbol | str | ir.Attribute | None = ..., result_type: _build.AnyType = ..., attributes: Mapping[str, typing.Any] | None = ...) -> Self: ...
+    def create(cls, builder: _build.Builder, var: _Value, var_ptr_ptr: _Value | None = ..., bounds: Iterable[_Value] = ..., async_operands: Iterable[_Value] = ..., *, var_type: _build.AnyType | ir.Attribute, async_operands_device_type: Iterable[str] | ir.Attribute | None = ..., async_only: Iterable[str] | ir.Attribute | None = ..., data_clause: str | ir.Attribute | None = ..., structured: bool | ir.Attribute | None = ..., implicit: bool | ir.Attribute | None = ..., modifiers: str | tuple[str, ...] | set[str] | frozenset[str] | ir.Attribute | None = ..., name_: str | ir.Attribute | None = ..., recipe: _Symbol | str | ir.Attribute | None = ..., synthetic: bool | ir.Attribute | None = ..., result_type: _build.AnyType = ..., attributes: Mapping[str, typing.Any] | None = ...) -> Self: ...
 
 class Parallel(ComputeConstruct):
     """`acc.parallel`"""
@@ -388,29 +392,29 @@ class Parallel(ComputeConstruct):
 class Present(DataEntry):
     """`acc.present`"""
     @classmethod
-    def create(cls, builder: _build.Builder, var: _Value, var_ptr_ptr: _Value | None = ..., bounds: Iterable[_Value] = ..., async_operands: Iterable[_Value] = ..., *, var_type: _build.AnyType | ir.Attribute, async_operands_device_type: Iterable[str] | ir.Attribute | None = ..., async_only: Iterable[str] | ir.Attribute | None = ..., data_clause: str | ir.Attribute | None = ..., structured: bool | ir.Attribute | None = ..., implicit: bool | ir.Attribute | None = ..., modifiers: str | tuple[str, ...] | set[str] | frozenset[str] | ir.Attribute | None = ..., name_: str | ir.Attribute | None = ..., recipe: _Symbol | str | ir.Attribute | None = ..., result_type: _build.AnyType = ..., attributes: Mapping[str, typing.Any] | None = ...) -> Self: ...
+    def create(cls, builder: _build.Builder, var: _Value, var_ptr_ptr: _Value | None = ..., bounds: Iterable[_Value] = ..., async_operands: Iterable[_Value] = ..., *, var_type: _build.AnyType | ir.Attribute, async_operands_device_type: Iterable[str] | ir.Attribute | None = ..., async_only: Iterable[str] | ir.Attribute | None = ..., data_clause: str | ir.Attribute | None = ..., structured: bool | ir.Attribute | None = ..., implicit: bool | ir.Attribute | None = ..., modifiers: str | tuple[str, ...] | set[str] | frozenset[str] | ir.Attribute | None = ..., name_: str | ir.Attribute | None = ..., recipe: _Symbol | str | ir.Attribute | None = ..., synthetic: bool | ir.Attribute | None = ..., result_type: _build.AnyType = ..., attributes: Mapping[str, typing.Any] | None = ...) -> Self: ...
 
 class Private(RecipeClause):
     """`acc.private`"""
     @classmethod
-    def create(cls, builder: _build.Builder, var: _Value, var_ptr_ptr: _Value | None = ..., bounds: Iterable[_Value] = ..., async_operands: Iterable[_Value] = ..., *, var_type: _build.AnyType | ir.Attribute, async_operands_device_type: Iterable[str] | ir.Attribute | None = ..., async_only: Iterable[str] | ir.Attribute | None = ..., data_clause: str | ir.Attribute | None = ..., structured: bool | ir.Attribute | None = ..., implicit: bool | ir.Attribute | None = ..., modifiers: str | tuple[str, ...] | set[str] | frozenset[str] | ir.Attribute | None = ..., name_: str | ir.Attribute | None = ..., recipe: _Symbol | str | ir.Attribute | None = ..., result_type: _build.AnyType = ..., attributes: Mapping[str, typing.Any] | None = ...) -> Self: ...
+    def create(cls, builder: _build.Builder, var: _Value, var_ptr_ptr: _Value | None = ..., bounds: Iterable[_Value] = ..., async_operands: Iterable[_Value] = ..., *, var_type: _build.AnyType | ir.Attribute, async_operands_device_type: Iterable[str] | ir.Attribute | None = ..., async_only: Iterable[str] | ir.Attribute | None = ..., data_clause: str | ir.Attribute | None = ..., structured: bool | ir.Attribute | None = ..., implicit: bool | ir.Attribute | None = ..., modifiers: str | tuple[str, ...] | set[str] | frozenset[str] | ir.Attribute | None = ..., name_: str | ir.Attribute | None = ..., recipe: _Symbol | str | ir.Attribute | None = ..., synthetic: bool | ir.Attribute | None = ..., result_type: _build.AnyType = ..., attributes: Mapping[str, typing.Any] | None = ...) -> Self: ...
 
 class PrivateRecipe(Recipe):
     """`acc.private.recipe`"""
     @classmethod
-    def create(cls, builder: _build.Builder, *, sym_name: str | ir.Attribute, type: _build.AnyType | ir.Attribute, attributes: Mapping[str, typing.Any] | None = ...) -> Self: ...
+    def create(cls, builder: _build.Builder, *, sym_name: str | ir.Attribute, type: _build.AnyType | ir.Attribute, sym_visibility: str | ir.Attribute | None = ..., attributes: Mapping[str, typing.Any] | None = ...) -> Self: ...
 
 class Reduction(RecipeClause):
     """`acc.reduction`"""
     @classmethod
-    def create(cls, builder: _build.Builder, var: _Value, var_ptr_ptr: _Value | None = ..., bounds: Iterable[_Value] = ..., async_operands: Iterable[_Value] = ..., *, var_type: _build.AnyType | ir.Attribute, async_operands_device_type: Iterable[str] | ir.Attribute | None = ..., async_only: Iterable[str] | ir.Attribute | None = ..., data_clause: str | ir.Attribute | None = ..., structured: bool | ir.Attribute | None = ..., implicit: bool | ir.Attribute | None = ..., modifiers: str | tuple[str, ...] | set[str] | frozenset[str] | ir.Attribute | None = ..., name_: str | ir.Attribute | None = ..., recipe: _Symbol | str | ir.Attribute | None = ..., result_type: _build.AnyType = ..., attributes: Mapping[str, typing.Any] | None = ...) -> Self: ...
+    def create(cls, builder: _build.Builder, var: _Value, var_ptr_ptr: _Value | None = ..., bounds: Iterable[_Value] = ..., async_operands: Iterable[_Value] = ..., *, var_type: _build.AnyType | ir.Attribute, async_operands_device_type: Iterable[str] | ir.Attribute | None = ..., async_only: Iterable[str] | ir.Attribute | None = ..., data_clause: str | ir.Attribute | None = ..., structured: bool | ir.Attribute | None = ..., implicit: bool | ir.Attribute | None = ..., modifiers: str | tuple[str, ...] | set[str] | frozenset[str] | ir.Attribute | None = ..., name_: str | ir.Attribute | None = ..., recipe: _Symbol | str | ir.Attribute | None = ..., synthetic: bool | ir.Attribute | None = ..., result_type: _build.AnyType = ..., attributes: Mapping[str, typing.Any] | None = ...) -> Self: ...
 
 class ReductionRecipe(Recipe):
     """`acc.reduction.recipe`"""
     reduction_operator: str
     combiner_region: ir.Region
     @classmethod
-    def create(cls, builder: _build.Builder, *, sym_name: str | ir.Attribute, type: _build.AnyType | ir.Attribute, reduction_operator: str | ir.Attribute, attributes: Mapping[str, typing.Any] | None = ...) -> Self: ...
+    def create(cls, builder: _build.Builder, *, sym_name: str | ir.Attribute, type: _build.AnyType | ir.Attribute, reduction_operator: str | ir.Attribute, sym_visibility: str | ir.Attribute | None = ..., attributes: Mapping[str, typing.Any] | None = ...) -> Self: ...
 
 class Routine(_views.Op):
     """`acc.routine`"""
@@ -428,8 +432,9 @@ class Routine(_views.Op):
     gang: list[str] | None
     gang_dim: list[int] | None
     gang_dim_device_type: list[str] | None
+    sym_visibility: str | None
     @classmethod
-    def create(cls, builder: _build.Builder, *, sym_name: str | ir.Attribute, func_name: _Symbol | str | ir.Attribute, bind_id_name: Iterable[_Symbol | str] | ir.Attribute | None = ..., bind_str_name: Iterable[str] | ir.Attribute | None = ..., bind_id_name_device_type: Iterable[str] | ir.Attribute | None = ..., bind_str_name_device_type: Iterable[str] | ir.Attribute | None = ..., worker: Iterable[str] | ir.Attribute | None = ..., vector: Iterable[str] | ir.Attribute | None = ..., seq: Iterable[str] | ir.Attribute | None = ..., nohost: bool | ir.Attribute | None = ..., implicit: bool | ir.Attribute | None = ..., gang: Iterable[str] | ir.Attribute | None = ..., gang_dim: Iterable[int] | ir.Attribute | None = ..., gang_dim_device_type: Iterable[str] | ir.Attribute | None = ..., attributes: Mapping[str, typing.Any] | None = ...) -> Self: ...
+    def create(cls, builder: _build.Builder, *, sym_name: str | ir.Attribute, func_name: _Symbol | str | ir.Attribute, bind_id_name: Iterable[_Symbol | str] | ir.Attribute | None = ..., bind_str_name: Iterable[str] | ir.Attribute | None = ..., bind_id_name_device_type: Iterable[str] | ir.Attribute | None = ..., bind_str_name_device_type: Iterable[str] | ir.Attribute | None = ..., worker: Iterable[str] | ir.Attribute | None = ..., vector: Iterable[str] | ir.Attribute | None = ..., seq: Iterable[str] | ir.Attribute | None = ..., nohost: bool | ir.Attribute | None = ..., implicit: bool | ir.Attribute | None = ..., gang: Iterable[str] | ir.Attribute | None = ..., gang_dim: Iterable[int] | ir.Attribute | None = ..., gang_dim_device_type: Iterable[str] | ir.Attribute | None = ..., sym_visibility: str | ir.Attribute | None = ..., attributes: Mapping[str, typing.Any] | None = ...) -> Self: ...
 
 class Serial(ComputeConstruct):
     """`acc.serial`"""
@@ -477,19 +482,19 @@ class Update(_views.Op):
 class UpdateDevice(DataEntry):
     """`acc.update_device`"""
     @classmethod
-    def create(cls, builder: _build.Builder, var: _Value, var_ptr_ptr: _Value | None = ..., bounds: Iterable[_Value] = ..., async_operands: Iterable[_Value] = ..., *, var_type: _build.AnyType | ir.Attribute, async_operands_device_type: Iterable[str] | ir.Attribute | None = ..., async_only: Iterable[str] | ir.Attribute | None = ..., data_clause: str | ir.Attribute | None = ..., structured: bool | ir.Attribute | None = ..., implicit: bool | ir.Attribute | None = ..., modifiers: str | tuple[str, ...] | set[str] | frozenset[str] | ir.Attribute | None = ..., name_: str | ir.Attribute | None = ..., recipe: _Symbol | str | ir.Attribute | None = ..., result_type: _build.AnyType = ..., attributes: Mapping[str, typing.Any] | None = ...) -> Self: ...
+    def create(cls, builder: _build.Builder, var: _Value, var_ptr_ptr: _Value | None = ..., bounds: Iterable[_Value] = ..., async_operands: Iterable[_Value] = ..., *, var_type: _build.AnyType | ir.Attribute, async_operands_device_type: Iterable[str] | ir.Attribute | None = ..., async_only: Iterable[str] | ir.Attribute | None = ..., data_clause: str | ir.Attribute | None = ..., structured: bool | ir.Attribute | None = ..., implicit: bool | ir.Attribute | None = ..., modifiers: str | tuple[str, ...] | set[str] | frozenset[str] | ir.Attribute | None = ..., name_: str | ir.Attribute | None = ..., recipe: _Symbol | str | ir.Attribute | None = ..., synthetic: bool | ir.Attribute | None = ..., result_type: _build.AnyType = ..., attributes: Mapping[str, typing.Any] | None = ...) -> Self: ...
 
 class UpdateHost(DataExit):
     """`acc.update_host`"""
     var: _Value
     var_type: _views.Settable[_types.Type, _build.AnyType | ir.Attribute]
     @classmethod
-    def create(cls, builder: _build.Builder, acc_var: _Value, var: _Value, bounds: Iterable[_Value] = ..., async_operands: Iterable[_Value] = ..., *, var_type: _build.AnyType | ir.Attribute, async_operands_device_type: Iterable[str] | ir.Attribute | None = ..., async_only: Iterable[str] | ir.Attribute | None = ..., data_clause: str | ir.Attribute | None = ..., structured: bool | ir.Attribute | None = ..., implicit: bool | ir.Attribute | None = ..., modifiers: str | tuple[str, ...] | set[str] | frozenset[str] | ir.Attribute | None = ..., name_: str | ir.Attribute | None = ..., attributes: Mapping[str, typing.Any] | None = ...) -> Self: ...
+    def create(cls, builder: _build.Builder, acc_var: _Value, var: _Value, bounds: Iterable[_Value] = ..., async_operands: Iterable[_Value] = ..., *, var_type: _build.AnyType | ir.Attribute, async_operands_device_type: Iterable[str] | ir.Attribute | None = ..., async_only: Iterable[str] | ir.Attribute | None = ..., data_clause: str | ir.Attribute | None = ..., structured: bool | ir.Attribute | None = ..., implicit: bool | ir.Attribute | None = ..., modifiers: str | tuple[str, ...] | set[str] | frozenset[str] | ir.Attribute | None = ..., name_: str | ir.Attribute | None = ..., synthetic: bool | ir.Attribute | None = ..., attributes: Mapping[str, typing.Any] | None = ...) -> Self: ...
 
 class UseDevice(DataEntry):
     """`acc.use_device`"""
     @classmethod
-    def create(cls, builder: _build.Builder, var: _Value, var_ptr_ptr: _Value | None = ..., bounds: Iterable[_Value] = ..., async_operands: Iterable[_Value] = ..., *, var_type: _build.AnyType | ir.Attribute, async_operands_device_type: Iterable[str] | ir.Attribute | None = ..., async_only: Iterable[str] | ir.Attribute | None = ..., data_clause: str | ir.Attribute | None = ..., structured: bool | ir.Attribute | None = ..., implicit: bool | ir.Attribute | None = ..., modifiers: str | tuple[str, ...] | set[str] | frozenset[str] | ir.Attribute | None = ..., name_: str | ir.Attribute | None = ..., recipe: _Symbol | str | ir.Attribute | None = ..., result_type: _build.AnyType = ..., attributes: Mapping[str, typing.Any] | None = ...) -> Self: ...
+    def create(cls, builder: _build.Builder, var: _Value, var_ptr_ptr: _Value | None = ..., bounds: Iterable[_Value] = ..., async_operands: Iterable[_Value] = ..., *, var_type: _build.AnyType | ir.Attribute, async_operands_device_type: Iterable[str] | ir.Attribute | None = ..., async_only: Iterable[str] | ir.Attribute | None = ..., data_clause: str | ir.Attribute | None = ..., structured: bool | ir.Attribute | None = ..., implicit: bool | ir.Attribute | None = ..., modifiers: str | tuple[str, ...] | set[str] | frozenset[str] | ir.Attribute | None = ..., name_: str | ir.Attribute | None = ..., recipe: _Symbol | str | ir.Attribute | None = ..., synthetic: bool | ir.Attribute | None = ..., result_type: _build.AnyType = ..., attributes: Mapping[str, typing.Any] | None = ...) -> Self: ...
 
 class Wait(_views.Op):
     """`acc.wait`"""

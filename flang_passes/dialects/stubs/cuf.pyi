@@ -13,7 +13,7 @@ from flang_passes.dialects import views as _views
 from flang_passes.ir import Value as _Value
 from flang_passes.ir.symbols import Symbol as _Symbol
 
-__all__ = ['Alloc', 'Allocate', 'DataTransfer', 'Deallocate', 'DeviceAddress', 'Free', 'Kernel', 'KernelLaunch', 'RegisterKernel', 'RegisterModule', 'SharedMemory', 'StreamCast', 'SyncDescriptor']
+__all__ = ['Alloc', 'Allocate', 'DataTransfer', 'Deallocate', 'DeviceAddress', 'Free', 'Kernel', 'KernelLaunch', 'RegisterKernel', 'RegisterModule', 'SharedMemory', 'StreamCast', 'SyncDescriptor', 'DeviceIsActive', 'RegisterVariableStatic']
 
 class Alloc(_views.Op):
     """`cuf.alloc`"""
@@ -49,8 +49,9 @@ class DataTransfer(_views.Op):
     dst: _Value
     shape: _Value | None
     transfer_kind: str
+    has_managed_or_unifed_symbols: bool
     @classmethod
-    def create(cls, builder: _build.Builder, src: _Value, dst: _Value, shape: _Value | None = ..., *, transfer_kind: str | ir.Attribute, attributes: Mapping[str, typing.Any] | None = ...) -> Self: ...
+    def create(cls, builder: _build.Builder, src: _Value, dst: _Value, shape: _Value | None = ..., *, transfer_kind: str | ir.Attribute, has_managed_or_unifed_symbols: bool | ir.Attribute | None = ..., attributes: Mapping[str, typing.Any] | None = ...) -> Self: ...
 
 class Deallocate(_views.Op):
     """`cuf.deallocate`"""
@@ -150,3 +151,17 @@ class SyncDescriptor(_views.Op):
     global_name: _views.Settable[_Symbol, _Symbol | str | ir.Attribute]
     @classmethod
     def create(cls, builder: _build.Builder, *, global_name: _Symbol | str | ir.Attribute, attributes: Mapping[str, typing.Any] | None = ...) -> Self: ...
+
+class DeviceIsActive(_views.Op):
+    """`cuf.device_is_active`"""
+    @classmethod
+    def create(cls, builder: _build.Builder, *, result_type: _build.AnyType = ..., attributes: Mapping[str, typing.Any] | None = ...) -> Self: ...
+
+class RegisterVariableStatic(_views.Op):
+    """`cuf.register_variable_static`"""
+    global_: _views.Settable[_Symbol, _Symbol | str | ir.Attribute]
+    var_name: str
+    size: int
+    device_resident: bool
+    @classmethod
+    def create(cls, builder: _build.Builder, *, global_: _Symbol | str | ir.Attribute, var_name: str | ir.Attribute, size: int | ir.Attribute, device_resident: bool | ir.Attribute | None = ..., attributes: Mapping[str, typing.Any] | None = ...) -> Self: ...

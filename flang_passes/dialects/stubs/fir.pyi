@@ -13,7 +13,7 @@ from flang_passes.dialects import views as _views
 from flang_passes.ir import Value as _Value
 from flang_passes.ir.symbols import Symbol as _Symbol
 
-__all__ = ['Absent', 'Addc', 'AddressOf', 'Alloca', 'Allocmem', 'ArrayAccess', 'ArrayAmend', 'ArrayCoor', 'ArrayFetch', 'ArrayLoad', 'ArrayMergeStore', 'ArrayModify', 'ArrayUpdate', 'AssumedSizeExtent', 'BoxAddr', 'BoxDims', 'BoxElesize', 'BoxIsalloc', 'BoxIsarray', 'BoxIsptr', 'BoxOffset', 'BoxRank', 'BoxTdesc', 'BoxTotalElements', 'BoxTypecode', 'BoxcharLen', 'BoxprocHost', 'Call', 'CharConvert', 'Cmpc', 'Convert', 'CoordinateOf', 'Copy', 'Declare', 'DeclareReduction', 'Dispatch', 'Divc', 'DoConcurrent', 'DoConcurrentLoop', 'DoLoop', 'DtComponent', 'DtEntry', 'DummyScope', 'Embox', 'Emboxchar', 'Emboxproc', 'End', 'ExtractValue', 'FieldIndex', 'Freemem', 'Global', 'GlobalLen', 'HasValue', 'If', 'InsertOnRange', 'InsertValue', 'IsAssumedSize', 'IsAssumedSizeExtent', 'IsContiguousBox', 'IsPresent', 'IterateWhile', 'LenParamIndex', 'Load', 'Local', 'Mulc', 'Negc', 'NoReassoc', 'PackArray', 'Prefetch', 'Rebox', 'ReboxAssumedRank', 'Result', 'SaveResult', 'Select', 'SelectCase', 'SelectRank', 'SelectType', 'Shape', 'ShapeShift', 'Shift', 'Slice', 'Store', 'StringLit', 'Subc', 'TypeDesc', 'TypeInfo', 'Unboxchar', 'Unboxproc', 'Undefined', 'UnpackArray', 'Unreachable', 'UseStmt', 'VolatileCast', 'Yield', 'ZeroBits', 'AnyDeclare']
+__all__ = ['Absent', 'Addc', 'AddressOf', 'Alloca', 'Allocmem', 'ArrayAccess', 'ArrayAmend', 'ArrayCoor', 'ArrayFetch', 'ArrayLoad', 'ArrayMergeStore', 'ArrayModify', 'ArrayUpdate', 'AssumedSizeExtent', 'BoxAddr', 'BoxDims', 'BoxElesize', 'BoxIsalloc', 'BoxIsarray', 'BoxIsptr', 'BoxOffset', 'BoxRank', 'BoxTdesc', 'BoxTotalElements', 'BoxTypecode', 'BoxcharLen', 'BoxprocHost', 'Call', 'CharConvert', 'Cmpc', 'Convert', 'CoordinateOf', 'Copy', 'Declare', 'DeclareReduction', 'Dispatch', 'Divc', 'DoConcurrent', 'DoConcurrentLoop', 'DoLoop', 'DtComponent', 'DtEntry', 'DummyScope', 'Embox', 'Emboxchar', 'Emboxproc', 'End', 'ExtractValue', 'FieldIndex', 'Freemem', 'Global', 'GlobalLen', 'HasValue', 'If', 'InsertOnRange', 'InsertValue', 'IsAssumedSize', 'IsAssumedSizeExtent', 'IsContiguousBox', 'IsPresent', 'IterateWhile', 'LenParamIndex', 'Load', 'Local', 'Mulc', 'Negc', 'NoReassoc', 'PackArray', 'Prefetch', 'Rebox', 'ReboxAssumedRank', 'Result', 'SaveResult', 'Select', 'SelectCase', 'SelectRank', 'SelectType', 'Shape', 'ShapeShift', 'Shift', 'Slice', 'Store', 'StringLit', 'Subc', 'TypeDesc', 'TypeInfo', 'Unboxchar', 'Unboxproc', 'Undefined', 'UnpackArray', 'Unreachable', 'UseStmt', 'VolatileCast', 'Yield', 'ZeroBits', 'LogicalAnd', 'LogicalOr', 'Eqv', 'Neqv', 'Bitcast', 'CreateBox', 'ShapeExtents', 'DeclareValue', 'FakeUse', 'ModuleDebugImports', 'AnyDeclare']
 
 class AnyDeclare(_views.Op):
     """`fir.declare`, `hlfir.declare`"""
@@ -27,6 +27,7 @@ class AnyDeclare(_views.Op):
     fortran_attrs: _views.Settable[tuple[str, ...] | None, str | tuple[str, ...] | set[str] | frozenset[str] | ir.Attribute | None]
     data_attr: str | None
     dummy_arg_no: int | None
+    alignment: int | None
 
 class Absent(_views.Op):
     """`fir.absent`"""
@@ -68,9 +69,10 @@ class Allocmem(_views.Op):
     in_type: _views.Settable[_types.Type, _build.AnyType | ir.Attribute]
     uniq_name: str | None
     bindc_name: str | None
+    alignment: int | None
     res: _Value
     @classmethod
-    def create(cls, builder: _build.Builder, typeparams: Iterable[_Value] = ..., shape: Iterable[_Value] = ..., *, in_type: _build.AnyType | ir.Attribute, uniq_name: str | ir.Attribute | None = ..., bindc_name: str | ir.Attribute | None = ..., result_type: _build.AnyType = ..., attributes: Mapping[str, typing.Any] | None = ...) -> Self: ...
+    def create(cls, builder: _build.Builder, typeparams: Iterable[_Value] = ..., shape: Iterable[_Value] = ..., *, in_type: _build.AnyType | ir.Attribute, uniq_name: str | ir.Attribute | None = ..., bindc_name: str | ir.Attribute | None = ..., alignment: int | ir.Attribute | None = ..., result_type: _build.AnyType = ..., attributes: Mapping[str, typing.Any] | None = ...) -> Self: ...
 
 class ArrayAccess(_views.Op):
     """`fir.array_access`"""
@@ -284,13 +286,14 @@ class Copy(_views.Op):
 class Declare(AnyDeclare):
     """`fir.declare`"""
     @classmethod
-    def create(cls, builder: _build.Builder, memref: _Value, shape: _Value | None = ..., typeparams: Iterable[_Value] = ..., dummy_scope: _Value | None = ..., storage: _Value | None = ..., *, storage_offset: int | ir.Attribute | None = ..., uniq_name: str | ir.Attribute, fortran_attrs: str | tuple[str, ...] | set[str] | frozenset[str] | ir.Attribute | None = ..., data_attr: str | ir.Attribute | None = ..., dummy_arg_no: int | ir.Attribute | None = ..., result_type: _build.AnyType = ..., attributes: Mapping[str, typing.Any] | None = ...) -> Self: ...
+    def create(cls, builder: _build.Builder, memref: _Value, shape: _Value | None = ..., typeparams: Iterable[_Value] = ..., dummy_scope: _Value | None = ..., storage: _Value | None = ..., *, storage_offset: int | ir.Attribute | None = ..., uniq_name: str | ir.Attribute, fortran_attrs: str | tuple[str, ...] | set[str] | frozenset[str] | ir.Attribute | None = ..., data_attr: str | ir.Attribute | None = ..., dummy_arg_no: int | ir.Attribute | None = ..., alignment: int | ir.Attribute | None = ..., result_type: _build.AnyType = ..., attributes: Mapping[str, typing.Any] | None = ...) -> Self: ...
 
 class DeclareReduction(_views.Op):
     """`fir.declare_reduction`"""
     sym_name: str
     type: _views.Settable[_types.Type, _build.AnyType | ir.Attribute]
     byref_element_type: _views.Settable[_types.Type | None, _build.AnyType | ir.Attribute | None]
+    sym_visibility: str | None
     alloc_region: ir.Region
     initializer_region: ir.Region
     reduction_region: ir.Region
@@ -298,7 +301,7 @@ class DeclareReduction(_views.Op):
     cleanup_region: ir.Region
     data_ptr_ptr_region: ir.Region
     @classmethod
-    def create(cls, builder: _build.Builder, *, sym_name: str | ir.Attribute, type: _build.AnyType | ir.Attribute, byref_element_type: _build.AnyType | ir.Attribute | None = ..., attributes: Mapping[str, typing.Any] | None = ...) -> Self: ...
+    def create(cls, builder: _build.Builder, *, sym_name: str | ir.Attribute, type: _build.AnyType | ir.Attribute, byref_element_type: _build.AnyType | ir.Attribute | None = ..., sym_visibility: str | ir.Attribute | None = ..., attributes: Mapping[str, typing.Any] | None = ...) -> Self: ...
 
 class Dispatch(_views.Op):
     """`fir.dispatch`"""
@@ -387,8 +390,9 @@ class Embox(_views.Op):
     source_box: _Value | None
     access_map: typing.Any | None
     allocator_idx: int | None
+    optional: bool
     @classmethod
-    def create(cls, builder: _build.Builder, memref: _Value, shape: _Value | None = ..., slice: _Value | None = ..., typeparams: Iterable[_Value] = ..., source_box: _Value | None = ..., *, access_map: typing.Any | ir.Attribute | None = ..., allocator_idx: int | ir.Attribute | None = ..., result_type: _build.AnyType = ..., attributes: Mapping[str, typing.Any] | None = ...) -> Self: ...
+    def create(cls, builder: _build.Builder, memref: _Value, shape: _Value | None = ..., slice: _Value | None = ..., typeparams: Iterable[_Value] = ..., source_box: _Value | None = ..., *, access_map: typing.Any | ir.Attribute | None = ..., allocator_idx: int | ir.Attribute | None = ..., optional: bool | ir.Attribute | None = ..., result_type: _build.AnyType = ..., attributes: Mapping[str, typing.Any] | None = ...) -> Self: ...
 
 class Emboxchar(_views.Op):
     """`fir.emboxchar`"""
@@ -443,9 +447,12 @@ class Global(_views.Op):
     link_name: str | None
     data_attr: str | None
     alignment: int | None
+    section: str | None
+    sym_visibility: str | None
+    linkage: str | None
     region: ir.Region
     @classmethod
-    def create(cls, builder: _build.Builder, *, sym_name: str | ir.Attribute, symref: _Symbol | str | ir.Attribute, type: _build.AnyType | ir.Attribute, init_val: typing.Any | ir.Attribute | None = ..., constant: bool | ir.Attribute | None = ..., target: bool | ir.Attribute | None = ..., link_name: str | ir.Attribute | None = ..., data_attr: str | ir.Attribute | None = ..., alignment: int | ir.Attribute | None = ..., attributes: Mapping[str, typing.Any] | None = ...) -> Self: ...
+    def create(cls, builder: _build.Builder, *, sym_name: str | ir.Attribute, symref: _Symbol | str | ir.Attribute, type: _build.AnyType | ir.Attribute, init_val: typing.Any | ir.Attribute | None = ..., constant: bool | ir.Attribute | None = ..., target: bool | ir.Attribute | None = ..., link_name: str | ir.Attribute | None = ..., data_attr: str | ir.Attribute | None = ..., alignment: int | ir.Attribute | None = ..., section: str | ir.Attribute | None = ..., sym_visibility: str | ir.Attribute | None = ..., linkage: str | ir.Attribute | None = ..., attributes: Mapping[str, typing.Any] | None = ...) -> Self: ...
 
 class GlobalLen(_views.Op):
     """`fir.global_len`"""
@@ -537,20 +544,22 @@ class Load(_views.Op):
     tbaa: list[ir.Attribute] | None
     nontemporal: bool
     access_groups: list[ir.Attribute] | None
+    invariant: bool
     res: _Value
     @classmethod
-    def create(cls, builder: _build.Builder, memref: _Value, *, tbaa: Iterable[ir.Attribute] | ir.Attribute | None = ..., nontemporal: bool | ir.Attribute | None = ..., access_groups: Iterable[ir.Attribute] | ir.Attribute | None = ..., result_type: _build.AnyType = ..., attributes: Mapping[str, typing.Any] | None = ...) -> Self: ...
+    def create(cls, builder: _build.Builder, memref: _Value, *, tbaa: Iterable[ir.Attribute] | ir.Attribute | None = ..., nontemporal: bool | ir.Attribute | None = ..., access_groups: Iterable[ir.Attribute] | ir.Attribute | None = ..., invariant: bool | ir.Attribute | None = ..., result_type: _build.AnyType = ..., attributes: Mapping[str, typing.Any] | None = ...) -> Self: ...
 
 class Local(_views.Op):
     """`fir.local`"""
     sym_name: str
     type: _views.Settable[_types.Type, _build.AnyType | ir.Attribute]
     locality_specifier_type: str
+    sym_visibility: str | None
     init_region: ir.Region
     copy_region: ir.Region
     dealloc_region: ir.Region
     @classmethod
-    def create(cls, builder: _build.Builder, *, sym_name: str | ir.Attribute, type: _build.AnyType | ir.Attribute, locality_specifier_type: str | ir.Attribute, attributes: Mapping[str, typing.Any] | None = ...) -> Self: ...
+    def create(cls, builder: _build.Builder, *, sym_name: str | ir.Attribute, type: _build.AnyType | ir.Attribute, locality_specifier_type: str | ir.Attribute, sym_visibility: str | ir.Attribute | None = ..., attributes: Mapping[str, typing.Any] | None = ...) -> Self: ...
 
 class Mulc(_views.Op):
     """`fir.mulc`"""
@@ -602,15 +611,17 @@ class Rebox(_views.Op):
     box: _Value
     shape: _Value | None
     slice: _Value | None
+    optional: bool
     @classmethod
-    def create(cls, builder: _build.Builder, box: _Value, shape: _Value | None = ..., slice: _Value | None = ..., *, result_type: _build.AnyType = ..., attributes: Mapping[str, typing.Any] | None = ...) -> Self: ...
+    def create(cls, builder: _build.Builder, box: _Value, shape: _Value | None = ..., slice: _Value | None = ..., *, optional: bool | ir.Attribute | None = ..., result_type: _build.AnyType = ..., attributes: Mapping[str, typing.Any] | None = ...) -> Self: ...
 
 class ReboxAssumedRank(_views.Op):
     """`fir.rebox_assumed_rank`"""
     box: _Value
     lbs_modifier: str
+    optional: bool
     @classmethod
-    def create(cls, builder: _build.Builder, box: _Value, *, lbs_modifier: str | ir.Attribute, result_type: _build.AnyType = ..., attributes: Mapping[str, typing.Any] | None = ...) -> Self: ...
+    def create(cls, builder: _build.Builder, box: _Value, *, lbs_modifier: str | ir.Attribute, optional: bool | ir.Attribute | None = ..., result_type: _build.AnyType = ..., attributes: Mapping[str, typing.Any] | None = ...) -> Self: ...
 
 class Result(_views.Op):
     """`fir.result`"""
@@ -728,10 +739,11 @@ class TypeInfo(_views.Op):
     no_init: bool
     no_destroy: bool
     no_final: bool
+    sym_visibility: str | None
     dispatch_table: ir.Region
     component_info: ir.Region
     @classmethod
-    def create(cls, builder: _build.Builder, *, sym_name: str | ir.Attribute, type: _build.AnyType | ir.Attribute, parent_type: _build.AnyType | ir.Attribute | None = ..., abstract: bool | ir.Attribute | None = ..., no_init: bool | ir.Attribute | None = ..., no_destroy: bool | ir.Attribute | None = ..., no_final: bool | ir.Attribute | None = ..., attributes: Mapping[str, typing.Any] | None = ...) -> Self: ...
+    def create(cls, builder: _build.Builder, *, sym_name: str | ir.Attribute, type: _build.AnyType | ir.Attribute, parent_type: _build.AnyType | ir.Attribute | None = ..., abstract: bool | ir.Attribute | None = ..., no_init: bool | ir.Attribute | None = ..., no_destroy: bool | ir.Attribute | None = ..., no_final: bool | ir.Attribute | None = ..., sym_visibility: str | ir.Attribute | None = ..., attributes: Mapping[str, typing.Any] | None = ...) -> Self: ...
 
 class Unboxchar(_views.Op):
     """`fir.unboxchar`"""
@@ -772,8 +784,9 @@ class UseStmt(_views.Op):
     module_name: str
     only_symbols: list[typing.Any] | None
     renames: list[typing.Any] | None
+    has_only_with_renames: bool
     @classmethod
-    def create(cls, builder: _build.Builder, *, module_name: str | ir.Attribute, only_symbols: Iterable[typing.Any] | ir.Attribute | None = ..., renames: Iterable[typing.Any] | ir.Attribute | None = ..., attributes: Mapping[str, typing.Any] | None = ...) -> Self: ...
+    def create(cls, builder: _build.Builder, *, module_name: str | ir.Attribute, only_symbols: Iterable[typing.Any] | ir.Attribute | None = ..., renames: Iterable[typing.Any] | ir.Attribute | None = ..., has_only_with_renames: bool | ir.Attribute | None = ..., attributes: Mapping[str, typing.Any] | None = ...) -> Self: ...
 
 class VolatileCast(_views.Op):
     """`fir.volatile_cast`"""
@@ -793,3 +806,81 @@ class ZeroBits(_views.Op):
     intype: _Value
     @classmethod
     def create(cls, builder: _build.Builder, *, result_type: _build.AnyType = ..., attributes: Mapping[str, typing.Any] | None = ...) -> Self: ...
+
+class LogicalAnd(_views.Op):
+    """`fir.logical_and`"""
+    lhs: _Value
+    rhs: _Value
+    @classmethod
+    def create(cls, builder: _build.Builder, lhs: _Value, rhs: _Value, *, result_type: _build.AnyType = ..., attributes: Mapping[str, typing.Any] | None = ...) -> Self: ...
+
+class LogicalOr(_views.Op):
+    """`fir.logical_or`"""
+    lhs: _Value
+    rhs: _Value
+    @classmethod
+    def create(cls, builder: _build.Builder, lhs: _Value, rhs: _Value, *, result_type: _build.AnyType = ..., attributes: Mapping[str, typing.Any] | None = ...) -> Self: ...
+
+class Eqv(_views.Op):
+    """`fir.eqv`"""
+    lhs: _Value
+    rhs: _Value
+    @classmethod
+    def create(cls, builder: _build.Builder, lhs: _Value, rhs: _Value, *, result_type: _build.AnyType = ..., attributes: Mapping[str, typing.Any] | None = ...) -> Self: ...
+
+class Neqv(_views.Op):
+    """`fir.neqv`"""
+    lhs: _Value
+    rhs: _Value
+    @classmethod
+    def create(cls, builder: _build.Builder, lhs: _Value, rhs: _Value, *, result_type: _build.AnyType = ..., attributes: Mapping[str, typing.Any] | None = ...) -> Self: ...
+
+class Bitcast(_views.Op):
+    """`fir.bitcast`"""
+    value: _Value
+    res: _Value
+    @classmethod
+    def create(cls, builder: _build.Builder, value: _Value, *, result_type: _build.AnyType = ..., attributes: Mapping[str, typing.Any] | None = ...) -> Self: ...
+
+class CreateBox(_views.Op):
+    """`fir.create_box`"""
+    memref: _Value
+    lbounds: list[_Value]
+    extents: list[_Value]
+    strides: list[_Value]
+    res: _Value
+    @classmethod
+    def create(cls, builder: _build.Builder, memref: _Value, lbounds: Iterable[_Value] = ..., extents: Iterable[_Value] = ..., strides: Iterable[_Value] = ..., *, result_type: _build.AnyType = ..., attributes: Mapping[str, typing.Any] | None = ...) -> Self: ...
+
+class ShapeExtents(_views.Op):
+    """`fir.shape_extents`"""
+    shape: _Value
+    extents: list[_Value]
+    @classmethod
+    def create(cls, builder: _build.Builder, shape: _Value, *, result_types: Iterable[_build.AnyType] = ..., attributes: Mapping[str, typing.Any] | None = ...) -> Self: ...
+
+class DeclareValue(_views.Op):
+    """`fir.declare_value`"""
+    value: _Value
+    dummy_scope: _Value | None
+    uniq_name: str
+    fortran_attrs: _views.Settable[tuple[str, ...] | None, str | tuple[str, ...] | set[str] | frozenset[str] | ir.Attribute | None]
+    data_attr: str | None
+    dummy_arg_no: int | None
+    @classmethod
+    def create(cls, builder: _build.Builder, value: _Value, dummy_scope: _Value | None = ..., *, uniq_name: str | ir.Attribute, fortran_attrs: str | tuple[str, ...] | set[str] | frozenset[str] | ir.Attribute | None = ..., data_attr: str | ir.Attribute | None = ..., dummy_arg_no: int | ir.Attribute | None = ..., attributes: Mapping[str, typing.Any] | None = ...) -> Self: ...
+
+class FakeUse(_views.Op):
+    """`fir.fake_use`"""
+    args: list[_Value]
+    @classmethod
+    def create(cls, builder: _build.Builder, args: Iterable[_Value] = ..., *, attributes: Mapping[str, typing.Any] | None = ...) -> Self: ...
+
+class ModuleDebugImports(_views.Op):
+    """`fir.module_debug_imports`"""
+    module_name: str
+    ancestor_module: str | None
+    parent_module: str | None
+    uses: ir.Region
+    @classmethod
+    def create(cls, builder: _build.Builder, *, module_name: str | ir.Attribute, ancestor_module: str | ir.Attribute | None = ..., parent_module: str | ir.Attribute | None = ..., attributes: Mapping[str, typing.Any] | None = ...) -> Self: ...

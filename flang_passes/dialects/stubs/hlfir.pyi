@@ -129,7 +129,7 @@ class Declare(AnyDeclare):
     """`hlfir.declare`"""
     skip_rebox: bool
     @classmethod
-    def create(cls, builder: _build.Builder, memref: _Value, shape: _Value | None = ..., typeparams: Iterable[_Value] = ..., dummy_scope: _Value | None = ..., storage: _Value | None = ..., *, storage_offset: int | ir.Attribute | None = ..., uniq_name: str | ir.Attribute, fortran_attrs: str | tuple[builtins.str, ...] | set[builtins.str] | frozenset[builtins.str] | ir.Attribute | None = ..., data_attr: str | ir.Attribute | None = ..., skip_rebox: bool | ir.Attribute | None = ..., dummy_arg_no: int | ir.Attribute | None = ..., result_types: Iterable[_build.AnyType] = ..., attributes: Mapping[builtins.str, typing.Any] | None = ...) -> Self: ...
+    def create(cls, builder: _build.Builder, memref: _Value, shape: _Value | None = ..., typeparams: Iterable[_Value] = ..., dummy_scope: _Value | None = ..., storage: _Value | None = ..., *, storage_offset: int | ir.Attribute | None = ..., uniq_name: str | ir.Attribute, fortran_attrs: str | tuple[builtins.str, ...] | set[builtins.str] | frozenset[builtins.str] | ir.Attribute | None = ..., data_attr: str | ir.Attribute | None = ..., skip_rebox: bool | ir.Attribute | None = ..., dummy_arg_no: int | ir.Attribute | None = ..., alignment: int | ir.Attribute | None = ..., result_types: Iterable[_build.AnyType] = ..., attributes: Mapping[builtins.str, typing.Any] | None = ...) -> Self: ...
 
 class Designate(_views.Op):
     """`hlfir.designate`"""

@@ -13,7 +13,7 @@ from flang_passes.dialects import views as _views
 from flang_passes.ir import Value as _Value
 from flang_passes.ir.symbols import Symbol as _Symbol
 
-__all__ = ['ChangeTeam', 'CoBroadcast', 'CoMax', 'CoMin', 'CoSum', 'EndTeam', 'FormTeam', 'GetTeam', 'Init', 'NumImages', 'SyncAll', 'SyncImages', 'SyncMemory', 'SyncTeam', 'TeamNumber', 'ThisImage']
+__all__ = ['ChangeTeam', 'CoBroadcast', 'CoMax', 'CoMin', 'CoSum', 'EndTeam', 'FormTeam', 'GetTeam', 'Init', 'NumImages', 'SyncAll', 'SyncImages', 'SyncMemory', 'SyncTeam', 'TeamNumber', 'ThisImage', 'AllocCoarray', 'DeallocCoarray', 'GetCoarray', 'PutCoarray', 'ImageIndex', 'ImageStatus', 'Lcobound', 'Ucobound', 'Coshape']
 
 class ChangeTeam(_views.Op):
     """`mif.change_team`"""
@@ -142,3 +142,84 @@ class ThisImage(_views.Op):
     res: _Value
     @classmethod
     def create(cls, builder: _build.Builder, coarray: _Value | None = ..., dim: _Value | None = ..., team: _Value | None = ..., *, result_type: _build.AnyType = ..., attributes: Mapping[str, typing.Any] | None = ...) -> Self: ...
+
+class AllocCoarray(_views.Op):
+    """`mif.alloc_coarray`"""
+    box: _Value
+    lcobounds: _Value
+    ucobounds: _Value
+    stat: _Value | None
+    errmsg: _Value | None
+    uniq_name: str
+    @classmethod
+    def create(cls, builder: _build.Builder, box: _Value, lcobounds: _Value, ucobounds: _Value, stat: _Value | None = ..., errmsg: _Value | None = ..., *, uniq_name: str | ir.Attribute, attributes: Mapping[str, typing.Any] | None = ...) -> Self: ...
+
+class DeallocCoarray(_views.Op):
+    """`mif.dealloc_coarray`"""
+    coarray: _Value
+    stat: _Value | None
+    errmsg: _Value | None
+    @classmethod
+    def create(cls, builder: _build.Builder, coarray: _Value, stat: _Value | None = ..., errmsg: _Value | None = ..., *, attributes: Mapping[str, typing.Any] | None = ...) -> Self: ...
+
+class GetCoarray(_views.Op):
+    """`mif.get_coarray`"""
+    coarray: _Value
+    cosubscripts: list[_Value]
+    dest: _Value
+    stat: _Value | None
+    errmsg: _Value | None
+    @classmethod
+    def create(cls, builder: _build.Builder, coarray: _Value, dest: _Value, cosubscripts: Iterable[_Value] = ..., stat: _Value | None = ..., errmsg: _Value | None = ..., *, attributes: Mapping[str, typing.Any] | None = ...) -> Self: ...
+
+class PutCoarray(_views.Op):
+    """`mif.put_coarray`"""
+    coarray: _Value
+    cosubscripts: list[_Value]
+    src: _Value
+    notify: _Value | None
+    stat: _Value | None
+    errmsg: _Value | None
+    @classmethod
+    def create(cls, builder: _build.Builder, coarray: _Value, src: _Value, cosubscripts: Iterable[_Value] = ..., notify: _Value | None = ..., stat: _Value | None = ..., errmsg: _Value | None = ..., *, attributes: Mapping[str, typing.Any] | None = ...) -> Self: ...
+
+class ImageIndex(_views.Op):
+    """`mif.image_index`"""
+    coarray: _Value
+    sub: _Value
+    team: _Value | None
+    team_number: _Value | None
+    res: _Value
+    @classmethod
+    def create(cls, builder: _build.Builder, coarray: _Value, sub: _Value, team: _Value | None = ..., team_number: _Value | None = ..., *, result_type: _build.AnyType = ..., attributes: Mapping[str, typing.Any] | None = ...) -> Self: ...
+
+class ImageStatus(_views.Op):
+    """`mif.image_status`"""
+    image: _Value
+    team: _Value | None
+    res: _Value
+    @classmethod
+    def create(cls, builder: _build.Builder, image: _Value, team: _Value | None = ..., *, result_type: _build.AnyType = ..., attributes: Mapping[str, typing.Any] | None = ...) -> Self: ...
+
+class Lcobound(_views.Op):
+    """`mif.lcobound`"""
+    coarray: _Value
+    dim: _Value
+    res: _Value
+    @classmethod
+    def create(cls, builder: _build.Builder, coarray: _Value, dim: _Value, *, result_type: _build.AnyType = ..., attributes: Mapping[str, typing.Any] | None = ...) -> Self: ...
+
+class Ucobound(_views.Op):
+    """`mif.ucobound`"""
+    coarray: _Value
+    dim: _Value
+    res: _Value
+    @classmethod
+    def create(cls, builder: _build.Builder, coarray: _Value, dim: _Value, *, result_type: _build.AnyType = ..., attributes: Mapping[str, typing.Any] | None = ...) -> Self: ...
+
+class Coshape(_views.Op):
+    """`mif.coshape`"""
+    coarray: _Value
+    res: _Value
+    @classmethod
+    def create(cls, builder: _build.Builder, coarray: _Value, *, result_type: _build.AnyType = ..., attributes: Mapping[str, typing.Any] | None = ...) -> Self: ...

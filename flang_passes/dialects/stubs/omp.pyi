@@ -13,7 +13,7 @@ from flang_passes.dialects import views as _views
 from flang_passes.ir import Value as _Value
 from flang_passes.ir.symbols import Symbol as _Symbol
 
-__all__ = ['AllocateDir', 'AtomicCapture', 'AtomicRead', 'AtomicUpdate', 'AtomicWrite', 'Barrier', 'Cancel', 'CancellationPoint', 'CanonicalLoop', 'Critical', 'CriticalDeclare', 'DeclareMapper', 'DeclareMapperInfo', 'DeclareReduction', 'Distribute', 'Flush', 'Loop', 'LoopNest', 'MapBounds', 'MapInfo', 'Masked', 'Master', 'NewCli', 'Ordered', 'OrderedRegion', 'Parallel', 'Private', 'Scan', 'Section', 'Sections', 'Simd', 'Single', 'Target', 'TargetAllocmem', 'TargetData', 'TargetEnterData', 'TargetExitData', 'TargetFreemem', 'TargetUpdate', 'Task', 'Taskgroup', 'Taskloop', 'Taskwait', 'Taskyield', 'Teams', 'Terminator', 'Threadprivate', 'Tile', 'UnrollHeuristic', 'Workdistribute', 'Workshare', 'WorkshareLoopWrapper', 'Wsloop', 'Yield', 'Iterator', 'MappingConstruct', 'DataMotion']
+__all__ = ['AllocateDir', 'AtomicCapture', 'AtomicRead', 'AtomicUpdate', 'AtomicWrite', 'Barrier', 'Cancel', 'CancellationPoint', 'CanonicalLoop', 'Critical', 'CriticalDeclare', 'DeclareMapper', 'DeclareMapperInfo', 'DeclareReduction', 'Distribute', 'Flush', 'Loop', 'LoopNest', 'MapBounds', 'MapInfo', 'Masked', 'Master', 'NewCli', 'Ordered', 'OrderedRegion', 'Parallel', 'Private', 'Scan', 'Section', 'Sections', 'Simd', 'Single', 'Target', 'TargetAllocmem', 'TargetData', 'TargetEnterData', 'TargetExitData', 'TargetFreemem', 'TargetUpdate', 'Task', 'Taskgroup', 'Taskloop', 'Taskwait', 'Taskyield', 'Teams', 'Terminator', 'Threadprivate', 'Tile', 'UnrollHeuristic', 'Workdistribute', 'Workshare', 'WorkshareLoopWrapper', 'Wsloop', 'Yield', 'Iterator', 'Scope', 'Dispatch', 'AtomicCompare', 'TaskloopContext', 'TaskloopWrapper', 'Error', 'DeclareSimd', 'Groupprivate', 'AllocateFree', 'AllocSharedMem', 'FreeSharedMem', 'UnrollFull', 'UnrollPartial', 'Fuse', 'InteropInit', 'InteropUse', 'InteropDestroy', 'AffinityEntry', 'MappingConstruct', 'DataMotion']
 
 class MappingConstruct(_views.Op):
     """`omp.target`, `omp.target_data`, `omp.target_enter_data`, `omp.target_exit_data`, `omp.target_update`"""
@@ -42,9 +42,10 @@ class AtomicCapture(_views.Op):
     """`omp.atomic.capture`"""
     hint: int
     memory_order: str | None
+    fail_only: bool
     region: ir.Region
     @classmethod
-    def create(cls, builder: _build.Builder, *, hint: int | ir.Attribute | None = ..., memory_order: str | ir.Attribute | None = ..., attributes: Mapping[str, typing.Any] | None = ...) -> Self: ...
+    def create(cls, builder: _build.Builder, *, hint: int | ir.Attribute | None = ..., memory_order: str | ir.Attribute | None = ..., fail_only: bool | ir.Attribute | None = ..., attributes: Mapping[str, typing.Any] | None = ...) -> Self: ...
 
 class AtomicRead(_views.Op):
     """`omp.atomic.read`"""
@@ -119,9 +120,10 @@ class DeclareMapper(_views.Op):
     """`omp.declare_mapper`"""
     sym_name: str
     type: _views.Settable[_types.Type, _build.AnyType | ir.Attribute]
+    sym_visibility: str | None
     body: ir.Region
     @classmethod
-    def create(cls, builder: _build.Builder, *, sym_name: str | ir.Attribute, type: _build.AnyType | ir.Attribute, attributes: Mapping[str, typing.Any] | None = ...) -> Self: ...
+    def create(cls, builder: _build.Builder, *, sym_name: str | ir.Attribute, type: _build.AnyType | ir.Attribute, sym_visibility: str | ir.Attribute | None = ..., attributes: Mapping[str, typing.Any] | None = ...) -> Self: ...
 
 class DeclareMapperInfo(_views.Op):
     """`omp.declare_mapper.info`"""
@@ -135,6 +137,7 @@ class DeclareReduction(_views.Op):
     sym_name: str
     type: _views.Settable[_types.Type, _build.AnyType | ir.Attribute]
     byref_element_type: _views.Settable[_types.Type | None, _build.AnyType | ir.Attribute | None]
+    sym_visibility: str | None
     alloc_region: ir.Region
     initializer_region: ir.Region
     reduction_region: ir.Region
@@ -142,7 +145,7 @@ class DeclareReduction(_views.Op):
     cleanup_region: ir.Region
     data_ptr_ptr_region: ir.Region
     @classmethod
-    def create(cls, builder: _build.Builder, *, sym_name: str | ir.Attribute, type: _build.AnyType | ir.Attribute, byref_element_type: _build.AnyType | ir.Attribute | None = ..., attributes: Mapping[str, typing.Any] | None = ...) -> Self: ...
+    def create(cls, builder: _build.Builder, *, sym_name: str | ir.Attribute, type: _build.AnyType | ir.Attribute, byref_element_type: _build.AnyType | ir.Attribute | None = ..., sym_visibility: str | ir.Attribute | None = ..., attributes: Mapping[str, typing.Any] | None = ...) -> Self: ...
 
 class Distribute(_views.Op):
     """`omp.distribute`"""
@@ -155,9 +158,11 @@ class Distribute(_views.Op):
     order_mod: str | None
     private_syms: _views.Settable[list[_Symbol] | None, Iterable[_Symbol | str] | ir.Attribute | None]
     private_needs_barrier: bool
+    allocate_alignments: list[int] | None
+    allocate_private_indices: list[int] | None
     region: ir.Region
     @classmethod
-    def create(cls, builder: _build.Builder, allocate_vars: Iterable[_Value] = ..., allocator_vars: Iterable[_Value] = ..., dist_schedule_chunk_size: _Value | None = ..., private_vars: Iterable[_Value] = ..., *, dist_schedule_static: bool | ir.Attribute | None = ..., order: str | ir.Attribute | None = ..., order_mod: str | ir.Attribute | None = ..., private_syms: Iterable[_Symbol | str] | ir.Attribute | None = ..., private_needs_barrier: bool | ir.Attribute | None = ..., attributes: Mapping[str, typing.Any] | None = ...) -> Self: ...
+    def create(cls, builder: _build.Builder, allocate_vars: Iterable[_Value] = ..., allocator_vars: Iterable[_Value] = ..., dist_schedule_chunk_size: _Value | None = ..., private_vars: Iterable[_Value] = ..., *, dist_schedule_static: bool | ir.Attribute | None = ..., order: str | ir.Attribute | None = ..., order_mod: str | ir.Attribute | None = ..., private_syms: Iterable[_Symbol | str] | ir.Attribute | None = ..., private_needs_barrier: bool | ir.Attribute | None = ..., allocate_alignments: Iterable[int] | ir.Attribute | None = ..., allocate_private_indices: Iterable[int] | ir.Attribute | None = ..., attributes: Mapping[str, typing.Any] | None = ...) -> Self: ...
 
 class Flush(_views.Op):
     """`omp.flush`"""
@@ -261,7 +266,7 @@ class Parallel(_views.Op):
     allocate_vars: list[_Value]
     allocator_vars: list[_Value]
     if_expr: _Value | None
-    num_threads: _Value | None
+    num_threads: list[_Value]
     private_vars: list[_Value]
     reduction_vars: list[_Value]
     private_syms: _views.Settable[list[_Symbol] | None, Iterable[_Symbol | str] | ir.Attribute | None]
@@ -270,20 +275,23 @@ class Parallel(_views.Op):
     reduction_mod: str | None
     reduction_byref: list[bool] | None
     reduction_syms: _views.Settable[list[_Symbol] | None, Iterable[_Symbol | str] | ir.Attribute | None]
+    allocate_alignments: list[int] | None
+    allocate_private_indices: list[int] | None
     region: ir.Region
     @classmethod
-    def create(cls, builder: _build.Builder, allocate_vars: Iterable[_Value] = ..., allocator_vars: Iterable[_Value] = ..., if_expr: _Value | None = ..., num_threads: _Value | None = ..., private_vars: Iterable[_Value] = ..., reduction_vars: Iterable[_Value] = ..., *, private_syms: Iterable[_Symbol | str] | ir.Attribute | None = ..., private_needs_barrier: bool | ir.Attribute | None = ..., proc_bind_kind: str | ir.Attribute | None = ..., reduction_mod: str | ir.Attribute | None = ..., reduction_byref: Iterable[bool] | ir.Attribute | None = ..., reduction_syms: Iterable[_Symbol | str] | ir.Attribute | None = ..., attributes: Mapping[str, typing.Any] | None = ...) -> Self: ...
+    def create(cls, builder: _build.Builder, allocate_vars: Iterable[_Value] = ..., allocator_vars: Iterable[_Value] = ..., if_expr: _Value | None = ..., num_threads: Iterable[_Value] = ..., private_vars: Iterable[_Value] = ..., reduction_vars: Iterable[_Value] = ..., *, private_syms: Iterable[_Symbol | str] | ir.Attribute | None = ..., private_needs_barrier: bool | ir.Attribute | None = ..., proc_bind_kind: str | ir.Attribute | None = ..., reduction_mod: str | ir.Attribute | None = ..., reduction_byref: Iterable[bool] | ir.Attribute | None = ..., reduction_syms: Iterable[_Symbol | str] | ir.Attribute | None = ..., allocate_alignments: Iterable[int] | ir.Attribute | None = ..., allocate_private_indices: Iterable[int] | ir.Attribute | None = ..., attributes: Mapping[str, typing.Any] | None = ...) -> Self: ...
 
 class Private(_views.Op):
     """`omp.private`"""
     sym_name: str
     type: _views.Settable[_types.Type, _build.AnyType | ir.Attribute]
     data_sharing_type: str
+    sym_visibility: str | None
     init_region: ir.Region
     copy_region: ir.Region
     dealloc_region: ir.Region
     @classmethod
-    def create(cls, builder: _build.Builder, *, sym_name: str | ir.Attribute, type: _build.AnyType | ir.Attribute, data_sharing_type: str | ir.Attribute, attributes: Mapping[str, typing.Any] | None = ...) -> Self: ...
+    def create(cls, builder: _build.Builder, *, sym_name: str | ir.Attribute, type: _build.AnyType | ir.Attribute, data_sharing_type: str | ir.Attribute, sym_visibility: str | ir.Attribute | None = ..., attributes: Mapping[str, typing.Any] | None = ...) -> Self: ...
 
 class Scan(_views.Op):
     """`omp.scan`"""
@@ -310,9 +318,11 @@ class Sections(_views.Op):
     reduction_mod: str | None
     reduction_byref: list[bool] | None
     reduction_syms: _views.Settable[list[_Symbol] | None, Iterable[_Symbol | str] | ir.Attribute | None]
+    allocate_alignments: list[int] | None
+    allocate_private_indices: list[int] | None
     region: ir.Region
     @classmethod
-    def create(cls, builder: _build.Builder, allocate_vars: Iterable[_Value] = ..., allocator_vars: Iterable[_Value] = ..., private_vars: Iterable[_Value] = ..., reduction_vars: Iterable[_Value] = ..., *, nowait: bool | ir.Attribute | None = ..., private_syms: Iterable[_Symbol | str] | ir.Attribute | None = ..., private_needs_barrier: bool | ir.Attribute | None = ..., reduction_mod: str | ir.Attribute | None = ..., reduction_byref: Iterable[bool] | ir.Attribute | None = ..., reduction_syms: Iterable[_Symbol | str] | ir.Attribute | None = ..., attributes: Mapping[str, typing.Any] | None = ...) -> Self: ...
+    def create(cls, builder: _build.Builder, allocate_vars: Iterable[_Value] = ..., allocator_vars: Iterable[_Value] = ..., private_vars: Iterable[_Value] = ..., reduction_vars: Iterable[_Value] = ..., *, nowait: bool | ir.Attribute | None = ..., private_syms: Iterable[_Symbol | str] | ir.Attribute | None = ..., private_needs_barrier: bool | ir.Attribute | None = ..., reduction_mod: str | ir.Attribute | None = ..., reduction_byref: Iterable[bool] | ir.Attribute | None = ..., reduction_syms: Iterable[_Symbol | str] | ir.Attribute | None = ..., allocate_alignments: Iterable[int] | ir.Attribute | None = ..., allocate_private_indices: Iterable[int] | ir.Attribute | None = ..., attributes: Mapping[str, typing.Any] | None = ...) -> Self: ...
 
 class Simd(_views.Op):
     """`omp.simd`"""
@@ -334,9 +344,10 @@ class Simd(_views.Op):
     reduction_syms: _views.Settable[list[_Symbol] | None, Iterable[_Symbol | str] | ir.Attribute | None]
     safelen: int | None
     simdlen: int | None
+    linear_modifiers: list[typing.Any] | None
     region: ir.Region
     @classmethod
-    def create(cls, builder: _build.Builder, aligned_vars: Iterable[_Value] = ..., if_expr: _Value | None = ..., linear_vars: Iterable[_Value] = ..., linear_step_vars: Iterable[_Value] = ..., nontemporal_vars: Iterable[_Value] = ..., private_vars: Iterable[_Value] = ..., reduction_vars: Iterable[_Value] = ..., *, alignments: Iterable[int] | ir.Attribute | None = ..., linear_var_types: Iterable[typing.Any] | ir.Attribute | None = ..., order: str | ir.Attribute | None = ..., order_mod: str | ir.Attribute | None = ..., private_syms: Iterable[_Symbol | str] | ir.Attribute | None = ..., private_needs_barrier: bool | ir.Attribute | None = ..., reduction_mod: str | ir.Attribute | None = ..., reduction_byref: Iterable[bool] | ir.Attribute | None = ..., reduction_syms: Iterable[_Symbol | str] | ir.Attribute | None = ..., safelen: int | ir.Attribute | None = ..., simdlen: int | ir.Attribute | None = ..., attributes: Mapping[str, typing.Any] | None = ...) -> Self: ...
+    def create(cls, builder: _build.Builder, aligned_vars: Iterable[_Value] = ..., if_expr: _Value | None = ..., linear_vars: Iterable[_Value] = ..., linear_step_vars: Iterable[_Value] = ..., nontemporal_vars: Iterable[_Value] = ..., private_vars: Iterable[_Value] = ..., reduction_vars: Iterable[_Value] = ..., *, alignments: Iterable[int] | ir.Attribute | None = ..., linear_var_types: Iterable[typing.Any] | ir.Attribute | None = ..., order: str | ir.Attribute | None = ..., order_mod: str | ir.Attribute | None = ..., private_syms: Iterable[_Symbol | str] | ir.Attribute | None = ..., private_needs_barrier: bool | ir.Attribute | None = ..., reduction_mod: str | ir.Attribute | None = ..., reduction_byref: Iterable[bool] | ir.Attribute | None = ..., reduction_syms: Iterable[_Symbol | str] | ir.Attribute | None = ..., safelen: int | ir.Attribute | None = ..., simdlen: int | ir.Attribute | None = ..., linear_modifiers: Iterable[typing.Any] | ir.Attribute | None = ..., attributes: Mapping[str, typing.Any] | None = ...) -> Self: ...
 
 class Single(_views.Op):
     """`omp.single`"""
@@ -348,9 +359,11 @@ class Single(_views.Op):
     nowait: bool
     private_syms: _views.Settable[list[_Symbol] | None, Iterable[_Symbol | str] | ir.Attribute | None]
     private_needs_barrier: bool
+    allocate_alignments: list[int] | None
+    allocate_private_indices: list[int] | None
     region: ir.Region
     @classmethod
-    def create(cls, builder: _build.Builder, allocate_vars: Iterable[_Value] = ..., allocator_vars: Iterable[_Value] = ..., copyprivate_vars: Iterable[_Value] = ..., private_vars: Iterable[_Value] = ..., *, copyprivate_syms: Iterable[_Symbol | str] | ir.Attribute | None = ..., nowait: bool | ir.Attribute | None = ..., private_syms: Iterable[_Symbol | str] | ir.Attribute | None = ..., private_needs_barrier: bool | ir.Attribute | None = ..., attributes: Mapping[str, typing.Any] | None = ...) -> Self: ...
+    def create(cls, builder: _build.Builder, allocate_vars: Iterable[_Value] = ..., allocator_vars: Iterable[_Value] = ..., copyprivate_vars: Iterable[_Value] = ..., private_vars: Iterable[_Value] = ..., *, copyprivate_syms: Iterable[_Symbol | str] | ir.Attribute | None = ..., nowait: bool | ir.Attribute | None = ..., private_syms: Iterable[_Symbol | str] | ir.Attribute | None = ..., private_needs_barrier: bool | ir.Attribute | None = ..., allocate_alignments: Iterable[int] | ir.Attribute | None = ..., allocate_private_indices: Iterable[int] | ir.Attribute | None = ..., attributes: Mapping[str, typing.Any] | None = ...) -> Self: ...
 
 class Target(MappingConstruct):
     """`omp.target`"""
@@ -377,9 +390,11 @@ class Target(MappingConstruct):
     dyn_groupprivate_access_group: str | None
     dyn_groupprivate_fallback: str | None
     kernel_type: str | None
+    allocate_alignments: list[int] | None
+    allocate_private_indices: list[int] | None
     region: ir.Region
     @classmethod
-    def create(cls, builder: _build.Builder, allocate_vars: Iterable[_Value] = ..., allocator_vars: Iterable[_Value] = ..., depend_vars: Iterable[_Value] = ..., depend_iterated: Iterable[_Value] = ..., device: _Value | None = ..., dyn_groupprivate_size: _Value | None = ..., has_device_addr_vars: Iterable[_Value] = ..., host_eval_vars: Iterable[_Value] = ..., if_expr: _Value | None = ..., in_reduction_vars: Iterable[_Value] = ..., is_device_ptr_vars: Iterable[_Value] = ..., map_vars: Iterable[_Value] = ..., map_iterated: Iterable[_Value] = ..., private_vars: Iterable[_Value] = ..., thread_limit: Iterable[_Value] = ..., *, bare: bool | ir.Attribute | None = ..., depend_kinds: Iterable[str] | ir.Attribute | None = ..., in_reduction_byref: Iterable[bool] | ir.Attribute | None = ..., in_reduction_syms: Iterable[_Symbol | str] | ir.Attribute | None = ..., nowait: bool | ir.Attribute | None = ..., private_syms: Iterable[_Symbol | str] | ir.Attribute | None = ..., private_needs_barrier: bool | ir.Attribute | None = ..., private_maps: Iterable[int] | ir.Attribute | None = ..., depend_iterated_kinds: Iterable[str] | ir.Attribute | None = ..., dyn_groupprivate_access_group: str | ir.Attribute | None = ..., dyn_groupprivate_fallback: str | ir.Attribute | None = ..., kernel_type: str | ir.Attribute | None = ..., attributes: Mapping[str, typing.Any] | None = ...) -> Self: ...
+    def create(cls, builder: _build.Builder, allocate_vars: Iterable[_Value] = ..., allocator_vars: Iterable[_Value] = ..., depend_vars: Iterable[_Value] = ..., depend_iterated: Iterable[_Value] = ..., device: _Value | None = ..., dyn_groupprivate_size: _Value | None = ..., has_device_addr_vars: Iterable[_Value] = ..., host_eval_vars: Iterable[_Value] = ..., if_expr: _Value | None = ..., in_reduction_vars: Iterable[_Value] = ..., is_device_ptr_vars: Iterable[_Value] = ..., map_vars: Iterable[_Value] = ..., map_iterated: Iterable[_Value] = ..., private_vars: Iterable[_Value] = ..., thread_limit: Iterable[_Value] = ..., *, bare: bool | ir.Attribute | None = ..., depend_kinds: Iterable[str] | ir.Attribute | None = ..., in_reduction_byref: Iterable[bool] | ir.Attribute | None = ..., in_reduction_syms: Iterable[_Symbol | str] | ir.Attribute | None = ..., nowait: bool | ir.Attribute | None = ..., private_syms: Iterable[_Symbol | str] | ir.Attribute | None = ..., private_needs_barrier: bool | ir.Attribute | None = ..., private_maps: Iterable[int] | ir.Attribute | None = ..., depend_iterated_kinds: Iterable[str] | ir.Attribute | None = ..., dyn_groupprivate_access_group: str | ir.Attribute | None = ..., dyn_groupprivate_fallback: str | ir.Attribute | None = ..., kernel_type: str | ir.Attribute | None = ..., allocate_alignments: Iterable[int] | ir.Attribute | None = ..., allocate_private_indices: Iterable[int] | ir.Attribute | None = ..., attributes: Mapping[str, typing.Any] | None = ...) -> Self: ...
 
 class TargetAllocmem(_views.Op):
     """`omp.target_allocmem`"""
@@ -444,9 +459,12 @@ class Task(_views.Op):
     private_needs_barrier: bool
     untied: bool
     depend_iterated_kinds: list[str] | None
+    allocate_alignments: list[int] | None
+    allocate_private_indices: list[int] | None
+    threadset: str | None
     region: ir.Region
     @classmethod
-    def create(cls, builder: _build.Builder, iterated: Iterable[_Value] = ..., affinity_vars: Iterable[_Value] = ..., allocate_vars: Iterable[_Value] = ..., allocator_vars: Iterable[_Value] = ..., depend_vars: Iterable[_Value] = ..., depend_iterated: Iterable[_Value] = ..., final: _Value | None = ..., if_expr: _Value | None = ..., in_reduction_vars: Iterable[_Value] = ..., priority: _Value | None = ..., private_vars: Iterable[_Value] = ..., event_handle: _Value | None = ..., *, depend_kinds: Iterable[str] | ir.Attribute | None = ..., in_reduction_byref: Iterable[bool] | ir.Attribute | None = ..., in_reduction_syms: Iterable[_Symbol | str] | ir.Attribute | None = ..., mergeable: bool | ir.Attribute | None = ..., private_syms: Iterable[_Symbol | str] | ir.Attribute | None = ..., private_needs_barrier: bool | ir.Attribute | None = ..., untied: bool | ir.Attribute | None = ..., depend_iterated_kinds: Iterable[str] | ir.Attribute | None = ..., attributes: Mapping[str, typing.Any] | None = ...) -> Self: ...
+    def create(cls, builder: _build.Builder, iterated: Iterable[_Value] = ..., affinity_vars: Iterable[_Value] = ..., allocate_vars: Iterable[_Value] = ..., allocator_vars: Iterable[_Value] = ..., depend_vars: Iterable[_Value] = ..., depend_iterated: Iterable[_Value] = ..., final: _Value | None = ..., if_expr: _Value | None = ..., in_reduction_vars: Iterable[_Value] = ..., priority: _Value | None = ..., private_vars: Iterable[_Value] = ..., event_handle: _Value | None = ..., *, depend_kinds: Iterable[str] | ir.Attribute | None = ..., in_reduction_byref: Iterable[bool] | ir.Attribute | None = ..., in_reduction_syms: Iterable[_Symbol | str] | ir.Attribute | None = ..., mergeable: bool | ir.Attribute | None = ..., private_syms: Iterable[_Symbol | str] | ir.Attribute | None = ..., private_needs_barrier: bool | ir.Attribute | None = ..., untied: bool | ir.Attribute | None = ..., depend_iterated_kinds: Iterable[str] | ir.Attribute | None = ..., allocate_alignments: Iterable[int] | ir.Attribute | None = ..., allocate_private_indices: Iterable[int] | ir.Attribute | None = ..., threadset: str | ir.Attribute | None = ..., attributes: Mapping[str, typing.Any] | None = ...) -> Self: ...
 
 class Taskgroup(_views.Op):
     """`omp.taskgroup`"""
@@ -455,9 +473,11 @@ class Taskgroup(_views.Op):
     task_reduction_vars: list[_Value]
     task_reduction_byref: list[bool] | None
     task_reduction_syms: _views.Settable[list[_Symbol] | None, Iterable[_Symbol | str] | ir.Attribute | None]
+    allocate_alignments: list[int] | None
+    allocate_private_indices: list[int] | None
     region: ir.Region
     @classmethod
-    def create(cls, builder: _build.Builder, allocate_vars: Iterable[_Value] = ..., allocator_vars: Iterable[_Value] = ..., task_reduction_vars: Iterable[_Value] = ..., *, task_reduction_byref: Iterable[bool] | ir.Attribute | None = ..., task_reduction_syms: Iterable[_Symbol | str] | ir.Attribute | None = ..., attributes: Mapping[str, typing.Any] | None = ...) -> Self: ...
+    def create(cls, builder: _build.Builder, allocate_vars: Iterable[_Value] = ..., allocator_vars: Iterable[_Value] = ..., task_reduction_vars: Iterable[_Value] = ..., *, task_reduction_byref: Iterable[bool] | ir.Attribute | None = ..., task_reduction_syms: Iterable[_Symbol | str] | ir.Attribute | None = ..., allocate_alignments: Iterable[int] | ir.Attribute | None = ..., allocate_private_indices: Iterable[int] | ir.Attribute | None = ..., attributes: Mapping[str, typing.Any] | None = ...) -> Self: ...
 
 class Taskloop(_views.Op):
     """`omp.taskloop`"""
@@ -483,9 +503,11 @@ class Taskloop(_views.Op):
     reduction_byref: list[bool] | None
     reduction_syms: _views.Settable[list[_Symbol] | None, Iterable[_Symbol | str] | ir.Attribute | None]
     untied: bool
+    allocate_alignments: list[int] | None
+    allocate_private_indices: list[int] | None
     region: ir.Region
     @classmethod
-    def create(cls, builder: _build.Builder, allocate_vars: Iterable[_Value] = ..., allocator_vars: Iterable[_Value] = ..., final: _Value | None = ..., grainsize: _Value | None = ..., if_expr: _Value | None = ..., in_reduction_vars: Iterable[_Value] = ..., num_tasks: _Value | None = ..., priority: _Value | None = ..., private_vars: Iterable[_Value] = ..., reduction_vars: Iterable[_Value] = ..., *, grainsize_mod: str | ir.Attribute | None = ..., in_reduction_byref: Iterable[bool] | ir.Attribute | None = ..., in_reduction_syms: Iterable[_Symbol | str] | ir.Attribute | None = ..., mergeable: bool | ir.Attribute | None = ..., nogroup: bool | ir.Attribute | None = ..., num_tasks_mod: str | ir.Attribute | None = ..., private_syms: Iterable[_Symbol | str] | ir.Attribute | None = ..., private_needs_barrier: bool | ir.Attribute | None = ..., reduction_mod: str | ir.Attribute | None = ..., reduction_byref: Iterable[bool] | ir.Attribute | None = ..., reduction_syms: Iterable[_Symbol | str] | ir.Attribute | None = ..., untied: bool | ir.Attribute | None = ..., attributes: Mapping[str, typing.Any] | None = ...) -> Self: ...
+    def create(cls, builder: _build.Builder, allocate_vars: Iterable[_Value] = ..., allocator_vars: Iterable[_Value] = ..., final: _Value | None = ..., grainsize: _Value | None = ..., if_expr: _Value | None = ..., in_reduction_vars: Iterable[_Value] = ..., num_tasks: _Value | None = ..., priority: _Value | None = ..., private_vars: Iterable[_Value] = ..., reduction_vars: Iterable[_Value] = ..., *, grainsize_mod: str | ir.Attribute | None = ..., in_reduction_byref: Iterable[bool] | ir.Attribute | None = ..., in_reduction_syms: Iterable[_Symbol | str] | ir.Attribute | None = ..., mergeable: bool | ir.Attribute | None = ..., nogroup: bool | ir.Attribute | None = ..., num_tasks_mod: str | ir.Attribute | None = ..., private_syms: Iterable[_Symbol | str] | ir.Attribute | None = ..., private_needs_barrier: bool | ir.Attribute | None = ..., reduction_mod: str | ir.Attribute | None = ..., reduction_byref: Iterable[bool] | ir.Attribute | None = ..., reduction_syms: Iterable[_Symbol | str] | ir.Attribute | None = ..., untied: bool | ir.Attribute | None = ..., allocate_alignments: Iterable[int] | ir.Attribute | None = ..., allocate_private_indices: Iterable[int] | ir.Attribute | None = ..., attributes: Mapping[str, typing.Any] | None = ...) -> Self: ...
 
 class Taskwait(_views.Op):
     """`omp.taskwait`"""
@@ -509,7 +531,7 @@ class Teams(_views.Op):
     dyn_groupprivate_size: _Value | None
     if_expr: _Value | None
     num_teams_lower: _Value | None
-    num_teams_upper: _Value | None
+    num_teams_upper: list[_Value]
     private_vars: list[_Value]
     reduction_vars: list[_Value]
     thread_limit: list[_Value]
@@ -520,9 +542,11 @@ class Teams(_views.Op):
     reduction_syms: _views.Settable[list[_Symbol] | None, Iterable[_Symbol | str] | ir.Attribute | None]
     dyn_groupprivate_access_group: str | None
     dyn_groupprivate_fallback: str | None
+    allocate_alignments: list[int] | None
+    allocate_private_indices: list[int] | None
     region: ir.Region
     @classmethod
-    def create(cls, builder: _build.Builder, allocate_vars: Iterable[_Value] = ..., allocator_vars: Iterable[_Value] = ..., dyn_groupprivate_size: _Value | None = ..., if_expr: _Value | None = ..., num_teams_lower: _Value | None = ..., num_teams_upper: _Value | None = ..., private_vars: Iterable[_Value] = ..., reduction_vars: Iterable[_Value] = ..., thread_limit: Iterable[_Value] = ..., *, private_syms: Iterable[_Symbol | str] | ir.Attribute | None = ..., private_needs_barrier: bool | ir.Attribute | None = ..., reduction_mod: str | ir.Attribute | None = ..., reduction_byref: Iterable[bool] | ir.Attribute | None = ..., reduction_syms: Iterable[_Symbol | str] | ir.Attribute | None = ..., dyn_groupprivate_access_group: str | ir.Attribute | None = ..., dyn_groupprivate_fallback: str | ir.Attribute | None = ..., attributes: Mapping[str, typing.Any] | None = ...) -> Self: ...
+    def create(cls, builder: _build.Builder, allocate_vars: Iterable[_Value] = ..., allocator_vars: Iterable[_Value] = ..., dyn_groupprivate_size: _Value | None = ..., if_expr: _Value | None = ..., num_teams_lower: _Value | None = ..., num_teams_upper: Iterable[_Value] = ..., private_vars: Iterable[_Value] = ..., reduction_vars: Iterable[_Value] = ..., thread_limit: Iterable[_Value] = ..., *, private_syms: Iterable[_Symbol | str] | ir.Attribute | None = ..., private_needs_barrier: bool | ir.Attribute | None = ..., reduction_mod: str | ir.Attribute | None = ..., reduction_byref: Iterable[bool] | ir.Attribute | None = ..., reduction_syms: Iterable[_Symbol | str] | ir.Attribute | None = ..., dyn_groupprivate_access_group: str | ir.Attribute | None = ..., dyn_groupprivate_fallback: str | ir.Attribute | None = ..., allocate_alignments: Iterable[int] | ir.Attribute | None = ..., allocate_private_indices: Iterable[int] | ir.Attribute | None = ..., attributes: Mapping[str, typing.Any] | None = ...) -> Self: ...
 
 class Terminator(_views.Op):
     """`omp.terminator`"""
@@ -591,9 +615,12 @@ class Wsloop(_views.Op):
     schedule_kind: str | None
     schedule_mod: str | None
     schedule_simd: bool
+    linear_modifiers: list[typing.Any] | None
+    allocate_alignments: list[int] | None
+    allocate_private_indices: list[int] | None
     region: ir.Region
     @classmethod
-    def create(cls, builder: _build.Builder, allocate_vars: Iterable[_Value] = ..., allocator_vars: Iterable[_Value] = ..., linear_vars: Iterable[_Value] = ..., linear_step_vars: Iterable[_Value] = ..., private_vars: Iterable[_Value] = ..., reduction_vars: Iterable[_Value] = ..., schedule_chunk: _Value | None = ..., *, linear_var_types: Iterable[typing.Any] | ir.Attribute | None = ..., nowait: bool | ir.Attribute | None = ..., order: str | ir.Attribute | None = ..., order_mod: str | ir.Attribute | None = ..., ordered: int | ir.Attribute | None = ..., private_syms: Iterable[_Symbol | str] | ir.Attribute | None = ..., private_needs_barrier: bool | ir.Attribute | None = ..., reduction_mod: str | ir.Attribute | None = ..., reduction_byref: Iterable[bool] | ir.Attribute | None = ..., reduction_syms: Iterable[_Symbol | str] | ir.Attribute | None = ..., schedule_kind: str | ir.Attribute | None = ..., schedule_mod: str | ir.Attribute | None = ..., schedule_simd: bool | ir.Attribute | None = ..., attributes: Mapping[str, typing.Any] | None = ...) -> Self: ...
+    def create(cls, builder: _build.Builder, allocate_vars: Iterable[_Value] = ..., allocator_vars: Iterable[_Value] = ..., linear_vars: Iterable[_Value] = ..., linear_step_vars: Iterable[_Value] = ..., private_vars: Iterable[_Value] = ..., reduction_vars: Iterable[_Value] = ..., schedule_chunk: _Value | None = ..., *, linear_var_types: Iterable[typing.Any] | ir.Attribute | None = ..., nowait: bool | ir.Attribute | None = ..., order: str | ir.Attribute | None = ..., order_mod: str | ir.Attribute | None = ..., ordered: int | ir.Attribute | None = ..., private_syms: Iterable[_Symbol | str] | ir.Attribute | None = ..., private_needs_barrier: bool | ir.Attribute | None = ..., reduction_mod: str | ir.Attribute | None = ..., reduction_byref: Iterable[bool] | ir.Attribute | None = ..., reduction_syms: Iterable[_Symbol | str] | ir.Attribute | None = ..., schedule_kind: str | ir.Attribute | None = ..., schedule_mod: str | ir.Attribute | None = ..., schedule_simd: bool | ir.Attribute | None = ..., linear_modifiers: Iterable[typing.Any] | ir.Attribute | None = ..., allocate_alignments: Iterable[int] | ir.Attribute | None = ..., allocate_private_indices: Iterable[int] | ir.Attribute | None = ..., attributes: Mapping[str, typing.Any] | None = ...) -> Self: ...
 
 class Yield(_views.Op):
     """`omp.yield`"""
@@ -611,3 +638,201 @@ class Iterator(_views.Op):
     region: ir.Region
     @classmethod
     def create(cls, builder: _build.Builder, loop_lower_bounds: Iterable[_Value] = ..., loop_upper_bounds: Iterable[_Value] = ..., loop_steps: Iterable[_Value] = ..., *, loop_inclusive: bool | ir.Attribute | None = ..., result_type: _build.AnyType = ..., attributes: Mapping[str, typing.Any] | None = ...) -> Self: ...
+
+class Scope(_views.Op):
+    """`omp.scope`"""
+    allocate_vars: list[_Value]
+    allocator_vars: list[_Value]
+    private_vars: list[_Value]
+    reduction_vars: list[_Value]
+    nowait: bool
+    private_syms: _views.Settable[list[_Symbol] | None, Iterable[_Symbol | str] | ir.Attribute | None]
+    private_needs_barrier: bool
+    reduction_mod: str | None
+    reduction_byref: list[bool] | None
+    reduction_syms: _views.Settable[list[_Symbol] | None, Iterable[_Symbol | str] | ir.Attribute | None]
+    allocate_alignments: list[int] | None
+    allocate_private_indices: list[int] | None
+    region: ir.Region
+    @classmethod
+    def create(cls, builder: _build.Builder, allocate_vars: Iterable[_Value] = ..., allocator_vars: Iterable[_Value] = ..., private_vars: Iterable[_Value] = ..., reduction_vars: Iterable[_Value] = ..., *, nowait: bool | ir.Attribute | None = ..., private_syms: Iterable[_Symbol | str] | ir.Attribute | None = ..., private_needs_barrier: bool | ir.Attribute | None = ..., reduction_mod: str | ir.Attribute | None = ..., reduction_byref: Iterable[bool] | ir.Attribute | None = ..., reduction_syms: Iterable[_Symbol | str] | ir.Attribute | None = ..., allocate_alignments: Iterable[int] | ir.Attribute | None = ..., allocate_private_indices: Iterable[int] | ir.Attribute | None = ..., attributes: Mapping[str, typing.Any] | None = ...) -> Self: ...
+
+class Dispatch(_views.Op):
+    """`omp.dispatch`"""
+    nocontext: _Value | None
+    novariants: _Value | None
+    nowait: bool
+    region: ir.Region
+    @classmethod
+    def create(cls, builder: _build.Builder, nocontext: _Value | None = ..., novariants: _Value | None = ..., *, nowait: bool | ir.Attribute | None = ..., attributes: Mapping[str, typing.Any] | None = ...) -> Self: ...
+
+class AtomicCompare(_views.Op):
+    """`omp.atomic.compare`"""
+    x: _Value
+    hint: int
+    memory_order: str | None
+    weak: bool
+    fail_memory_order: str | None
+    region: ir.Region
+    @classmethod
+    def create(cls, builder: _build.Builder, x: _Value, *, hint: int | ir.Attribute | None = ..., memory_order: str | ir.Attribute | None = ..., weak: bool | ir.Attribute | None = ..., fail_memory_order: str | ir.Attribute | None = ..., attributes: Mapping[str, typing.Any] | None = ...) -> Self: ...
+
+class TaskloopContext(_views.Op):
+    """`omp.taskloop.context`"""
+    allocate_vars: list[_Value]
+    allocator_vars: list[_Value]
+    final: _Value | None
+    grainsize: _Value | None
+    if_expr: _Value | None
+    in_reduction_vars: list[_Value]
+    num_tasks: _Value | None
+    priority: _Value | None
+    private_vars: list[_Value]
+    reduction_vars: list[_Value]
+    grainsize_mod: str | None
+    in_reduction_byref: list[bool] | None
+    in_reduction_syms: _views.Settable[list[_Symbol] | None, Iterable[_Symbol | str] | ir.Attribute | None]
+    mergeable: bool
+    nogroup: bool
+    num_tasks_mod: str | None
+    private_syms: _views.Settable[list[_Symbol] | None, Iterable[_Symbol | str] | ir.Attribute | None]
+    private_needs_barrier: bool
+    reduction_mod: str | None
+    reduction_byref: list[bool] | None
+    reduction_syms: _views.Settable[list[_Symbol] | None, Iterable[_Symbol | str] | ir.Attribute | None]
+    untied: bool
+    allocate_alignments: list[int] | None
+    allocate_private_indices: list[int] | None
+    threadset: str | None
+    region: ir.Region
+    @classmethod
+    def create(cls, builder: _build.Builder, allocate_vars: Iterable[_Value] = ..., allocator_vars: Iterable[_Value] = ..., final: _Value | None = ..., grainsize: _Value | None = ..., if_expr: _Value | None = ..., in_reduction_vars: Iterable[_Value] = ..., num_tasks: _Value | None = ..., priority: _Value | None = ..., private_vars: Iterable[_Value] = ..., reduction_vars: Iterable[_Value] = ..., *, grainsize_mod: str | ir.Attribute | None = ..., in_reduction_byref: Iterable[bool] | ir.Attribute | None = ..., in_reduction_syms: Iterable[_Symbol | str] | ir.Attribute | None = ..., mergeable: bool | ir.Attribute | None = ..., nogroup: bool | ir.Attribute | None = ..., num_tasks_mod: str | ir.Attribute | None = ..., private_syms: Iterable[_Symbol | str] | ir.Attribute | None = ..., private_needs_barrier: bool | ir.Attribute | None = ..., reduction_mod: str | ir.Attribute | None = ..., reduction_byref: Iterable[bool] | ir.Attribute | None = ..., reduction_syms: Iterable[_Symbol | str] | ir.Attribute | None = ..., untied: bool | ir.Attribute | None = ..., allocate_alignments: Iterable[int] | ir.Attribute | None = ..., allocate_private_indices: Iterable[int] | ir.Attribute | None = ..., threadset: str | ir.Attribute | None = ..., attributes: Mapping[str, typing.Any] | None = ...) -> Self: ...
+
+class TaskloopWrapper(_views.Op):
+    """`omp.taskloop.wrapper`"""
+    region: ir.Region
+    @classmethod
+    def create(cls, builder: _build.Builder, *, attributes: Mapping[str, typing.Any] | None = ...) -> Self: ...
+
+class Error(_views.Op):
+    """`omp.error`"""
+    message_expr: _Value | None
+    severity: str
+    message: str | None
+    @classmethod
+    def create(cls, builder: _build.Builder, message_expr: _Value | None = ..., *, severity: str | ir.Attribute, message: str | ir.Attribute | None = ..., attributes: Mapping[str, typing.Any] | None = ...) -> Self: ...
+
+class DeclareSimd(_views.Op):
+    """`omp.declare_simd`"""
+    aligned_vars: list[_Value]
+    linear_vars: list[_Value]
+    linear_step_vars: list[_Value]
+    uniform_vars: list[_Value]
+    alignments: list[int] | None
+    inbranch: bool
+    linear_var_types: list[typing.Any] | None
+    notinbranch: bool
+    simdlen: int | None
+    linear_modifiers: list[typing.Any] | None
+    @classmethod
+    def create(cls, builder: _build.Builder, aligned_vars: Iterable[_Value] = ..., linear_vars: Iterable[_Value] = ..., linear_step_vars: Iterable[_Value] = ..., uniform_vars: Iterable[_Value] = ..., *, alignments: Iterable[int] | ir.Attribute | None = ..., inbranch: bool | ir.Attribute | None = ..., linear_var_types: Iterable[typing.Any] | ir.Attribute | None = ..., notinbranch: bool | ir.Attribute | None = ..., simdlen: int | ir.Attribute | None = ..., linear_modifiers: Iterable[typing.Any] | ir.Attribute | None = ..., attributes: Mapping[str, typing.Any] | None = ...) -> Self: ...
+
+class Groupprivate(_views.Op):
+    """`omp.groupprivate`"""
+    sym_name: _views.Settable[_Symbol, _Symbol | str | ir.Attribute]
+    device_type: str | None
+    gp_addr: _Value
+    @classmethod
+    def create(cls, builder: _build.Builder, *, sym_name: _Symbol | str | ir.Attribute, device_type: str | ir.Attribute | None = ..., result_type: _build.AnyType = ..., attributes: Mapping[str, typing.Any] | None = ...) -> Self: ...
+
+class AllocateFree(_views.Op):
+    """`omp.allocate_free`"""
+    var_list: list[_Value]
+    allocator: _Value | None
+    @classmethod
+    def create(cls, builder: _build.Builder, var_list: Iterable[_Value] = ..., allocator: _Value | None = ..., *, attributes: Mapping[str, typing.Any] | None = ...) -> Self: ...
+
+class AllocSharedMem(_views.Op):
+    """`omp.alloc_shared_mem`"""
+    mem_array_size: _Value
+    mem_elem_type: _views.Settable[_types.Type, _build.AnyType | ir.Attribute]
+    mem_alignment: int | None
+    @classmethod
+    def create(cls, builder: _build.Builder, mem_array_size: _Value, *, mem_elem_type: _build.AnyType | ir.Attribute, mem_alignment: int | ir.Attribute | None = ..., result_type: _build.AnyType = ..., attributes: Mapping[str, typing.Any] | None = ...) -> Self: ...
+
+class FreeSharedMem(_views.Op):
+    """`omp.free_shared_mem`"""
+    mem_array_size: _Value
+    heapref: _Value
+    mem_elem_type: _views.Settable[_types.Type, _build.AnyType | ir.Attribute]
+    mem_alignment: int | None
+    @classmethod
+    def create(cls, builder: _build.Builder, mem_array_size: _Value, heapref: _Value, *, mem_elem_type: _build.AnyType | ir.Attribute, mem_alignment: int | ir.Attribute | None = ..., attributes: Mapping[str, typing.Any] | None = ...) -> Self: ...
+
+class UnrollFull(_views.Op):
+    """`omp.unroll_full`"""
+    applyee: _Value
+    @classmethod
+    def create(cls, builder: _build.Builder, applyee: _Value, *, attributes: Mapping[str, typing.Any] | None = ...) -> Self: ...
+
+class UnrollPartial(_views.Op):
+    """`omp.unroll_partial`"""
+    applyee: _Value
+    unroll_factor: int
+    @classmethod
+    def create(cls, builder: _build.Builder, applyee: _Value, *, unroll_factor: int | ir.Attribute, attributes: Mapping[str, typing.Any] | None = ...) -> Self: ...
+
+class Fuse(_views.Op):
+    """`omp.fuse`"""
+    generatees: list[_Value]
+    applyees: list[_Value]
+    first: int | None
+    count: int | None
+    @classmethod
+    def create(cls, builder: _build.Builder, generatees: Iterable[_Value] = ..., applyees: Iterable[_Value] = ..., *, first: int | ir.Attribute | None = ..., count: int | ir.Attribute | None = ..., attributes: Mapping[str, typing.Any] | None = ...) -> Self: ...
+
+class InteropInit(_views.Op):
+    """`omp.interop.init`"""
+    interop_var: _Value
+    device: _Value | None
+    depend_vars: list[_Value]
+    depend_iterated: list[_Value]
+    depend_kinds: list[str] | None
+    depend_iterated_kinds: list[str] | None
+    nowait: bool
+    interop_types: list[str]
+    prefer_type: list[int] | None
+    @classmethod
+    def create(cls, builder: _build.Builder, interop_var: _Value, device: _Value | None = ..., depend_vars: Iterable[_Value] = ..., depend_iterated: Iterable[_Value] = ..., *, depend_kinds: Iterable[str] | ir.Attribute | None = ..., depend_iterated_kinds: Iterable[str] | ir.Attribute | None = ..., nowait: bool | ir.Attribute | None = ..., interop_types: Iterable[str] | ir.Attribute, prefer_type: Iterable[int] | ir.Attribute | None = ..., attributes: Mapping[str, typing.Any] | None = ...) -> Self: ...
+
+class InteropUse(_views.Op):
+    """`omp.interop.use`"""
+    interop_var: _Value
+    device: _Value | None
+    depend_vars: list[_Value]
+    depend_iterated: list[_Value]
+    depend_kinds: list[str] | None
+    depend_iterated_kinds: list[str] | None
+    nowait: bool
+    @classmethod
+    def create(cls, builder: _build.Builder, interop_var: _Value, device: _Value | None = ..., depend_vars: Iterable[_Value] = ..., depend_iterated: Iterable[_Value] = ..., *, depend_kinds: Iterable[str] | ir.Attribute | None = ..., depend_iterated_kinds: Iterable[str] | ir.Attribute | None = ..., nowait: bool | ir.Attribute | None = ..., attributes: Mapping[str, typing.Any] | None = ...) -> Self: ...
+
+class InteropDestroy(_views.Op):
+    """`omp.interop.destroy`"""
+    interop_var: _Value
+    device: _Value | None
+    depend_vars: list[_Value]
+    depend_iterated: list[_Value]
+    depend_kinds: list[str] | None
+    depend_iterated_kinds: list[str] | None
+    nowait: bool
+    @classmethod
+    def create(cls, builder: _build.Builder, interop_var: _Value, device: _Value | None = ..., depend_vars: Iterable[_Value] = ..., depend_iterated: Iterable[_Value] = ..., *, depend_kinds: Iterable[str] | ir.Attribute | None = ..., depend_iterated_kinds: Iterable[str] | ir.Attribute | None = ..., nowait: bool | ir.Attribute | None = ..., attributes: Mapping[str, typing.Any] | None = ...) -> Self: ...
+
+class AffinityEntry(_views.Op):
+    """`omp.affinity_entry`"""
+    addr: _Value
+    len: _Value
+    entry: _Value
+    @classmethod
+    def create(cls, builder: _build.Builder, addr: _Value, len: _Value, *, result_type: _build.AnyType = ..., attributes: Mapping[str, typing.Any] | None = ...) -> Self: ...

@@ -21,7 +21,7 @@ _MODULES = {
     "cuf": ("cuf",),
     "mif": ("mif",),
     "acc": ("acc", "acc_clauses", "acc_codegen", "acc_environment"),
-    "omp": ("omp", "omp_clauses", "omp_loops", "omp_regions"),
+    "omp": ("omp", "omp_clauses", "omp_later_clauses", "omp_loops", "omp_regions"),
 }
 
 

@@ -6,13 +6,11 @@ import re
 
 from flang_passes.dialects.attributes import AttributeParser
 from flang_passes.dialects.constraints import is_pointer_like
-from flang_passes.dialects.overlays.acc import MAIN_OPERATORS
+from flang_passes.dialects.spelling import MAIN
 from flang_passes.dialects.type_parser import TypeParser, TypeTable
 from flang_passes.dialects.types import Type, Wrapper
 from flang_passes.ir.lexer import WORD, ParseError, unquote
 from flang_passes.syntax.custom import (
-    after_reading,
-    before_printing,
     generic_layout,
     parses,
     prints,
@@ -20,7 +18,7 @@ from flang_passes.syntax.custom import (
 from flang_passes.syntax.custom.loop_control import parse_loop_control, print_loop_control
 from flang_passes.syntax.form import Form
 from flang_passes.syntax.op_parser import OpParser
-from flang_passes.syntax.writer import NeedsMain, Writer
+from flang_passes.syntax.writer import Writer
 
 _MEMREF_SHAPE = re.compile(r"<(?:[\d?*]+x)*")
 _OPAQUE_POINTER = "!llvm.ptr"
@@ -58,14 +56,16 @@ def _parse_var_type(p: OpParser, op: Form, name: str) -> None:
     else:
         op.attributes[name] = p.spell(_implied_var_type(type, p.table))
         if type.name == _OPAQUE_POINTER:
-            p.met_main_spelling()
+            p.met(MAIN)
 
 
 @prints("acc.VarPtrType")
 def _print_var_type(w: Writer, op: Form, name: str) -> None:
     (type,), stated = op.types["var"], w.type_in(op.attributes[name])
     w.write(f"{type})")
-    if stated != _implied_var_type(type, w.types) or (type.name == _OPAQUE_POINTER and not w.main):
+    if stated != _implied_var_type(type, w.types) or (
+        type.name == _OPAQUE_POINTER and not w.spelling.has(MAIN)
+    ):
         w.write(f" varType({stated})")
 
 
@@ -87,12 +87,12 @@ def _parse_recipe(p: OpParser, op: Form, name: str) -> None:
     op.attributes[name] = str(p.symbol())
 
 
-@parses("acc.Qualified", "acc.Word")
+@parses("acc.Word")
 def _parse_attribute(p: OpParser, op: Form, name: str) -> None:
     op.attributes[name] = p.attribute_of_kind(op, name)
 
 
-@prints("acc.Qualified", "acc.RecipeSym")
+@prints("acc.RecipeSym")
 def _print_attribute(w: Writer, op: Form, name: str) -> None:
     w.write(op.attributes[name])
 
@@ -166,23 +166,6 @@ def _bounds_layout(p: OpParser, sizes: dict[str, int]) -> dict[str, int]:
             " 'startIdx'; if flang-passes 0.1 printed this file, use --source-extent-last"
         )
     return sizes
-
-
-def _main_operator(op: Form) -> str | None:
-    text = op.attributes.get("reductionOperator")
-    return next((w for w in MAIN_OPERATORS if text == f"#acc.reduction_operator<{w}>"), None)
-
-
-@after_reading("acc.reduction.recipe")
-def _read_operator(p: OpParser, op: Form) -> None:
-    if _main_operator(op):
-        p.met_main_spelling()
-
-
-@before_printing("acc.reduction.recipe")
-def _spell_operator(w: Writer, op: Form) -> None:
-    if not w.main and (word := _main_operator(op)):
-        raise NeedsMain(op.spec.name, f"the operator '{word}'")
 
 
 @parses("acc.CombinedConstruct")

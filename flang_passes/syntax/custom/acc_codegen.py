@@ -5,7 +5,7 @@ from __future__ import annotations
 from flang_passes.dialects.types import INDEX
 from flang_passes.syntax.custom import parses, prints
 from flang_passes.syntax.custom.acc import parse_properties
-from flang_passes.syntax.form import Argument, Form, dictionary_text
+from flang_passes.syntax.form import Argument, Form
 from flang_passes.syntax.op_parser import OpParser
 from flang_passes.syntax.writer import Writer, types_text
 
@@ -58,8 +58,7 @@ def _print_compute_region(w: Writer, op: Form) -> None:
         w.write(f" -> {results[0]}" if bare else f" -> ({types_text(results)})")
     w.write(" ")
     w.region(body, arguments=False)
-    own = {name: op.attributes[name] for name in sorted(op.spec.attributes) if op.has(name)}
-    w.write(f" <{dictionary_text(own)}>")
+    w.properties(own := w.own_attributes(op))
     w.dictionary(op, own)
 
 

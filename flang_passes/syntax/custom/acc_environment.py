@@ -7,6 +7,7 @@ An op with a clause of the second kind is printed in LLVM 22's layout whatever t
 
 from __future__ import annotations
 
+from flang_passes.dialects.spelling import LLVM_22, MAIN
 from flang_passes.syntax.custom import acc_clauses, after_reading, before_printing, parses, prints
 from flang_passes.syntax.custom.acc_clauses import ANY_DEVICE
 from flang_passes.syntax.form import UNIT, Form, array, dense_array
@@ -21,7 +22,7 @@ _HELD = {"asyncOnly": "asyncOnlyDeviceType", "waitOnly": "waitOnlyDeviceType"}
 
 @prints("acc.EnvironmentAsync")
 def _print_async(w: Writer, op: Form, group: str, devices: str, bare: str) -> None:
-    if w.main:
+    if w.spelling.has(MAIN):
         acc_clauses.print_operands_or_unit(w, op, group, bare)
     else:
         acc_clauses.print_optional_operands(w, op, group, devices, bare)
@@ -33,7 +34,7 @@ def _parse_wait(p: OpParser, op: Form, group: str, *lists: str) -> None:
     plain = p.accept("(") and p.at("%")
     p.advance(end)
     if plain:
-        p.met_main_spelling()
+        p.met(MAIN)
         acc_clauses.parse_operands_or_unit(p, op, group, lists[-1])
     else:
         acc_clauses.parse_wait(p, op, group, *lists)
@@ -41,7 +42,7 @@ def _parse_wait(p: OpParser, op: Form, group: str, *lists: str) -> None:
 
 @prints("acc.EnvironmentWait")
 def _print_wait(w: Writer, op: Form, group: str, *lists: str) -> None:
-    if w.main:
+    if w.spelling.has(MAIN):
         acc_clauses.print_operands_or_unit(w, op, group, lists[-1])
     else:
         acc_clauses.print_wait(w, op, group, *lists)
@@ -94,8 +95,8 @@ def _wait_to_main(p: OpParser, op: Form) -> None:
 def _to_22(w: Writer, op: Form) -> None:
     attributes = op.attributes
     if any(name in attributes for name in (_ASYNC_DEVICES, *_WAIT_LISTS, *_HELD.values())):
-        w.main = False
-    if w.main:
+        w.spelling = LLVM_22
+    if w.spelling.has(MAIN):
         return
     for name, held in _HELD.items():
         if held in attributes and name in attributes:

@@ -19,12 +19,13 @@ from flang_passes.dialects.types import (
     contents,
 )
 from flang_passes.ir.lexer import WORD, quote, unquote
-from flang_passes.syntax.custom import parses, prints
+from flang_passes.syntax.custom import after_reading, before_printing, parses, prints
+from flang_passes.syntax.custom.properties import parse_attributes, print_attributes
 from flang_passes.syntax.form import UNIT, Form, array, dense_array, dense_items, dictionary_text
 from flang_passes.syntax.op_parser import OpParser
 from flang_passes.syntax.writer import Writer, types_text
 
-_LINKAGES = ("common", "internal", "linkonce", "linkonce_odr", "weak")
+_LINKAGES = ("common", "external", "internal", "linkonce", "linkonce_odr", "weak")
 _PREDICATES = "false oeq ogt oge olt ole one ord ueq ugt uge ult ule une uno true".split()
 _DYNAMIC_INDEX = -(2**31)
 
@@ -39,7 +40,7 @@ def parse_allocation(p: OpParser, op: Form) -> Type:
     if p.accept(","):
         op.operands["shape"] = p.values()
         op.types["shape"] = [INDEX] * len(op.operands["shape"])
-    p.optional_dictionary(op)
+    parse_attributes(p, op)
     return allocated
 
 
@@ -60,7 +61,7 @@ def print_allocation(w: Writer, op: Form) -> None:
         w.typed_values(op, "typeparams")
         w.write(")")
     w.write(*[f", {extent}" for extent in op.operands["shape"]])
-    w.dictionary(op, ["in_type"])
+    print_attributes(w, op, ["in_type"])
 
 
 @parses("fir.load", "fir.store")
@@ -70,7 +71,7 @@ def _parse_access(p: OpParser, op: Form) -> None:
         op.operands["value"] = [p.value()]
         p.expect("to")
     address = p.value()
-    p.optional_dictionary(op)
+    parse_attributes(p, op)
     p.expect(":")
     start = p.pos
     type = p.type()
@@ -83,7 +84,7 @@ def _parse_access(p: OpParser, op: Form) -> None:
 @prints("fir.load", "fir.store")
 def _print_access(w: Writer, op: Form) -> None:
     w.write(" ", " to ".join(op.all_operands()))
-    w.dictionary(op)
+    print_attributes(w, op)
     w.write(" : ", str(op.types["memref"][0]))
 
 
@@ -120,7 +121,7 @@ def _parse_call(p: OpParser, op: Form) -> None:
     for keyword, name in ("proc_attrs", "procedure_attrs"), ("fastmath", "fastmath"):
         if p.accept(keyword):
             op.attributes[name] = p.attribute_of_kind(op, name)
-    p.optional_dictionary(op)
+    parse_attributes(p, op)
     p.expect(":")
     start = p.pos
 
@@ -155,7 +156,7 @@ def _print_call(w: Writer, op: Form) -> None:
         w.write(" proc_attrs", w.short_attribute(op, "procedure_attrs"))
     if op.has("fastmath"):
         w.write(" fastmath", w.short_attribute(op, "fastmath"))
-    w.dictionary(op, ["callee", "fastmath", "procedure_attrs", "arg_attrs", "res_attrs"])
+    print_attributes(w, op, ["callee", "fastmath", "procedure_attrs", "arg_attrs", "res_attrs"])
     w.write(" : ")
     inputs, results = op.types["args"][first:], op.result_types()
 
@@ -179,7 +180,7 @@ def _parse_cmpc(p: OpParser, op: Form) -> None:
     for group in "lhs", "rhs":
         p.expect(",")
         op.operands[group] = [p.value()]
-    p.optional_dictionary(op)
+    parse_attributes(p, op)
     op.types["lhs"] = op.types["rhs"] = [p.colon_type()]
     p.assign_results(op, [I1])
 
@@ -188,7 +189,7 @@ def _parse_cmpc(p: OpParser, op: Form) -> None:
 def _print_cmpc(w: Writer, op: Form) -> None:
     predicate = _PREDICATES[int(op.attributes["predicate"].partition(" ")[0])]
     w.write(f' "{predicate}", ', ", ".join(op.all_operands()))
-    w.dictionary(op, ["predicate"])
+    print_attributes(w, op, ["predicate"])
     w.write(" : ", str(op.types["lhs"][0]))
 
 
@@ -331,7 +332,7 @@ def _parse_global(p: OpParser, op: Form) -> None:
     if simple := p.accept("("):
         op.attributes["initVal"] = p.attribute()
         p.expect(")")
-    p.optional_dictionary(op)
+    parse_attributes(p, op)
     op.attributes |= {flag: UNIT for flag in ("constant", "target") if p.accept(flag)}
     op.attributes["type"] = p.spell(p.colon_type())
     if not simple and p.at("{"):
@@ -346,12 +347,30 @@ def _print_global(w: Writer, op: Form) -> None:
     w.write(" ", attributes["symref"])
     if op.has("initVal"):
         w.write("(", attributes["initVal"], ")")
-    w.dictionary(op, ["sym_name", "symref", "type", "initVal", "constant", "target", "linkName"])
+    print_attributes(
+        w, op, ["sym_name", "symref", "type", "initVal", "constant", "target", "linkName"]
+    )
     w.write(*[f" {flag}" for flag in ("constant", "target") if op.has(flag)])
     w.write(" : ", attributes["type"])
     if op.has("region"):
         w.write(" ")
         w.region(op.regions["region"], arguments=False)
+
+
+@after_reading("fir.global")
+def _read_linkage(p: OpParser, op: Form) -> None:
+    """The generic form may have an enum attribute in the place of LLVM 22's string."""
+    if found := re.fullmatch(r"#fir\.linkage<(\w+)>", op.attributes.get("linkage", "")):
+        if op.has("linkName"):
+            p.op_error(op, "cannot have both 'linkage' and 'linkName'")
+        del op.attributes["linkage"]
+        op.attributes["linkName"] = quote(found[1])
+
+
+@before_printing("fir.global")
+def _spell_linkage(w: Writer, op: Form) -> None:
+    if w.generic and w.spelling.has("fir-linkage") and op.has("linkName"):
+        op.attributes["linkage"] = f"#fir.linkage<{unquote(op.attributes.pop('linkName'))}>"
 
 
 def _word_or_string(p: OpParser) -> str:
@@ -420,3 +439,13 @@ def _parse_constraints(p: OpParser, op: Form, *names: str) -> None:
 @prints("fir.PackArrayConstraints")
 def _print_constraints(w: Writer, op: Form, *names: str) -> None:
     w.write(" ", dictionary_text({name: op.attributes[name] for name in names if op.has(name)}))
+
+
+@parses("fir.FastMath")
+def _parse_fast_math(p: OpParser, op: Form, name: str) -> None:
+    op.attributes[name] = f"#arith.fastmath<{','.join(p.commas(p.word))}>"
+
+
+@prints("fir.FastMath")
+def _print_fast_math(w: Writer, op: Form, name: str) -> None:
+    w.write(w.short_attribute(op, name)[1:-1])

@@ -68,9 +68,12 @@ def _parse_do(p: OpParser, op: Form) -> None:
         carried, op.types["results"] = _parse_carried(p, op, 1)
         arguments += carried
     elif p.accept("->"):
-        p.expect("index")
         op.attributes["finalValue"] = UNIT
-        op.types["results"] = [INDEX]
+        op.types["results"] = [p.type()]
+    if p.accept(":"):
+        arguments[0] = arguments[0]._replace(type=p.type())
+        for _, group in _BOUNDS:
+            op.types[group] = [arguments[0].type]
     p.optional_dictionary(op, "attributes")
     p.region(op, "region", arguments, terminator="fir.result")
 
@@ -85,6 +88,8 @@ def _print_do(w: Writer, op: Form) -> None:
         w.write(_carried_text(op, 1), f" -> ({types_text(op.result_types())})")
     elif op.has("finalValue"):
         w.write(" -> ", types_text(op.result_types()))
+    if op.types["step"] != [INDEX]:
+        w.write(f" : {op.types['step'][0]}")
     w.dictionary(op, ["unordered", "finalValue", "reduceAttrs"], "attributes")
     w.write(" ")
     terminator = op.has("reduceOperands") or op.has("initArgs") or op.has("finalValue")

@@ -56,7 +56,7 @@ def _print_body(w: Writer, body: Body) -> None:
 @parses("hlfir.YieldOpCleanup")
 def _parse_cleanup(p: OpParser, op: Form, name: str) -> None:
     if p.accept("cleanup"):
-        p.region(op, name, terminator=_END)
+        p.region(op, name, terminator=_END, located=False)
 
 
 @prints("hlfir.YieldOpCleanup")
@@ -68,7 +68,7 @@ def _print_cleanup(w: Writer, op: Form, name: str) -> None:
 
 @parses("hlfir.AssignmentMaskOpBody")
 def _parse_masked(p: OpParser, op: Form, name: str) -> None:
-    p.region(op, name, terminator=_END)
+    p.region(op, name, terminator=_END, located=False)
 
 
 @prints("hlfir.AssignmentMaskOpBody")
@@ -85,7 +85,7 @@ def _parenthesized_argument(p: OpParser) -> Argument:
 
 @parses("hlfir.ForallOpBody")
 def _parse_forall(p: OpParser, op: Form, name: str) -> None:
-    p.region(op, name, [_parenthesized_argument(p)], terminator=_END)
+    p.region(op, name, [_parenthesized_argument(p)], terminator=_END, located=False)
 
 
 @prints("hlfir.ForallOpBody")

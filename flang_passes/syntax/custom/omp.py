@@ -3,13 +3,17 @@
 from __future__ import annotations
 
 from flang_passes.dialects.spec import SEGMENTS
+from flang_passes.dialects.spelling import MAIN
 from flang_passes.dialects.types import I64, INDEX
 from flang_passes.syntax.custom import after_reading, before_printing, parses, prints
-from flang_passes.syntax.custom.omp_clauses import enum_text
+from flang_passes.syntax.custom.omp_clauses import MAP_FLAGS, enum_text, map_type_text
 from flang_passes.syntax.custom.omp_regions import lacks_reduction_arguments
 from flang_passes.syntax.form import UNIT, Form
 from flang_passes.syntax.op_parser import OpParser
-from flang_passes.syntax.writer import NeedsMain, Writer
+from flang_passes.syntax.writer import NeedsChange, Writer
+
+_NAMES = ("uniq_name", "bindc_name")
+_NAME_CLAUSES = "omp-attribute-clauses"
 
 
 @parses("omp.target_allocmem")
@@ -23,6 +27,12 @@ def _parse_allocation(p: OpParser, op: Form) -> None:
     if p.accept(","):
         for extent in p.values():
             op.add("shape", extent, INDEX)
+    for name in _NAMES:
+        if p.accept(name):
+            p.met(_NAME_CLAUSES)
+            p.expect("(")
+            op.attributes[name] = p.attribute_of_kind(op, name)
+            p.expect(")")
     p.optional_dictionary(op)
     p.assign_results(op, [I64])
 
@@ -39,37 +49,28 @@ def _print_allocation(w: Writer, op: Form) -> None:
         w.typed_values(op, "typeparams")
         w.write(")")
     w.write(*[f", {extent}" for extent in op.operands["shape"]])
-    w.dictionary(op, ("in_type", SEGMENTS))
+    names = [name for name in _NAMES if op.has(name) and w.spelling.has(_NAME_CLAUSES)]
+    w.write(*[f" {name}({op.attributes[name]})" for name in names])
+    w.dictionary(op, ("in_type", SEGMENTS, *names))
 
 
-@after_reading("omp.taskwait", "omp.target_enter_data", "omp.target_exit_data", "omp.target_update")
+@after_reading("omp.interop.init", "omp.interop.use", "omp.interop.destroy")
+@after_reading("omp.task", "omp.taskwait")
+@after_reading("omp.target_enter_data", "omp.target_exit_data", "omp.target_update")
 def _read_depend(p: OpParser, op: Form) -> None:
     """Main's generic form has both lists of kinds, even if one is empty."""
     if "depend_iterated_kinds" in op.attributes:
-        p.met_main_spelling()
+        p.met(MAIN)
         for name in "depend_kinds", "depend_iterated_kinds":
             if op.attributes.get(name) == "[]":
                 del op.attributes[name]
 
 
-@after_reading("omp.teams")
-def _read_thread_limit(p: OpParser, op: Form) -> None:
-    if len(op.operands["thread_limit"]) > 1:
-        p.met_main_spelling()
-
-
-@before_printing("omp.teams")
-def _spell_thread_limit(w: Writer, op: Form) -> None:
-    if not w.main and len(op.operands["thread_limit"]) > 1:
-        raise NeedsMain(op.spec.name, "several 'thread_limit' values")
-
-
 @after_reading("omp.target")
 def _read_target(p: OpParser, op: Form) -> None:
     _read_depend(p, op)
-    _read_thread_limit(p, op)
     if op.has("kernel_type"):
-        p.met_main_spelling()
+        p.met(MAIN)
     if op.attributes.get("kernel_type") == enum_text(op, "kernel_type", "bare"):
         del op.attributes["kernel_type"]
         op.attributes["bare"] = UNIT
@@ -79,13 +80,12 @@ def _read_target(p: OpParser, op: Form) -> None:
 
 @before_printing("omp.target")
 def _spell_target(w: Writer, op: Form) -> None:
-    _spell_thread_limit(w, op)
     if lacks_reduction_arguments(op):
-        if not w.main:
-            raise NeedsMain(op.spec.name, "an 'in_reduction' without block arguments")
+        if not w.spelling.has(MAIN):
+            raise NeedsChange(MAIN, op.spec.name, "an 'in_reduction' without block arguments")
         # Under this name the format prints it among the plain clauses, not before the region.
         op.operands["in_reduction"] = op.operands["in_reduction_vars"]
-    if w.main:
+    if w.spelling.has(MAIN):
         if op.has("bare") and not op.has("kernel_type"):
             del op.attributes["bare"]
             op.attributes["kernel_type"] = enum_text(op, "kernel_type", "bare")
@@ -94,7 +94,7 @@ def _spell_target(w: Writer, op: Form) -> None:
     if kind == "bare":
         op.attributes["bare"] = UNIT
     elif kind != "generic":
-        raise NeedsMain(op.spec.name, f"'kernel_type({kind})'")
+        raise NeedsChange(MAIN, op.spec.name, f"'kernel_type({kind})'")
 
 
 @after_reading("omp.map.info")
@@ -102,22 +102,18 @@ def _read_map(p: OpParser, op: Form) -> None:
     if op.has("var_ptr_type"):
         if op.has("var_type"):
             p.op_error(op, "cannot have both 'var_type' and 'var_ptr_type'")
-        p.met_main_spelling()
+        p.met(MAIN)
         op.attributes["var_type"] = op.attributes.pop("var_ptr_type")
 
 
 @before_printing("omp.map.info")
 def _spell_map(w: Writer, op: Form) -> None:
-    if not w.main:
+    if w.spelling.has(MAP_FLAGS) and "ref_ptr_ptee" in op.attributes["map_type"]:
+        flags = {*w.value(op.attributes["map_type"]), "ref_ptr", "ref_ptee"} - {"ref_ptr_ptee"}
+        op.attributes["map_type"] = map_type_text(op, "map_type", flags)
+    if not w.spelling.has(MAIN):
         op.attributes.pop("var_ptr_ptr_type", None)
     elif w.generic:
         op.attributes["var_ptr_type"] = op.attributes.pop("var_type")
     elif op.has("var_ptr_ptr_type") and not op.has("var_ptr_ptr"):
         raise ValueError("the type of no operand")
-
-
-@after_reading("omp.task")
-def _read_task(p: OpParser, op: Form) -> None:
-    _read_depend(p, op)
-    if op.has("iterated") or op.has("affinity_vars"):
-        p.op_error(op, "has LLVM main's 'affinity' clause, which is not supported")

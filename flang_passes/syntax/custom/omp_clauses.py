@@ -14,6 +14,9 @@ from flang_passes.syntax.writer import Writer
 
 T = TypeVar("T")
 
+MAP_FLAGS = "omp-map-flags"
+"""The change that renamed `attach_none`, and made two flags of `ref_ptr_ptee`."""
+
 _HINTS = ("uncontended", "contended", "nonspeculative", "speculative")
 _CHUNKED = ("static", "dynamic", "guided")
 # Each word of `map_clauses` with its flags, in the order of printing.
@@ -106,24 +109,6 @@ def _print_aligned(w: Writer, op: Form, group: str, alignments: str) -> None:
     # MLIR leaves out the type of an i64 in an array, and only there.
     items = [i if ":" in i else f"{i} : i64" for i in w.items(op.attributes.get(alignments))]
     _write_list(w, [f"{value} : {type} -> {i}" for value, type, i in _entries(op, group, items)])
-
-
-@parses("omp.LinearClause")
-def _parse_linear(p: OpParser, op: Form, group: str, steps: str) -> None:
-    def entry() -> str:
-        value = p.value()
-        p.expect("=")
-        step = p.value()
-        op.add(group, value, p.colon_type())
-        return step
-
-    op.operands[steps] = p.commas(entry)
-
-
-@prints("omp.LinearClause")
-def _print_linear(w: Writer, op: Form, group: str, steps: str) -> None:
-    entries = _entries(op, group, op.operands[steps])
-    _write_list(w, [f"{value} = {step} : {type}" for value, type, step in entries])
 
 
 @parses("omp.Copyprivate")
@@ -250,10 +235,18 @@ def _print_hint(w: Writer, op: Form, name: str) -> None:
 
 @parses("omp.MapClause")
 def _parse_map_type(p: OpParser, op: Form, name: str) -> None:
+    def flags() -> tuple[str, ...]:
+        if p.accept("attach_never"):
+            p.met(MAP_FLAGS)
+            return ("attach_none",)
+        return _MAP_WORDS.get(_word(p, [*_MAP_WORDS, *_NO_MAP_FLAGS], "map type"), ())
+
+    op.attributes[name] = map_type_text(op, name, set().union(*p.commas(flags)))
+
+
+def map_type_text(op: Form, name: str, flags: set[str]) -> str:
     enum = _enum(op, name)
-    words = p.commas(lambda: _word(p, [*_MAP_WORDS, *_NO_MAP_FLAGS], "map type"))
-    bits = sum({enum.cases[flag] for word in words for flag in _MAP_WORDS.get(word, ())})
-    op.attributes[name] = enum_text(op, name, enum_words(enum, bits))
+    return enum_text(op, name, enum_words(enum, sum(enum.cases[flag] for flag in flags)))
 
 
 @prints("omp.MapClause")
@@ -262,7 +255,7 @@ def _print_map_type(w: Writer, op: Form, name: str) -> None:
     for word, flags in _MAP_WORDS.items():
         if left.issuperset(flags):
             left.difference_update(flags)
-            words.append(word)
+            words.append(_enum(op, name).spelt(word, w.spelling))
     w.write(", ".join(words) or "none")
 
 

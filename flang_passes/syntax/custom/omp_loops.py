@@ -80,7 +80,7 @@ def _print_canonical(w: Writer, op: Form) -> None:
     w.dictionary(op)
 
 
-@parses("omp.unroll_heuristic")
+@parses("omp.unroll_heuristic", "omp.unroll_full", "omp.unroll_partial")
 def _parse_unroll(p: OpParser, op: Form) -> None:
     p.expect("(")
     op.add("applyee", p.value(), _LOOP_HANDLE)
@@ -90,7 +90,7 @@ def _parse_unroll(p: OpParser, op: Form) -> None:
     p.optional_dictionary(op)
 
 
-@prints("omp.unroll_heuristic")
+@prints("omp.unroll_heuristic", "omp.unroll_full", "omp.unroll_partial")
 def _print_unroll(w: Writer, op: Form) -> None:
     w.write(f"({op.operands['applyee'][0]})")
     w.dictionary(op)

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
+from flang_passes.dialects.spelling import MAIN
 from flang_passes.dialects.types import INDEX, Pointer, Record, Type, has_dynamic_size
 from flang_passes.syntax.custom import parses, prints
 from flang_passes.syntax.custom.omp_clauses import parse_enum
@@ -76,7 +77,7 @@ def _next_declares_arguments(p: OpParser) -> bool:
 @parses("omp.ReductionWithoutArguments")
 def _parse_plain_reduction(p: OpParser, op: Form, keyword: str) -> None:
     if p.at(keyword) and not _next_declares_arguments(p):
-        p.met_main_spelling()
+        p.met(MAIN)
         _parse_clause(p, op, _IN_REDUCTION, declares=False)
 
 

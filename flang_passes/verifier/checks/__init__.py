@@ -17,12 +17,28 @@ if TYPE_CHECKING:
 Check = Callable[["Subject"], None]
 
 _FILES = {
-    "fir": ("fir_data", "fir_boxes", "fir_arrays", "fir_control", "variables", "declarations"),
+    "fir": (
+        "fir_data",
+        "fir_boxes",
+        "fir_arrays",
+        "fir_control",
+        "variables",
+        "declarations",
+        "fir_later",
+    ),
     "hlfir": ("hlfir", "hlfir_intrinsics", "variables"),
     "cuf": ("cuf",),
     "mif": ("mif",),
     "acc": ("acc_data", "acc_constructs", "acc_codegen", "atomics"),
-    "omp": ("omp_clauses", "omp_constructs", "omp_loops", "omp_target", "atomics", "declarations"),
+    "omp": (
+        "omp_clauses",
+        "omp_constructs",
+        "omp_loops",
+        "omp_target",
+        "omp_later",
+        "atomics",
+        "declarations",
+    ),
 }
 
 

@@ -8,6 +8,10 @@ from flang_passes.verifier.checks import context
 from flang_passes.verifier.checks.subject import Subject, element_behind, types_of
 
 _FORBIDDEN = "operations inside capture region must not have {} clause"
+_CAPTURES = (
+    *(("update", "read"), ("read", "update"), ("read", "write")),
+    *(("compare", "read"), ("read", "compare")),
+)
 
 
 def _both(action: str) -> tuple[str, str]:
@@ -29,7 +33,7 @@ def write(op: Subject) -> None:
     op.require(fits, "address must dereference to value type", prefix=False)
 
 
-@context(*_both("update"))
+@context(*_both("update"), "omp.atomic.compare")
 def update(op: Subject) -> None:
     arguments, yielded = op.arguments(), types_of(op.ends()[0].operands)
     op.require(len(arguments) == 1, "the region must accept exactly one argument", prefix=False)
@@ -54,7 +58,7 @@ def capture(op: Subject) -> None:
         prefix=False,
     )
     actions = tuple(each.name.partition(".atomic.")[2] for each in inner[:2])
-    if actions not in (("update", "read"), ("read", "update"), ("read", "write")):
+    if actions not in _CAPTURES:
         problem = "invalid sequence of operations in the capture region"
         raise InvalidOperation(inner[0], problem, prefix=False)
     first, second = map(op.other, inner[:2])

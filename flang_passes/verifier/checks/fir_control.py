@@ -145,10 +145,20 @@ def _check_induction(op: Subject) -> None:
 
 @context("fir.do_loop")
 def do_loop(op: Subject) -> None:
-    _check_induction(op)
+    counter = op.type("step")
+    if counter == INDEX:
+        _check_induction(op)
+    op.require(
+        op.arguments()[:1] == [counter],
+        "expected induction variable to have the same type as the loop control",
+    )
     if not (results := op.results):
         return
     final = op.has("finalValue")
+    op.refuse(
+        final and results[0] != counter,
+        "expected final value to have the same type as the loop control",
+    )
     op.refuse(final and op.has("unordered"), "unordered loop has no final value")
     _check_carried(op, op.types("initArgs"), results[final:])
 

@@ -19,9 +19,11 @@ _LEAST = {
     "align": 1,
     "collapse_num_loops": 1,
     "doacross_num_loops": 0,
+    "mem_alignment": 1,
     "ordered": 0,
     "safelen": 1,
     "simdlen": 1,
+    "unroll_factor": 1,
 }
 
 
@@ -53,6 +55,7 @@ def block_arguments(op: Subject) -> None:
 
 
 @signature(*"omp.parallel omp.teams omp.sections omp.single omp.distribute omp.taskloop".split())
+@signature("omp.scope", "omp.taskloop.context")
 def allocate(op: Subject) -> None:
     op.require(
         op.count("allocate_vars") == op.count("allocator_vars"),

@@ -116,7 +116,7 @@ def cancel(op: Subject) -> None:
         "parallel": (inner == "omp.parallel", "parallel"),
         "loop": (outer == "omp.wsloop", "worksharing-loop"),
         "sections": (inner == "omp.section", "sections"),
-        "taskgroup": (inner == "omp.task" or outer == "omp.taskloop", "task"),
+        "taskgroup": (inner == "omp.task" or outer.startswith("omp.taskloop"), "task"),
     }[kind]
     op.require(fits, f"{what} {kind} must appear inside a {region} region")
     if cancels and kind in ("loop", "sections"):

@@ -11,9 +11,13 @@ from flang_passes.ir.traversal import defining_op, enclosing, ops_in, parent_of
 from flang_passes.verifier.checks import context, signature, symbols
 from flang_passes.verifier.checks.subject import Subject, element_behind, refusal, types_of
 
-_WRAPPERS = tuple(
-    f"omp.{name}" for name in "distribute loop simd taskloop workshare.loop_wrapper wsloop".split()
+_TASKLOOPS = ("omp.taskloop", "omp.taskloop.wrapper")
+_WRAPPERS = (
+    *("omp.distribute", "omp.loop", "omp.simd", "omp.workshare.loop_wrapper", "omp.wsloop"),
+    *_TASKLOOPS,
 )
+_GENERATORS = ("omp.tile", "omp.fuse")
+_TRANSFORMATIONS = (*_GENERATORS, "omp.unroll_heuristic", "omp.unroll_full", "omp.unroll_partial")
 
 
 def _wrapped(op: Subject) -> str:
@@ -50,7 +54,7 @@ def in_workshare(op: Subject) -> None:
     )
 
 
-@context("omp.wsloop", "omp.taskloop")
+@context("omp.wsloop", *_TASKLOOPS)
 def around_simd(op: Subject) -> None:
     inner = _wrapped(op)
     _check_composite(op, inner != "omp.loop_nest" or (op.name == "omp.wsloop" and _is_wrapped(op)))
@@ -128,7 +132,7 @@ def linear(op: Subject) -> None:
     )
 
 
-@context("omp.taskloop")
+@context("omp.taskloop", "omp.taskloop.context")
 def taskloop(op: Subject) -> None:
     reduced = set(op.values("reduction_vars"))
     op.refuse(
@@ -198,15 +202,15 @@ def _roles(op: Subject, handle: Value) -> tuple[list[ir.Operation], list[ir.Oper
     for use in handle.uses:
         user = use.owner.operation
         if user.name == "omp.canonical_loop" or (
-            user.name == "omp.tile" and use.operand_number in op.other(user).ranges["generatees"]
+            user.name in _GENERATORS and use.operand_number in op.other(user).ranges["generatees"]
         ):
             generators.append(user)
-        elif user.name in ("omp.tile", "omp.unroll_heuristic"):
+        elif user.name in _TRANSFORMATIONS:
             consumers.append(user)
     return generators, consumers
 
 
-@context("omp.canonical_loop", "omp.tile", "omp.unroll_heuristic")
+@context("omp.canonical_loop", *_TRANSFORMATIONS)
 def handles(op: Subject) -> None:
     for handle in op.operands:
         if (origin := defining_op(handle, "omp.new_cli")) is None:

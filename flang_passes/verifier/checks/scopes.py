@@ -23,7 +23,7 @@ ISOLATED_UPSTREAM = frozenset((*SYMBOL_TABLES, "func.func", "gpu.func", "llvm.fu
 class Scope:
     """A block, with the way out of it."""
 
-    __slots__ = ("block", "isolated", "ordered", "outer", "owner", "watched")
+    __slots__ = ("around", "block", "isolation", "ordered", "outer", "owner", "watched")
 
     def __init__(self, block: ir.Block, owner: ir.Operation, outer: Scope | None) -> None:
         self.block = block
@@ -31,10 +31,14 @@ class Scope:
         self.outer = outer
         name = owner.name
         spec = op_spec(name)
-        self.isolated = spec is not None and "isolated" in spec.traits
+        self.around: tuple[Scope, ...] = (*outer.around, outer) if outer else ()
+        """The scopes around it, from the outermost."""
+        isolated = spec is not None and "isolated" in spec.traits
+        self.isolation: int = len(self.around) if isolated else outer.isolation if outer else -1
+        """The depth of the innermost isolated scope among this and those around it, or -1."""
         self.ordered = spec is not None and _is_only_block(block)
         inherited = outer is not None and outer.watched and name not in ISOLATED_UPSTREAM
-        self.watched: bool = self.isolated or self.ordered or inherited
+        self.watched: bool = isolated or self.ordered or inherited
         """Whether an op here can use a value wrongly without MLIR noticing."""
 
 
@@ -88,31 +92,30 @@ class Scopes:
         operands = op.operands
         if (count := len(operands)) and (scope := self.of(op.block)).watched:
             for index in range(count):
-                _check_use(op, index, operands[index], scope)
+                self._check_use(op, index, operands[index], scope)
 
     def check_use(self, op: ir.Operation, use: ir.OpOperand, value: Value) -> None:
         if (scope := self.of(op.block)).watched:
-            _check_use(op, use.operand_number, value, scope)
+            self._check_use(op, use.operand_number, value, scope)
 
-
-def _check_use(op: ir.Operation, index: int, value: Value, start: Scope) -> None:
-    owner = value.owner
-    definition = None if isinstance(owner, ir.Block) else owner.operation
-    home = owner if isinstance(owner, ir.Block) else owner.operation.block
-    scope, anchor = start, op
-    # MLIR has made sure that the value is from a region around the op.
-    while scope.block != home and scope.block.region != home.region:
-        if scope.isolated:
-            note = "required by region isolation constraints", scope.owner
-            raise refusal(op, "using value defined outside the region", note)
-        if scope.outer is None:
+    def _check_use(self, op: ir.Operation, index: int, value: Value, start: Scope) -> None:
+        owner = value.owner
+        definition = None if isinstance(owner, ir.Block) else owner.operation
+        home = owner if isinstance(owner, ir.Block) else owner.operation.block
+        scope, anchor = start, op
+        # MLIR has made sure that the value is from a region around the op.
+        if home != start.block and (depth := len(self.of(home).around)) < len(start.around):
+            inward = (*start.around[depth : depth + 2], start)
+            if start.isolation > depth:
+                wall = (*start.around, start)[start.isolation]
+                note = "required by region isolation constraints", wall.owner
+                raise refusal(op, "using value defined outside the region", note)
+            scope, anchor = inward[0], inward[1].owner
+        if definition is None or not scope.ordered or scope.block != home:
             return
-        anchor, scope = scope.owner, scope.outer
-    if definition is None or not scope.ordered:
-        return
-    if (definition == anchor or anchor.is_before_in_block(definition)) and _is_reachable(start):
-        message = f"operand #{index} does not dominate this use"
-        raise refusal(op, message, ("operand defined here", definition), prefix=False)
+        if (definition == anchor or anchor.is_before_in_block(definition)) and _is_reachable(start):
+            message = f"operand #{index} does not dominate this use"
+            raise refusal(op, message, ("operand defined here", definition), prefix=False)
 
 
 def _is_reachable(scope: Scope) -> bool:

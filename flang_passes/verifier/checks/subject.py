@@ -39,7 +39,7 @@ def refusal(
     """An `InvalidOperation` with notes, each at an op."""
     error = InvalidOperation(op, message, prefix=prefix)
     remarks = tuple(Diagnostic("note", text, position_of(at.location)) for text, at in notes)
-    error.diagnostic = replace(error.diagnostic, notes=remarks)
+    error.diagnostic = replace(error.diagnostic, notes=(*error.diagnostic.notes, *remarks))
     return error
 
 

@@ -1,0 +1,34 @@
+"""What a file shows of the Flang that printed it."""
+
+from __future__ import annotations
+
+import re
+
+from flang_passes.dialects.spelling import MAIN, NEWEST_FLANG
+
+NO_ALIASES = "no-aliases"
+"""Counts as a change: the file is a later Flang's dump, with every attribute written out."""
+
+_IDENT = re.compile(r'llvm\.ident"? *= *"[^"\n]{0,200}?flang[\w-]* version (\d{1,4})\b')
+_ALIASED = re.compile(r"#llvm\.(?:tbaa_|loop_|di_|access_group|alias_scope)")
+
+
+def _version(text: str) -> int:
+    found = _IDENT.search(text)
+    return int(found[1]) if found else 0
+
+
+def is_later_dump(text: str, changes: set[str]) -> bool:
+    """For a file that defines no alias. One of LLVM 22 is to get aliases, as `fir-opt` gives."""
+    return bool(_ALIASED.search(text)) and (bool(changes - {MAIN}) or _version(text) > 22)
+
+
+def advice_on_failure(text: str) -> str:
+    """What to try if the file cannot be read; empty unless its Flang is newer than those known."""
+    if (version := _version(text)) <= NEWEST_FLANG:
+        return ""
+    return (
+        f"This file is from Flang {version}, which is newer than Flang {NEWEST_FLANG}, the latest"
+        " that flang-passes knows. Try a newer flang-passes, or have that Flang print the generic"
+        " form (-mmlir --mlir-print-op-generic) and read it with --allow-unregistered-dialect"
+    )
