@@ -120,6 +120,10 @@ class Arithmetic:
         a, b = known_integer(left), known_integer(right)
         return self._create("maxsi", left, right) if a is None or b is None else max(a, b)
 
+    def minimum(self, left: Term, right: Term) -> Term:
+        a, b = known_integer(left), known_integer(right)
+        return self._create("minsi", left, right) if a is None or b is None else min(a, b)
+
     def direction(self, term: Term) -> Term:
         """-1 for a negative term, else 1."""
         return self.select(self.is_less(term, 0), -1, 1)

@@ -151,28 +151,28 @@ end function
 ! Data
 
 subroutine acc_host_keep(data_arg, bytes, async_arg)
-  type(*) :: data_arg(..), ptr_addr(..)
+  integer :: data_arg(..), ptr_addr(..)
   integer(4), intent(in), optional :: bytes, async_arg
   entry acc_host_keep_pointer(ptr_addr, async_arg)
 end subroutine
 
 subroutine acc_map_data(data_arg, data_dev, bytes)
   use openacc_host
-  type(*) :: data_arg(..)
+  integer :: data_arg(..)
   type(c_ptr), value :: data_dev
   integer(4), intent(in) :: bytes
   entry acc_unmap_data(data_arg)
 end subroutine
 
 logical(4) function acc_is_present(data_arg, bytes)
-  type(*) :: data_arg(..)
+  integer :: data_arg(..)
   integer(4), intent(in), optional :: bytes
   acc_is_present = .true.
 end function
 
 type(c_ptr) function acc_deviceptr(data_arg)
   use openacc_host
-  type(*), target :: data_arg(..)
+  integer, target :: data_arg(..)
   acc_deviceptr = c_loc(data_arg)
 end function
 
@@ -198,7 +198,7 @@ end subroutine
 subroutine acc_host_copy_to_device(data_dev_dest, data_host_src, bytes, async_arg)
   use openacc_host
   type(c_ptr), value :: data_dev_dest
-  type(*), target :: data_host_src(..)
+  integer, target :: data_host_src(..)
   integer(c_size_t), value :: bytes
   integer(4), intent(in), optional :: async_arg
   call memmove(data_dev_dest, c_loc(data_host_src), bytes)
@@ -206,7 +206,7 @@ end subroutine
 
 subroutine acc_host_copy_from_device(data_host_dest, data_dev_src, bytes, async_arg)
   use openacc_host
-  type(*), target :: data_host_dest(..)
+  integer, target :: data_host_dest(..)
   type(c_ptr), value :: data_dev_src
   integer(c_size_t), value :: bytes
   integer(4), intent(in), optional :: async_arg
@@ -223,7 +223,7 @@ end subroutine
 
 subroutine acc_host_copy_d2d(data_arg_dest, data_arg_src, bytes, dev_num_dest, dev_num_src, async_arg)
   use openacc_host
-  type(*), target :: data_arg_dest(..), data_arg_src(..)
+  integer, target :: data_arg_dest(..), data_arg_src(..)
   integer(c_size_t), value :: bytes
   integer(4), intent(in) :: dev_num_dest, dev_num_src
   integer(4), intent(in), optional :: async_arg

@@ -154,39 +154,40 @@
       end interface
 
 ! Data. The device uses the host's memory, so nothing has to move.
+! Data may be of any type, even one that TYPE(*) would refuse.
       interface
         subroutine acc_host_keep(data_arg, bytes, async_arg)
-          type(*) :: data_arg(..)
+          integer :: data_arg(..)
           integer(4), intent(in), optional :: bytes, async_arg
-!dir$ ignore_tkr (t) data_arg, (k) bytes, (k) async_arg
+!dir$ ignore_tkr (tk) data_arg, (k) bytes, (k) async_arg
         end subroutine
         subroutine acc_host_keep_pointer(ptr_addr, async_arg)
-          type(*) :: ptr_addr(..)
+          integer :: ptr_addr(..)
           integer(4), intent(in), optional :: async_arg
-!dir$ ignore_tkr (t) ptr_addr, (k) async_arg
+!dir$ ignore_tkr (tk) ptr_addr, (k) async_arg
         end subroutine
         function acc_is_present(data_arg, bytes)
-          type(*) :: data_arg(..)
+          integer :: data_arg(..)
           integer(4), intent(in), optional :: bytes
           logical(4) :: acc_is_present
-!dir$ ignore_tkr (t) data_arg, (k) bytes
+!dir$ ignore_tkr (tk) data_arg, (k) bytes
         end function
         subroutine acc_map_data(data_arg, data_dev, bytes)
           use, intrinsic :: iso_c_binding, only: c_ptr
-          type(*) :: data_arg(..)
+          integer :: data_arg(..)
           type(c_ptr), value :: data_dev
           integer(4), intent(in) :: bytes
-!dir$ ignore_tkr (t) data_arg, (k) bytes
+!dir$ ignore_tkr (tk) data_arg, (k) bytes
         end subroutine
         subroutine acc_unmap_data(data_arg)
-          type(*) :: data_arg(..)
-!dir$ ignore_tkr (t) data_arg
+          integer :: data_arg(..)
+!dir$ ignore_tkr (tk) data_arg
         end subroutine
         function acc_deviceptr(data_arg)
           use, intrinsic :: iso_c_binding, only: c_ptr
-          type(*), target :: data_arg(..)
+          integer, target :: data_arg(..)
           type(c_ptr) :: acc_deviceptr
-!dir$ ignore_tkr (t) data_arg
+!dir$ ignore_tkr (tk) data_arg
         end function
         function acc_hostptr(data_dev)
           use, intrinsic :: iso_c_binding, only: c_ptr
@@ -206,19 +207,19 @@
      &      data_host_src, bytes, async_arg)
           use, intrinsic :: iso_c_binding, only: c_ptr, c_size_t
           type(c_ptr), value :: data_dev_dest
-          type(*), target :: data_host_src(..)
+          integer, target :: data_host_src(..)
           integer(c_size_t), value :: bytes
           integer(4), intent(in), optional :: async_arg
-!dir$ ignore_tkr (t) data_host_src, (k) async_arg
+!dir$ ignore_tkr (tk) data_host_src, (k) async_arg
         end subroutine
         subroutine acc_host_copy_from_device(data_host_dest,            &
      &      data_dev_src, bytes, async_arg)
           use, intrinsic :: iso_c_binding, only: c_ptr, c_size_t
-          type(*), target :: data_host_dest(..)
+          integer, target :: data_host_dest(..)
           type(c_ptr), value :: data_dev_src
           integer(c_size_t), value :: bytes
           integer(4), intent(in), optional :: async_arg
-!dir$ ignore_tkr (t) data_host_dest, (k) async_arg
+!dir$ ignore_tkr (tk) data_host_dest, (k) async_arg
         end subroutine
         subroutine acc_host_copy_device(data_dev_dest, data_dev_src,    &
      &      bytes, async_arg)
@@ -232,12 +233,12 @@
         subroutine acc_host_copy_d2d(data_arg_dest, data_arg_src,       &
      &      bytes, dev_num_dest, dev_num_src, async_arg)
           use, intrinsic :: iso_c_binding, only: c_size_t
-          type(*), target :: data_arg_dest(..)
-          type(*), target :: data_arg_src(..)
+          integer, target :: data_arg_dest(..)
+          integer, target :: data_arg_src(..)
           integer(c_size_t), value :: bytes
           integer(4), intent(in) :: dev_num_dest, dev_num_src
           integer(4), intent(in), optional :: async_arg
-!dir$ ignore_tkr (t) data_arg_dest, (t) data_arg_src, (k) async_arg
+!dir$ ignore_tkr (tk) data_arg_dest, (tk) data_arg_src, (k) async_arg
         end subroutine
       end interface
 

@@ -1,0 +1,141 @@
+"""From the loops of `scf` to those of FIR.
+
+Flang's back end turns FIR's loops into branches before it lowers `scf`, and then refuses an `scf`
+loop around them. Only `scf.execute_region`, which can hold branches, is left for it.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from mlir import ir
+
+from flang_passes.dialects import arith, fir, llvm, scf, types
+from flang_passes.dialects.build import Builder
+from flang_passes.dialects.traits import has_trait
+from flang_passes.dialects.type_parser import type_of
+from flang_passes.dialects.types import I64, INDEX
+from flang_passes.ir import Value
+from flang_passes.ir.blocks import inline_block, move_blocks
+from flang_passes.ir.editing import erase, replace
+from flang_passes.ir.errors import InvalidOperation
+from flang_passes.ir.handles import AnyOp
+from flang_passes.ir.traversal import enclosing, find, last_op, users
+from flang_passes.openacc.arithmetic import Arithmetic, Term
+from flang_passes.openacc.regions import body_of, is_straight, move_to_execute_region
+
+_STACK_SCOPES = ("scf.for", "scf.parallel", "scf.execute_region", "acc.compute_region")
+
+
+def inline_body(op: AnyOp, builder: Builder | None = None) -> None:
+    """Replace an op by its body, which goes where the op is unless a builder is given."""
+    builder, body = builder or Builder.before(op), body_of(op.operation)
+    if not len(body.blocks):
+        return erase(op)
+    if has_trait(op, "no-terminator"):
+        Builder.at_end(body.blocks[0]).create("acc.terminator")
+    if is_straight(body):
+        replace(op, move_code(body.blocks[0], builder))
+    else:
+        replace(op, move_to_execute_region(builder, body, op.operation.results.types).results)
+
+
+def move_code(block: ir.Block, builder: Builder, arguments: Sequence[Value] = ()) -> list[Value]:
+    """Move a block's ops to a builder, without the terminator. Gives the values that it yielded."""
+    end = last_op(block)
+    assert end is not None
+    inline_block(block, builder.point, arguments)
+    yielded: list[Value] = list(end.operands)
+    erase(end)
+    return yielded
+
+
+def open_loop(builder: Builder, start: Term, end: Term, step: Term = 1) -> tuple[Builder, Value]:
+    """A new loop that stops short of `end`. Gives a builder in its body, and its index."""
+    math = Arithmetic(builder)
+    loop = fir.DoLoop.create(builder, *map(math.value, (start, math.subtract(end, 1), step)))
+    inside = Builder.in_new_block(loop.region, [INDEX])
+    return Builder.before(fir.Result.create(inside)), inside.block.arguments[0]
+
+
+def free_stack_after_each_run(module: ir.Operation) -> None:
+    """Flang gives each `fir.alloca` of a known size one place, but not those of other sizes."""
+    growing = (slot for slot in find(module, fir.Alloca) if slot.shape or slot.typeparams)
+    for scope in dict.fromkeys(filter(None, (enclosing(s, *_STACK_SCOPES) for s in growing))):
+        if any(isinstance(type_of(result), types.Wrapper) for result in scope.results):
+            continue  # A result could be such a slot.
+        start = Builder.at_start(body_of(scope).blocks[0])
+        top = llvm.IntrStacksave.create(start, result_type="!llvm.ptr").result
+        for end in filter(None, map(last_op, body_of(scope))):
+            if not len(end.successors):
+                llvm.IntrStackrestore.create(Builder.before(end), top)
+
+
+def lower(module: ir.Operation) -> None:
+    for parallel in find(module, scf.Parallel):
+        builder, indices = Builder.before(parallel), []
+        for bounds in zip(parallel.lower_bound, parallel.upper_bound, parallel.step, strict=True):
+            builder, index = open_loop(builder, *bounds)
+            indices.append(index)
+        replace_parallel(parallel, builder, indices)
+    for loop in find(module, scf.For):
+        _lower_for(loop)
+    for choice in find(module, scf.If):
+        _lower_if(choice)
+
+
+def replace_parallel(loop: scf.Parallel, builder: Builder, indices: Sequence[Value]) -> None:
+    """Move the body into the loops that take the place of this one."""
+    if loop.init_vals:
+        raise InvalidOperation(loop, "with results cannot be lowered to host code")
+    _promise_no_wrap(loop.entry_block)
+    move_code(loop.entry_block, builder, indices)
+    erase(loop)
+
+
+def _lower_for(loop: scf.For) -> None:
+    if loop.unsigned_cmp:
+        raise InvalidOperation(loop, "with unsigned bounds cannot be lowered to host code")
+    math = Arithmetic(Builder.before(loop))
+    last = math.subtract(math.term(loop.upper_bound), 1)
+    new = fir.DoLoop.create(
+        math.builder,
+        math.value(loop.lower_bound),
+        math.value(last),
+        math.value(loop.step),
+        init_args=loop.init_args,
+        loop_annotation=loop.attributes.get("llvm.loop_annotation"),
+        result_types=loop.results.types,
+    )
+    inside = Builder.in_new_block(new.region, [INDEX, *loop.results.types])
+    index, *carried = inside.block.arguments
+    index = Arithmetic(inside, loop.step.type).value(index)
+    _promise_no_wrap(loop.entry_block)
+    fir.Result.create(inside, move_code(loop.entry_block, inside, [index, *carried]))
+    replace(loop, new.results)
+
+
+def _lower_if(choice: scf.If) -> None:
+    new = fir.If.create(Builder.before(choice), choice.condition, result_types=choice.results.types)
+    for old, region in (choice.then_region, new.then_region), (choice.else_region, new.else_region):
+        move_blocks(old, region)
+        for end in filter(None, map(last_op, region)):
+            fir.Result.create(Builder.before(end), end.operands)
+            erase(end)
+    replace(choice, new.results)
+
+
+def _promise_no_wrap(body: ir.Block) -> None:
+    """Say that a DO variable fits its type. LLVM must know that to vectorize on its subscripts."""
+    values: list[Value] = [a for a in body.arguments if isinstance(a.type, ir.IndexType)]
+    for value in values:
+        steps: list[arith.Addi | arith.Muli] = users(value, arith.Addi, arith.Muli)
+        values += [step.result for step in steps if "nsw" in (step.overflow_flags or ())]
+        for cast in users(value, arith.IndexCast):
+            if ir.IntegerType(cast.result.type).width < I64.width:
+                builder = Builder.before(cast)
+                wide = arith.IndexCast.create(builder, value, result_type=I64).result
+                narrow = arith.Trunci.create(
+                    builder, wide, overflow_flags="nsw", result_type=cast.result.type
+                )
+                replace(cast, narrow.result)

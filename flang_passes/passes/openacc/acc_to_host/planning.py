@@ -1,0 +1,173 @@
+"""Decides how many gangs run each compute region, and which work they share.
+
+OpenACC lets an implementation launch fewer gangs than are asked for. So one gang is always right,
+and is the answer wherever more could give another result than the program's author meant.
+"""
+
+from __future__ import annotations
+
+from enum import Enum, auto
+from typing import NamedTuple
+
+from mlir import ir
+
+from flang_passes.dialects import acc, fir, func
+from flang_passes.ir import Value
+from flang_passes.ir.report import Report
+from flang_passes.ir.traversal import find, walk
+from flang_passes.openacc.arithmetic import known_integer
+from flang_passes.openacc.dimensions import ParDim, launch_widths, par_dims
+from flang_passes.passes.openacc.acc_to_host import work
+from flang_passes.passes.openacc.acc_to_host.accesses import Access, Scope
+from flang_passes.passes.openacc.acc_to_host.survey import (
+    Survey,
+    accesses_of,
+    shared_temporary,
+    users_code,
+)
+
+
+class Gangs(Enum):
+    ONE = auto()
+    THREADS = auto()
+    """A gang for each thread, but no more than `num_gangs`."""
+    COUNTED = auto()
+    """Just as many as `num_gangs` says. A thread runs its gangs one after the other."""
+    EACH_LOOP = auto()
+    """As in `kernels`: one thread runs the region, and each loop has threads of its own."""
+
+
+class RegionPlan(NamedTuple):
+    region: acc.ComputeRegion
+    gangs: Gangs
+    work: list[ir.Operation]
+    locked: list[acc.ReductionCombineRegion]
+    """The reductions into a variable that the threads share."""
+    barriers: bool = False
+
+
+class RoutinePlan(NamedTuple):
+    function: func.Func
+    work: list[ir.Operation]
+    locked: list[acc.ReductionCombineRegion]
+    is_plain: bool
+    """Whether it only shares work, so that the number of gangs makes no difference."""
+
+
+def gang_counts(region: acc.ComputeRegion) -> list[Value]:
+    """The arguments of `num_gangs`."""
+    widths = launch_widths(region.operation)
+    return [width for dim, width in widths.items() if dim.is_block and width is not None]
+
+
+class Planner:
+    def __init__(self, module: ir.Operation, report: Report) -> None:
+        self._module, self._report = module, report
+        self._routines: dict[ir.Operation, RoutinePlan] = {}
+
+    def gang_routines(self) -> list[RoutinePlan]:
+        for function in find(self._module, func.Func):
+            if len(function.body.blocks) and work.is_gang_routine(function.operation):
+                self._routines[function.operation] = _plan_routine(function)
+        return list(self._routines.values())
+
+    def compute_regions(self) -> list[RegionPlan]:
+        return [self._plan_region(region) for region in find(self._module, acc.ComputeRegion)]
+
+    def _plan_region(self, region: acc.ComputeRegion) -> RegionPlan:
+        alone = RegionPlan(region, Gangs.ONE, [], [])
+        counts = gang_counts(region)
+        is_one = bool(counts) and all(known_integer(count) == 1 for count in counts)
+        if is_one or ParDim.SEQUENTIAL in launch_widths(region.operation):
+            return alone
+        if region.origin == "acc.kernels":
+            return self._plan_kernels(region)
+
+        pieces = work.gang_work(region)
+        survey = Survey(region, pieces)
+        locked = _reductions_into_shared(region.operation, survey.scope)
+        call = survey.call or next(filter(self._calls_intricate_routine, pieces), None)
+        sees_gangs = survey.tally or call or survey.running_value
+        is_defined = survey.tally or not survey.partial_result
+        if (
+            counts
+            and sees_gangs
+            and is_defined
+            and not (survey.race or survey.writes_before_sharing)
+        ):
+            return RegionPlan(region, Gangs.COUNTED, pieces, locked)
+        if not any(piece.name not in work.LOOPS or work.can_be_split(piece) for piece in pieces):
+            self._report.missed(region, "one gang runs the region: it has no loop to share")
+            return alone
+        if obstacle := _obstacle(survey, call):
+            op, reason = obstacle
+            self._report.missed(op, f"one gang runs the region: {reason}")
+            return alone
+        return RegionPlan(region, Gangs.THREADS, pieces, locked, survey.needs_barriers)
+
+    def _calls_intricate_routine(self, piece: ir.Operation) -> bool:
+        routine = work.called_gang_routine(piece)
+        return routine in self._routines and not self._routines[routine].is_plain
+
+    def _plan_kernels(self, region: acc.ComputeRegion) -> RegionPlan:
+        plan = RegionPlan(region, Gangs.EACH_LOOP, [], [])
+        pending = work.children(region)[::-1]
+        while pending:
+            op = pending.pop()
+            if op.name in work.LOOPS and work.can_be_split(op):
+                code = work.with_reductions(op)
+                scope = Scope({inner for outer in code for inner in walk(outer)})
+                if (write := shared_temporary(accesses_of(users_code(op), scope))) is None:
+                    plan.work.append(op)
+                    plan.locked.extend(c for o in code for c in _reductions_into_shared(o, scope))
+                    continue
+                reason = f"its iterations share {_name(write)}"
+                self._report.missed(op, f"the loop runs on one thread: {reason}")
+            elif op.name == "scf.for" and ParDim.SEQUENTIAL not in (par_dims(op) or ()):
+                self._report.missed(op, "the loop runs on one thread: it is not 'independent'")
+            pending += work.children(op)[::-1]
+        return plan
+
+
+def _obstacle(survey: Survey, call: ir.Operation | None) -> tuple[ir.Operation, str] | None:
+    """Why the threads cannot each be a gang, and where that shows."""
+    if race := survey.race:
+        return race.op, f"several would race to update {_name(race)}"
+    if call is not None:
+        return call, "each would repeat what this call does"
+    own = survey.partial_result or survey.running_value
+    # With both, each gang works out a part and adds it to the whole, however many there are.
+    if own and not survey.tally:
+        return own.op, f"each would have its own value of {_name(own)}"
+    if survey.tally and not own:
+        return survey.tally.op, f"each would update {_name(survey.tally)}"
+    if survey.needs_barriers and survey.may_miss_barrier:
+        return survey.work[0], "they might not all come to this work"
+    return None
+
+
+def _plan_routine(function: func.Func) -> RoutinePlan:
+    pieces = work.gang_work(function)
+    survey = Survey(function, pieces)
+    # Each gang needs all of what a loop without a `gang` clause leaves in a local variable.
+    pieces = [
+        piece
+        for piece in pieces
+        if piece.name not in work.LOOPS
+        or work.has_gang_clause(piece)
+        or not survey.partial_result_of(piece)
+    ]
+    if len(pieces) < len(survey.work):
+        survey = Survey(function, pieces)
+    is_plain = bool(pieces) and not (_obstacle(survey, survey.call) or survey.needs_barriers)
+    locked = _reductions_into_shared(function.operation, survey.scope)
+    return RoutinePlan(function, pieces, locked, is_plain)
+
+
+def _reductions_into_shared(op: ir.Operation, scope: Scope) -> list[acc.ReductionCombineRegion]:
+    targets = ((each, scope.data(each.dest_var)) for each in find(op, acc.ReductionCombineRegion))
+    return [each for each, target in targets if not (target.is_private or target.is_reduced)]
+
+
+def _name(access: Access) -> str:
+    return fir.describe(access.address)
