@@ -20,7 +20,7 @@ QUIET_SECONDS = 2.0
 _EXCERPT_WIDTH = 120
 _MESSAGE_WIDTH = 600
 _COLOURS = {"error": "1;31", "warning": "1;35", "remark": "1;34", "note": "1;36"}
-_UNPRINTABLE = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
+_UNPRINTABLE = "[\0-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]"
 
 
 def wants_colour(descriptor: int) -> bool:
@@ -112,7 +112,7 @@ class Console:
         severity = f"{diagnostic.severity}:"
         if self._colour:
             severity = coloured(severity, _COLOURS[diagnostic.severity])
-        head = f"{position or PROGRAM}: {severity} {_UNPRINTABLE.sub('?', message)}\n"
+        head = f"{position or PROGRAM}: {severity} {re.sub(_UNPRINTABLE, '?', message)}\n"
         if shows_op:
             return head
         if position and 0 < position.line <= len(lines := self._lines_of(position.file)):
@@ -140,4 +140,4 @@ def _excerpt(line: str, column: int) -> str:
     if len(before) + len(after) > _EXCERPT_WIDTH:
         after = after[: _EXCERPT_WIDTH - len(before) - 3] + "..."
     indent = re.sub(r"[^\t]", " ", before)
-    return f"{_UNPRINTABLE.sub('?', before + after)}\n{indent}^\n"
+    return f"{re.sub(_UNPRINTABLE, '?', before + after)}\n{indent}^\n"

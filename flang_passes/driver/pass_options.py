@@ -15,7 +15,7 @@ from flang_passes.passes.base import Pass
 
 BOOLEANS = {"true": True, "1": True, "false": False, "0": False}
 
-_TOKEN = re.compile(r""""[^"]*"|'[^']*'|.""", re.DOTALL)
+_TOKEN = r"""(?s)"[^"]*"|'[^']*'|."""
 
 
 def fields(cls: type[Pass]) -> dict[str, dataclasses.Field[Any]]:
@@ -146,7 +146,7 @@ def _unwrapped(text: str, *pairs: str) -> str:
 def _split(text: str, separators: str) -> list[str]:
     """Cut at the separators that are outside quotes and braces."""
     pieces, start, depth = [], 0, 0
-    for token in _TOKEN.finditer(text):
+    for token in re.finditer(_TOKEN, text) if text else ():
         depth += (token[0] == "{") - (token[0] == "}")
         if depth < 0 or token[0] in ('"', "'"):
             raise Error(f"unbalanced {token[0]!r} in the pass options `{text}`")

@@ -7,7 +7,8 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import TYPE_CHECKING, NamedTuple, NoReturn, TypeAlias
 
-from flang_passes.dialects.spec import DIALECTS, op_spec, table
+from flang_passes.dialects.spec import DIALECTS, table
+from flang_passes.dialects.traits import is_isolated
 from flang_passes.driver.crashes import PluginCrash, summary
 from flang_passes.driver.pass_options import configure, options_text
 from flang_passes.driver.registry import Registry
@@ -22,11 +23,10 @@ if TYPE_CHECKING:
 MODULE = "builtin.module"
 ANY = "any"
 
-_UPSTREAM_ANCHORS = ISOLATED_UPSTREAM | {"llvm.comdat", "llvm.mlir.alias", "llvm.mlir.global"}
 _MAX_DEPTH = 100
-_NAME = re.compile(r"\s*([^\s,(){}]*)\s*")
-_SPACE = re.compile(r"\s*")
-_OPTION_TOKEN = re.compile(r""""[^"]*"|'[^']*'|[{}]""")
+# Only a pipeline string needs these, so they are compiled where they are used.
+_NAME = r"\s*([^\s,(){}]*)\s*"
+_OPTION_TOKEN = r""""[^"]*"|'[^']*'|[{}]"""
 
 
 class Foreign(NamedTuple):
@@ -58,10 +58,7 @@ class Step(NamedTuple):
 
 def is_anchor(name: str) -> bool:
     """Whether passes can run on such ops, which must be isolated from above."""
-    if name in _UPSTREAM_ANCHORS:
-        return True
-    spec = op_spec(name)
-    return spec is not None and "isolated" in spec.traits
+    return name in ISOLATED_UPSTREAM or is_isolated(name)  # The first needs no table loaded.
 
 
 def steps(nest: Nest, path: tuple[str, ...] = ()) -> Iterator[Step]:
@@ -200,7 +197,7 @@ class PipelineBuilder:
         top = Nest(MODULE, [])
         open_nests, at = [(top, 0)], 0
         while True:
-            found = _NAME.match(source, at)
+            found = re.compile(_NAME).match(source, at)
             assert found
             name, at, items = found[1], found.end(), open_nests[-1][0].items
             if source.startswith("(", at):
@@ -259,7 +256,7 @@ def _passes_of(named: Pipeline) -> list[Pass]:
 
 
 def _after_space(source: str, at: int) -> int:
-    return _SPACE.match(source, at).end()  # type: ignore[union-attr]
+    return re.compile(r"\s*").match(source, at).end()  # type: ignore[union-attr]
 
 
 def _options_end(source: str, at: int) -> int | None:
@@ -267,7 +264,7 @@ def _options_end(source: str, at: int) -> int | None:
     if not source.startswith("{", at):
         return at
     depth = 0
-    for token in _OPTION_TOKEN.finditer(source, at):
+    for token in re.compile(_OPTION_TOKEN).finditer(source, at):
         depth += (token[0] == "{") - (token[0] == "}")
         if not depth:
             return token.end()
@@ -277,7 +274,7 @@ def _options_end(source: str, at: int) -> int | None:
 def _check_anchor(name: str, whose: str = "") -> None:
     if not is_anchor(name):
         ops = (op for dialect in DIALECTS for op in table(dialect)["ops"])
-        hint = did_you_mean(name, [ANY, *_UPSTREAM_ANCHORS, *filter(is_anchor, ops)])
+        hint = did_you_mean(name, [ANY, *ISOLATED_UPSTREAM, *filter(is_anchor, ops)])
         raise Error(f"the anchor '{name}'{whose} is not an op that is isolated from above{hint}")
 
 

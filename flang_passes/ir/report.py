@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from typing import Literal, NamedTuple
 
-from flang_passes.ir.errors import Diagnostic, position_of
+from flang_passes.ir.errors import Diagnostic, about
 from flang_passes.ir.handles import AnyOp
 
 
@@ -33,16 +33,15 @@ class Report:
         self._remark("missed", op, message)
 
     def warning(self, op: AnyOp, message: str) -> None:
-        self.diagnostics.append(Diagnostic("warning", message, position_of(op.operation.location)))
+        self.diagnostics.append(about(op.operation, "warning", message))
 
     def error(self, op: AnyOp, message: str) -> None:
         """Make the run fail once the pass returns. Raise `Error` to stop at once."""
-        self.diagnostics.append(Diagnostic("error", message, position_of(op.operation.location)))
+        self.diagnostics.append(about(op.operation, "error", message))
 
     def count(self, statistic: str, amount: int = 1) -> None:
         self.statistics[statistic] += amount
 
     def _remark(self, kind: Literal["passed", "missed"], op: AnyOp, message: str) -> None:
         if self.wants_remarks:
-            diagnostic = Diagnostic("remark", message, position_of(op.operation.location))
-            self.remarks.append(Remark(kind, diagnostic))
+            self.remarks.append(Remark(kind, about(op.operation, "remark", message)))

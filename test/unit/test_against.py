@@ -46,13 +46,17 @@ def test_the_first_pass_that_differs_is_named():
     "action, message",
     [
         ("'--mark' in flags and os.abort()", "peer': it crashed"),
-        ("'--mark' in flags and sys.exit('<stdin>:2:1: error: no')", "<stdin>:2:1: note: only in"),
+        ("'--mark' in flags and sys.exit('<stdin>:2:1: error: no')", "<stdin>:2:1: note: in"),
         ("sys.exit(print('module {}'))", "first differs before any pass"),
         ("sys.exit(\"Unknown command line argument '--mark'.\")", "cannot run these passes"),
     ],
 )
 def test_other_ways_to_differ(action, message):
     assert message in run(peer(action), PLUGIN, "--mark", text=TEXT, status=1).stderr
+
+
+def test_a_missing_program_is_no_difference():
+    assert "cannot run './absent'" in run("--against=./absent", status=1).stderr
 
 
 def test_agreement_cannot_be_reduced():

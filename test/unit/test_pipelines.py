@@ -148,3 +148,21 @@ def test_entry_points(tmp_path, monkeypatch, target):
     assert registry.find("cuf-alloc-delay")
     assert "their_passes" not in sys.modules
     assert registry.find("theirs") is sys.modules.pop("their_passes").A
+
+
+@pytest.mark.parametrize(
+    "body, message",
+    [
+        ("pass", "Named has no 'passes' method"),
+        ("def passes(self): return [Named()]", "pipeline 'named' holds itself"),
+        ("def passes(self): return ['cse']", "holds 'cse', which is not an instance of Pass"),
+        ("def passes(self): return 1 / 0", "pipeline 'named' raised ZeroDivisionError"),
+    ],
+)
+def test_a_faulty_named_pipeline_is_an_error(tmp_path, body, message):
+    (plugin := tmp_path / "plugin.py").write_text(
+        "from flang_passes.passes.base import Pipeline\n"
+        f"class Named(Pipeline):\n    name = 'named'\n    {body}\n"
+    )
+    with pytest.raises(Error, match=message):
+        PipelineBuilder(Registry([str(plugin)])).from_list("named")

@@ -103,6 +103,13 @@ def test_a_slight_change_is_told_from_none(text, body):
     assert not any(filechecks_accept(run("folder/test.mlir").stdout, "folder/test.mlir"))
 
 
+def test_what_depends_on_the_path_is_left_open():
+    flags = plugin("set_attribute(op, 'file', op.location.filename)")
+    run(*flags, "--print-checks", "-o", "test.mlir", text=ALLOCA)
+    assert "{file = {{.+}}} {" in Path("test.mlir").read_text()
+    assert all(passes_under_lit("test.mlir", filecheck) for filecheck in FILECHECKS)
+
+
 def test_run_lines_of_other_prefixes_stay():
     other = "// RUN: true | FileCheck %s --check-prefix=OTHER\n// OTHER: stays\n"
     text = f"// RUN: old \\\n// RUN:   | FileCheck %s\n{other}// CHECK-LABEL: old\n{ALLOCA}"

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import shutil
 from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
@@ -57,6 +58,8 @@ class Comparison:
         self.job = job.changed(input=files.STANDARD_STREAM)
         self.steps = list(pipeline.steps(job.nest))
         self.program = fir_opt.FirOpt(job.settings.against)
+        if not shutil.which(self.program.path):
+            raise Error(f"cannot run '{self.program.path}': there is no such program")
 
     def first_difference(self, text: str) -> Difference | None:
         if not (last := self.difference(text, self.steps)):
@@ -159,7 +162,7 @@ def _verdict(difference: Difference, job: Job, chunk: Chunk) -> Diagnostic:
         if result.error:
             at = result.error.position
             at = at._replace(file=job.name) if at and at.file == "<stdin>" else at
-            notes.append(Diagnostic("note", f"only in {program}: {result.error.message}", at))
+            notes.append(Diagnostic("note", f"in {program}: {result.error.message}", at))
     part = f"the chunk at line {chunk.first_line} of " if job.settings.split_input_file else ""
     message = f"{peer} first differs {difference.when}, on {part}{job.name}"
     return Diagnostic("error", message, None, tuple(notes))

@@ -15,7 +15,7 @@ from itertools import count
 from mlir import ir
 
 from flang_passes.dialects import ops
-from flang_passes.dialects.build import set_operands
+from flang_passes.dialects.clauses import clause_arguments, drop_clause_operand
 from flang_passes.dialects.spec import SEGMENTS, op_spec
 from flang_passes.driver.debugging import block_edits
 from flang_passes.driver.debugging.stand_ins import (
@@ -36,12 +36,6 @@ Strategy = Callable[[ir.Operation], list[Edit]]
 
 _REFERENCE = re.compile(rf"{STRING.pattern}|@({STRING.pattern}|[\w$.]+)")
 _NEEDED = SEGMENTS, "sym_name", "sym_visibility", "function_type"
-_DECLARING = [
-    f"{clause}_vars"
-    for clause in "has_device_addr host_eval in_reduction map private reduction task_reduction"
-    " use_device_addr use_device_ptr".split()
-]
-"""The OpenMP clauses that have block arguments, in the order of those."""
 
 
 def size(root: ir.Operation) -> tuple[int, int]:
@@ -170,40 +164,29 @@ def _regions_for_their_ops(root: ir.Operation) -> list[Edit]:
 
 def _operands(root: ir.Operation) -> list[Edit]:
     """An op of Flang's loses an optional operand, or one of a list."""
-    found: list[Edit] = []
-    for op in walk(root):
-        if (spec := op_spec(op.name)) is None:
-            continue
-        current = [op]  # Each edit builds the op anew.
-        for group, values in ops.operand_groups(op).items():
-            if spec.operands[group].arity:
-                found += [partial(_drop_operand, current, group, n) for n in range(len(values))]
-    return found
+    return [
+        partial(_drop_operand, op, group, index)
+        for op in walk(root)
+        if (spec := op_spec(op.name))
+        for group, values in ops.operand_groups(op).items()
+        if spec.operands[group].arity
+        for index in range(len(values))
+    ]
 
 
-def _drop_operand(current: list[ir.Operation], group: str, index: int) -> None:
-    values = ops.operands(current[0], group)
-    del values[index]
-    current[0] = op = set_operands(current[0], {group: values})
-    # A list such as `private_syms` or `numWorkersDeviceType` has an item for each operand.
-    stem = group.removesuffix("_vars").removesuffix("Operands")
-    for name in [name for name in ops.spec_of(op).attributes if name.startswith(stem)]:
-        listed = op.attributes.get(name)
-        if listed is not None and not values:
-            editing.set_attribute(op, name, None)
-        elif isinstance(listed, ir.ArrayAttr) and len(listed) > index:
-            kept = [listed[n] for n in range(len(listed)) if n != index]
-            editing.set_attribute(op, name, ir.ArrayAttr.get(kept))
-    if op.name.startswith("omp.") and len(op.regions) and group in _DECLARING:
-        _drop_clause_argument(op, group, index)
-
-
-def _drop_clause_argument(op: ir.Operation, group: str, index: int) -> None:
-    groups, block = ops.operand_groups(op), op.regions[0].blocks[0]
-    earlier = _DECLARING[: _DECLARING.index(group)]
-    argument = block.arguments[sum(len(groups.get(name, ())) for name in earlier) + index]
-    replace_by_stand_ins([argument], ops_in(block)[0], [])
-    editing.erase_arguments(block, [argument])
+def _drop_operand(op: ir.Operation, group: str, index: int) -> None:
+    if declared := clause_arguments(op).get(group):
+        replace_by_stand_ins([declared[index][1]], ops_in(op.regions[0].blocks[0])[0], [])
+    drop_clause_operand(op, group, index)
+    if op.name.startswith("acc."):
+        # A list such as `numWorkersDeviceType` has an item for each operand.
+        for name in ops.spec_of(op).attributes:
+            listed = op.attributes.get(name) if name.startswith(group) else None
+            if listed is not None and not ops.operands(op, group):
+                editing.set_attribute(op, name, None)
+            elif isinstance(listed, ir.ArrayAttr) and len(listed) > index:
+                kept = [listed[n] for n in range(len(listed)) if n != index]
+                editing.set_attribute(op, name, ir.ArrayAttr.get(kept))
 
 
 def _unused_arguments(root: ir.Operation) -> list[Edit]:

@@ -26,7 +26,7 @@ class Trials:
     def __init__(self) -> None:
         self.signal = 0
         """The signal that asked for the end, if one did."""
-        for number in signal.SIGINT, signal.SIGTERM:
+        for number in signal.SIGINT, signal.SIGTERM, signal.SIGHUP:
             if signal.getsignal(number) != signal.SIG_IGN:
                 signal.signal(number, self._note_signal)
 
