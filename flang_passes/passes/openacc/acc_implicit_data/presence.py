@@ -1,0 +1,63 @@
+"""The data clauses that make a variable present at a compute construct."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterator
+from functools import cache
+
+from flang_passes.analysis.aliases import alias_keys
+from flang_passes.analysis.dominance import Dominance
+from flang_passes.analysis.post_dominance import PostDominance
+from flang_passes.dialects import acc, func
+from flang_passes.ir import Value
+from flang_passes.ir.traversal import ancestors, defining_op, enclosing, find, users
+
+_MAKE_PRESENT = ("acc.copyin", "acc.create", "acc.present", "acc.nocreate", "acc.deviceptr")
+
+
+class Declarations:
+    """The `declare` directives of functions, and what else all constructs can share."""
+
+    def __init__(self) -> None:
+        self._dominance, self._post_dominance = Dominance(), PostDominance()
+        self._entries = cache(lambda function: find(function, acc.DeclareEnter))
+        self.keys_of = cache(alias_keys)
+
+    def around(self, construct: acc.ComputeConstruct) -> Iterator[acc.DeclareEnter]:
+        function = enclosing(construct, func.AnyFunction)
+        for entry in () if function is None else self._entries(function):
+            exits = users(entry.token, acc.DeclareExit)
+            is_entered = self._dominance.op_dominates(entry.operation, construct.operation)
+            if exits and is_entered and self._all_follow(exits, construct):
+                yield entry
+
+    def _all_follow(self, exits: list[acc.DeclareExit], construct: acc.ComputeConstruct) -> bool:
+        return all(self._post_dominance.post_dominates(end, construct) for end in exits)
+
+
+class VisibleClauses:
+    """Those of the construct, then of the data constructs around it, then of `declare`."""
+
+    def __init__(self, construct: acc.ComputeConstruct, declarations: Declarations) -> None:
+        self._keys_of = declarations.keys_of
+        self._clauses: list[acc.DataEntry] = []
+        self._first_with_key: dict[Hashable, int] = {}
+        values = construct.data_clause_operands
+        for region in filter(None, map(acc.Data.of, ancestors(construct))):
+            values += region.data_clause_operands
+        for directive in declarations.around(construct):
+            values += directive.data_clause_operands
+        for clause in filter(None, (defining_op(value, acc.DataEntry) for value in values)):
+            self.add(clause)
+
+    def add(self, clause: acc.DataEntry) -> None:
+        if clause.name in _MAKE_PRESENT:
+            for key in self._keys_of(clause.var):
+                self._first_with_key.setdefault(key, len(self._clauses))
+            self._clauses.append(clause)
+
+    def clause_of(self, variable: Value) -> acc.DataEntry | None:
+        """The first one on the same memory."""
+        known = self._first_with_key
+        positions = [known[key] for key in self._keys_of(variable) if key in known]
+        return self._clauses[min(positions)] if positions else None
