@@ -50,8 +50,8 @@ def _reporting_errors(console: Console, action: Callable[[], int]) -> int:
 
 
 def _run(arguments: list[str], console: Console) -> int:
-    settings = flags.parse(arguments)
-    registry = Registry(settings.load_pass_plugin, reserved=flags.BY_NAME)
+    registry = Registry(flags.plugin_files(arguments), reserved=flags.RESERVED)
+    settings = flags.parse(arguments, registry.of_plugin)
     if settings.help or settings.version or settings.list_passes or settings.show_dialects:
         from flang_passes.driver.help import answer
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
+from itertools import islice
 from typing import Any
 
 from flang_passes.driver.chunks import DEFAULT_MARKER
@@ -190,6 +191,17 @@ GROUPS = {
 
 BY_NAME = {name: flag for group in GROUPS.values() for flag in group for name in flag.names}
 
+RESERVED = frozenset(
+    "o p h help version list-passes show-dialects pass-pipeline load-pass-plugin fir-opt syntax"
+    " verify-each verify-diagnostics allow-unregistered-dialect split-input-file dump-pass-pipeline"
+    " output-split-marker remarks-filter remarks-filter-passed remarks-filter-missed mlir-timing"
+    " mlir-print-op-generic mlir-print-debuginfo mlir-print-local-scope mlir-print-ir-before"
+    " mlir-print-ir-after mlir-print-ir-before-all mlir-print-ir-after-all mlir-pass-statistics"
+    " mlir-print-ir-after-change mlir-print-ir-after-failure mlir-print-ir-module-scope"
+    " mlir-disable-threading diff".split()
+)
+"""A plugin's pass wins over any other flag, so that a new flag breaks no plugin."""
+
 _WATCHING = (
     "mlir-print-ir-before mlir-print-ir-after mlir-print-ir-before-all mlir-print-ir-after-all"
     " mlir-print-ir-after-failure mlir-timing mlir-pass-statistics"
@@ -206,20 +218,34 @@ _CONFLICTS = {
 }
 
 
-def parse(arguments: list[str]) -> Settings:
+def plugin_files(arguments: list[str]) -> list[str]:
+    """These are loaded first, since the names of their passes bear on the other arguments."""
+    found, words = [], iter(arguments)
+    for word in words:
+        if word == "--":
+            break
+        flag, equals, value = word.partition("=")
+        if flag in ("-load-pass-plugin", "--load-pass-plugin"):
+            found += [value] if equals else list(islice(words, 1))
+    return found
+
+
+def parse(
+    arguments: list[str], is_plugin: Callable[[str], object] = lambda name: False
+) -> Settings:
     values = {flag.setting: flag.default for flag in BY_NAME.values()}
     files: list[str] = []
     passes: list[tuple[str, str]] = []
     words = iter(arguments)
     for word in words:
-        if word.startswith("-j") and word[2:].isdigit():
+        if word.startswith("-j") and word[2:].isdigit() and not is_plugin(word[1:]):
             word = f"-j={word[2:]}"
         name, equals, value = word.removeprefix("-").removeprefix("-").partition("=")
         if word == "--":
             files += words
         elif word == STANDARD_STREAM or not word.startswith("-"):
             files.append(word)
-        elif flag := BY_NAME.get(name):
+        elif (flag := BY_NAME.get(name)) and not is_plugin(name):
             text = value if equals else flag.implied or next(words, None)
             if text is None:
                 raise Error(f"'{word}' needs a value")

@@ -6,6 +6,7 @@ import os
 import re
 import sys
 from collections.abc import Iterator
+from contextlib import suppress
 from types import ModuleType
 
 from flang_passes.driver.crashes import PluginCrash
@@ -47,6 +48,22 @@ def from_file(path: str) -> list[type[Pass]]:
     except (Exception, SystemExit) as error:
         raise PluginCrash(f"cannot load plugin '{path}'") from error
     return _checked(module, f"plugin '{path}'")
+
+
+def any_installed() -> bool:
+    """Whether a package on the path names passes. `importlib.metadata` is slow to import."""
+    for folder in filter(os.path.isdir, [entry or "." for entry in sys.path]):
+        with suppress(OSError):
+            for name in os.listdir(folder):
+                if name.endswith((".dist-info", ".egg-info")) and _names_passes(f"{folder}/{name}"):
+                    return True
+    return False
+
+
+def _names_passes(metadata: str) -> bool:
+    with suppress(OSError), open(f"{metadata}/entry_points.txt", "rb") as file:
+        return f"[{ENTRY_POINT_GROUP}]".encode() in file.read()
+    return False
 
 
 def installed() -> Iterator[type[Pass]]:

@@ -13,6 +13,12 @@ from flang_passes.ir.errors import Error
 from flang_passes.passes.base import Pass
 
 _MODELS = ("cuda", "openacc", "openmp")
+_RESERVED = frozenset(
+    "acc-compute-lowering acc-declare-action-conversion acc-fir-map-info-prep"
+    " acc-recipe-materialization cuf-alloc-delay fir-acc-recipe-bufferization"
+    " omp-host-op-filter".split()
+)
+"""A plugin's pass wins over any other built-in one, so that a new pass breaks no plugin."""
 
 
 @cache
@@ -41,9 +47,19 @@ class Registry:
         self._from_files = self._by_name(cls for path in paths for cls in plugins.from_file(path))
 
     def find(self, name: str) -> type[Pass] | None:
+        if cls := self.of_plugin(name):
+            return cls
         if module := built_in_modules().get(name):
             return plugins.passes_in(import_module(module))[0]
-        return self._from_files.get(name) or self._installed.get(name)
+        return self._installed.get(name)
+
+    def of_plugin(self, name: str) -> type[Pass] | None:
+        """A plugin's pass of this name. Quick if there are no plugins."""
+        if name in _RESERVED or name in self._reserved:
+            return None
+        if cls := self._from_files.get(name):
+            return cls
+        return self._installed.get(name) if self._any_installed else None
 
     def names(self) -> list[str]:
         return sorted({*built_in_modules(), *self._from_files, *self._installed})
@@ -52,13 +68,17 @@ class Registry:
         return [cls for name in self.names() if (cls := self.find(name))]
 
     @cached_property
+    def _any_installed(self) -> bool:
+        return plugins.any_installed()
+
+    @cached_property
     def _installed(self) -> dict[str, type[Pass]]:
         return self._by_name(plugins.installed())
 
     def _by_name(self, classes: Iterable[type[Pass]]) -> dict[str, type[Pass]]:
         found: dict[str, type[Pass]] = {}
         for cls in classes:
-            taken = cls.name in built_in_modules() or cls.name in self._reserved
+            taken = cls.name in _RESERVED or cls.name in self._reserved
             if taken or found.setdefault(cls.name, cls) is not cls:
                 raise Error(f"the name '{cls.name}' of the pass {cls.__name__} is taken")
         return found

@@ -137,9 +137,11 @@ def test_a_plugin_that_does_not_load_shows_only_its_own_line(tmp_path, line, cau
     assert cause in trace
 
 
-@pytest.mark.parametrize("target", ["their_passes:A", "their_passes"])
-def test_entry_points(tmp_path, monkeypatch, target):
-    (tmp_path / "their_passes.py").write_text(HEAD + "    name = 'theirs'\n" + RUN)
+@pytest.mark.parametrize(
+    "target, name", [("their_passes:A", "theirs"), ("their_passes", "acc-legalize-serial")]
+)
+def test_entry_points(tmp_path, monkeypatch, target, name):
+    (tmp_path / "their_passes.py").write_text(HEAD + f"    name = {name!r}\n" + RUN)
     (info := tmp_path / "their_passes-1.dist-info").mkdir()
     (info / "METADATA").write_text("Name: their-passes\nVersion: 1\n")
     (info / "entry_points.txt").write_text(f"[flang_passes.passes]\nany-name = {target}\n")
@@ -147,7 +149,7 @@ def test_entry_points(tmp_path, monkeypatch, target):
     registry = Registry()
     assert registry.find("cuf-alloc-delay")
     assert "their_passes" not in sys.modules
-    assert registry.find("theirs") is sys.modules.pop("their_passes").A
+    assert registry.find(name) is sys.modules.pop("their_passes").A
 
 
 @pytest.mark.parametrize(

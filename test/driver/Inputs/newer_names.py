@@ -1,0 +1,18 @@
+"""Passes whose names came to be those of a built-in pass and of two flags."""
+
+from flang_passes import Pass
+
+
+class Serial(Pass):
+    name = "acc-legalize-serial"
+
+    def run(self, op, report):
+        print("plugin's", self.name)
+
+
+class Reduce(Serial):
+    name = "reduce"
+
+
+class Against(Serial):
+    name = "against"
