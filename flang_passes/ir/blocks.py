@@ -17,7 +17,7 @@ from flang_passes.ir.editing import (
 )
 from flang_passes.ir.errors import EditError
 from flang_passes.ir.handles import AnyOp
-from flang_passes.ir.traversal import ancestors, next_op, ops_in, owner_of
+from flang_passes.ir.traversal import next_op, ops_in, owner_of, parent_of
 
 
 def split_block(op: AnyOp) -> ir.Block:
@@ -89,5 +89,11 @@ def move_blocks(source: ir.Region, destination: ir.Region | ir.Block) -> None:
 
 
 def _holds(block: ir.Block, op: ir.Operation) -> bool:
-    inside = [op, *ancestors(op)][:-1]  # The outermost op is in no block.
-    return any(outer.block == block for outer in inside)
+    owner = owner_of(block)
+    # Stopping beside the block's owner keeps the move of each body in a deep nest cheap.
+    beside = None if parent_of(owner) is None else owner.block
+    while (parent := parent_of(op)) is not None and op.block != beside:
+        if op.block == block:
+            return True
+        op = parent
+    return False
