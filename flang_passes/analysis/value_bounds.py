@@ -1,4 +1,4 @@
-"""Integers as linear sums, to prove that one, or the difference of two, is a constant."""
+"""What is known of an integer value: the constant that it is, its size, or a sum of others."""
 
 from __future__ import annotations
 
@@ -13,8 +13,40 @@ Sum = dict[Value | None, int]
 """A factor for each value that nothing is known about. None is the key of the constant term."""
 
 INDEX_WIDTH = 64
+_CASTS = ("arith.index_cast", "arith.extsi", "arith.trunci", "fir.convert")
 _ARITHMETIC = tuple(f"arith.{name}" for name in "addi subi muli floordivsi minsi maxsi".split())
 _FOLLOWED = (*_ARITHMETIC, "arith.select", "memref.dim")
+
+
+def known_integer(term: int | Value) -> int | None:
+    """The number that a constant, or a cast of one, stands for."""
+    if isinstance(term, int):
+        return term
+    narrowest = width_of(term.type)
+    seen: set[Value] = set()  # A chain can be a cycle in unreachable code.
+    # Casts disagree on the sign of an `i1`.
+    while is_signless(term.type) and width_of(term.type) > 1 and term not in seen:
+        seen.add(term)
+        narrowest = min(narrowest, width_of(term.type))
+        if (cast := defining_op(term)) is None or cast.name not in _CASTS:
+            number = arith.constant_value(term)
+            return None if number is None else wrap(number, narrowest)
+        term = cast.operands[0]
+    return None
+
+
+def magnitude(value: Value) -> int:
+    """The largest absolute value that an integer can have."""
+    if (number := known_integer(value)) is not None:
+        return abs(number)
+    narrowest, *_ = operands_first([value], lambda wide: filter(None, [widened_from(wide)]))
+    return 1 << (width_of(narrowest.type) - 1)
+
+
+def wrap(number: int, width: int = INDEX_WIDTH) -> int:
+    """A number as a signed integer of this many bits holds it."""
+    half = 1 << (width - 1)
+    return (number + half) % (2 * half) - half
 
 
 def proven_constant(value: Value) -> int | None:
@@ -44,7 +76,7 @@ def linear_sum(value: Value, *, as_subscript: bool = False) -> Sum:
 
 def widened_from(value: Value) -> Value | None:
     """The operand of the cast that made an integer, if the cast keeps every signed value."""
-    if (cast := defining_op(value, "arith.extsi", "arith.index_cast", "fir.convert")) is None:
+    if (cast := defining_op(value, *_CASTS)) is None:
         return None
     (source,) = cast.operands
     # Casts disagree on the sign of an `i1`.
@@ -93,7 +125,7 @@ def _evaluate(value: Value, inputs: list[Sum]) -> Sum | None:
 
 def _wrapped(terms: Sum) -> Sum:
     """As 64-bit arithmetic leaves it, and without the terms that cancelled."""
-    wrapped = {key: (factor + (1 << 63)) % (1 << 64) - (1 << 63) for key, factor in terms.items()}
+    wrapped = {key: wrap(factor) for key, factor in terms.items()}
     return {key: factor for key, factor in wrapped.items() if factor}
 
 

@@ -4,28 +4,20 @@ from __future__ import annotations
 
 from mlir import ir
 
-from flang_passes.dialects import ops
+from flang_passes.dialects import acc, ops
 from flang_passes.ir import Value
+from flang_passes.ir.handles import AnyOp
 from flang_passes.ir.traversal import defining_op, users
 from flang_passes.openacc.dimensions import par_dims
-from flang_passes.openacc.map_queries import (
-    MapFlags,
-    clause_word,
-    data_clause,
-    enum_value,
-    is_implicit,
-    map_flags,
-    mapped_variable,
-    paired_exit_ops,
-)
+from flang_passes.openacc.map_queries import MapFlags, clause_word, exits_of
 from flang_passes.openacc.policy import DEFAULT_POLICY, MappingPolicy
 from flang_passes.openacc.preconditions import require_op
 from flang_passes.support.sections import may_overlap
 
-CopyOuts = dict[ir.Operation, dict[Value | None, list[ir.Operation]]]
+CopyOuts = dict[ir.Operation, dict[Value, "list[acc.DataEntry | acc.MapInfo]"]]
 """For each construct and variable, the clauses that only copy it out."""
 
-_CONSTRUCTS = ("acc.kernel_environment", "acc.kernels", "acc.parallel", "acc.serial", "acc.data")
+_CONSTRUCTS = (*acc.COMPUTE_CONSTRUCTS, "acc.kernel_environment", "acc.data")
 
 _ON_ENTRY = {
     "attach": MapFlags.ATTACH,
@@ -59,9 +51,7 @@ _ON_EXIT = {
 _ONLY_RELEASE = ("copyin", "copyin_readonly", "create", "create_zero")
 
 
-def privatize_map_flags(
-    privatize: ir.Operation, *, policy: MappingPolicy = DEFAULT_POLICY
-) -> MapFlags:
+def privatize_map_flags(privatize: AnyOp, *, policy: MappingPolicy = DEFAULT_POLICY) -> MapFlags:
     """`PRIVATE`, with a flag for each level that has its own copies."""
     require_op(privatize, "acc.privatize")
     flags = MapFlags.PRIVATE
@@ -75,59 +65,58 @@ def privatize_map_flags(
     return flags
 
 
-def data_clause_map_flags(entry: ir.Operation, *, ptr_and_obj: bool = False) -> MapFlags:
+def data_clause_map_flags(entry: AnyOp, *, ptr_and_obj: bool = False) -> MapFlags:
     """What an entry op and its exit op do together. `NONE` for any other op."""
-    if data_clause(entry) is None:
+    if not (op := acc.DataEntry.of(entry)):
         return MapFlags.NONE
-    return entry_flags(entry, {}) | (MapFlags.PTR_AND_OBJ if ptr_and_obj else MapFlags.NONE)
+    return entry_flags(op, {}) | (MapFlags.PTR_AND_OBJ if ptr_and_obj else MapFlags.NONE)
 
 
-def entry_flags(entry: ir.Operation, known: CopyOuts) -> MapFlags:
+def entry_flags(entry: acc.DataEntry, known: CopyOuts) -> MapFlags:
     """While the IR does not change, calls can share `known` to read each construct only once."""
     flags = _ON_ENTRY.get(clause_word(entry), MapFlags.NONE)
-    if exits := paired_exit_ops(entry.result):
+    if exits := exits_of(entry.result):
         clause = clause_word(exits[0])
         flags |= _ON_EXIT.get(clause, MapFlags.NONE)
         if clause in _ONLY_RELEASE and _has_sibling(entry, known):
             flags |= MapFlags.FROM
-    if is_implicit(entry):
+    if entry.implicit:
         flags |= MapFlags.IMPLICIT
-    if "zero" in enum_value(entry, "modifiers"):
+    if "zero" in entry.modifiers:
         flags |= MapFlags.INIT_ZERO
     for user in users(entry.result):
-        if user.name == "acc.exit_data" and "finalize" in user.attributes:
+        if (exit_data := acc.ExitData.of(user)) and exit_data.finalize:
             flags |= MapFlags.DELETE
-        elif user.name == "acc.update" and "ifPresent" in user.attributes:
+        elif (update := acc.Update.of(user)) and update.if_present:
             flags |= MapFlags.IF_PRESENT
     return flags
 
 
-def has_copy_out_sibling(entry: ir.Operation) -> bool:
+def has_copy_out_sibling(entry: AnyOp) -> bool:
     """Whether another clause of the same construct copies the same variable out, and not in.
 
     The runtime has one mapping for both, so either of them may be the one that ends it.
     Sections that are sure to be disjoint have a mapping each, and do not count.
     """
-    return _has_sibling(entry, {})
+    op = acc.DataEntry.of(entry) or acc.MapInfo.of(entry)
+    return op is not None and _has_sibling(op, {})
 
 
-def _has_sibling(entry: ir.Operation, known: CopyOuts) -> bool:
-    if (variable := mapped_variable(entry)) is None:
-        return False
-    bounds = ops.operands(entry, "bounds")
-    for construct in (op for op in users(entry.result) if op.name in _CONSTRUCTS):
+def _has_sibling(entry: acc.DataEntry | acc.MapInfo, known: CopyOuts) -> bool:
+    for construct in users(entry.result, *_CONSTRUCTS):
         if construct not in known:
             known[construct] = {}
-            for value in ops.operands(construct, "dataClauseOperands"):
-                if (op := defining_op(value)) is not None and _only_copies_out(op):
-                    known[construct].setdefault(mapped_variable(op), []).append(op)
-        siblings = (op for op in known[construct].get(variable, ()) if op != entry)
-        if any(may_overlap(bounds, ops.operands(op, "bounds")) for op in siblings):
+            for op in filter(None, map(_copy_out, ops.operands(construct, "dataClauseOperands"))):
+                known[construct].setdefault(op.var, []).append(op)
+        siblings = (op for op in known[construct].get(entry.var, ()) if op != entry)
+        if any(may_overlap(entry.bounds, op.bounds) for op in siblings):
             return True
     return False
 
 
-def _only_copies_out(op: ir.Operation) -> bool:
-    if (flags := map_flags(op)) is None:
-        return data_clause(op) in ("copyout", "copyout_zero")
-    return MapFlags.FROM in flags and MapFlags.TO not in flags
+def _copy_out(operand: Value) -> acc.DataEntry | acc.MapInfo | None:
+    """The op behind a data operand, if it copies out and not in."""
+    if entry := defining_op(operand, acc.DataEntry):
+        return entry if clause_word(entry) in ("copyout", "copyout_zero") else None
+    info = defining_op(operand, acc.MapInfo)
+    return info if info and "from" in info.map_flags and "to" not in info.map_flags else None

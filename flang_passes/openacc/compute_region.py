@@ -6,13 +6,14 @@ from collections.abc import Sequence
 
 from mlir import ir
 
+from flang_passes.dialects import acc
 from flang_passes.dialects.build import Builder
-from flang_passes.ir import Value, editing
+from flang_passes.dialects.traits import is_terminator
+from flang_passes.ir import Value
 from flang_passes.ir.cloning import Mapping, clone
 from flang_passes.ir.traversal import defining_op, has_uses, last_op, ops_in, owner_of
 from flang_passes.openacc.preconditions import require
-from flang_passes.openacc.regions import body_of, copy_to_execute_region, yielded_types
-from flang_passes.verifier.checks.structure import is_terminator
+from flang_passes.support.acc_regions import copy_to_execute_region, yielded_types
 
 
 def build_compute_region(
@@ -47,7 +48,7 @@ def build_compute_region(
         len(keys) == len(input_args), "'input_args_to_map' must be as long as 'input_args'", owner
     )
     require(
-        all(defining_op(value, "acc.par_width") is not None for value in launch_args),
+        all(defining_op(value, acc.ParWidth) for value in launch_args),
         "each launch operand must come from 'acc.par_width'",
         owner,
     )
@@ -61,34 +62,31 @@ def build_compute_region(
     ends = _checked_ends(source, output) if several else []
     body = [] if several else _checked_body(source, output, mapped)
 
-    op = builder.create(
-        "acc.compute_region",
-        {"launchArgs": launch_args, "inputArgs": input_args, "stream": stream},
-        results=[value.type for value in output],
-        attributes={
-            "origin": origin,
-            "kernel_func_name": kernel_func_name,
-            "kernel_module_name": kernel_module_name,
-        },
+    op = acc.ComputeRegion.create(
+        builder,
+        *(launch_args, input_args, stream),
+        origin=origin,
+        kernel_func_name=kernel_func_name,
+        kernel_module_name=kernel_module_name,
+        result_types=[value.type for value in output],
     )
-    block = editing.add_block(body_of(op), [value.type for value in (*launch_args, *input_args)])
-    mapping.update(zip(keys, list(block.arguments)[len(launch_args) :], strict=True))
-    inside = Builder.at_end(block)
+    inside = Builder.in_new_block(op.region, [value.type for value in (*launch_args, *input_args)])
+    mapping.update(zip(keys, list(inside.block.arguments)[len(launch_args) :], strict=True))
     if several:
         results = list(copy_to_execute_region(inside, source, ends, mapping).results)
     else:
         for original in body:
             clone(original, inside.point, mapping)
         results = [mapping[value] for value in output]
-    inside.create("acc.yield", results)
-    return op
+    acc.Yield.create(inside, results)
+    return op.operation
 
 
 def _checked_body(
     source: ir.Region, output: Sequence[Value], mapped: set[Value]
 ) -> list[ir.Operation]:
     body = ops_in(source.blocks[0])
-    if body and is_terminator(body[-1].name):
+    if body and is_terminator(body[-1]):
         body.pop()
     require(
         not output or {*output} <= mapped.union(*(op.results for op in body)),

@@ -4,14 +4,13 @@ from __future__ import annotations
 
 from typing import Any, Literal, NamedTuple
 
-from mlir import ir
-
-from flang_passes.dialects import ops
-from flang_passes.dialects.attributes import attribute_of
+from flang_passes.analysis.cache import symbols
+from flang_passes.analysis.value_bounds import known_integer
+from flang_passes.dialects import acc, ops
+from flang_passes.dialects.attribute_values import get_attribute
 from flang_passes.ir import Value
 from flang_passes.ir.errors import InvalidOperation
-from flang_passes.ir.symbols import Symbols
-from flang_passes.openacc.arithmetic import known_integer
+from flang_passes.ir.handles import AnyOp
 from flang_passes.openacc.policy import GANG_LEVELS, ParLevel
 
 DeviceType = Literal["none", "star", "default", "host", "multicore", "nvidia", "radeon"]
@@ -40,7 +39,7 @@ class Sharing(NamedTuple):
 
 
 class _Entry(NamedTuple):
-    """One clause with operands."""
+    """One clause with operands: its place in the lists of attributes, and theirs in the op."""
 
     number: int
     positions: range
@@ -50,14 +49,13 @@ class _Entry(NamedTuple):
 class Clauses:
     """Those for the device come first, then those of `device_type(*)`, then the general ones."""
 
-    def __init__(self, op: ir.Operation, device: DeviceType = "none") -> None:
-        self.op = op
+    def __init__(self, op: AnyOp, device: DeviceType = "none") -> None:
+        self.op = op = op.operation
         self._groups = ops.operand_groups(op)
-        fields = ops.spec_of(op).attributes
-        self._lists = {
-            name: _items(op.attributes[name])
-            for name, field in fields.items()
-            if name in op.attributes and field.kind.startswith(("[", "array"))
+        self._lists: dict[str, list[Any]] = {
+            name: get_attribute(op, name)
+            for name, field in ops.spec_of(op).attributes.items()
+            if field.kind.startswith(("[", "array")) and name in op.attributes
         }
         named = any(device in items for items in self._lists.values())
         self._preference = [device if named or device == "none" else "star", "none"]
@@ -102,7 +100,10 @@ class Clauses:
         )
 
     def launch_sizes(self) -> dict[ParLevel, Value]:
-        """If the device has any such clause of its own, the general ones do not count."""
+        """The operands of `num_gangs`, `num_workers` and `vector_length`.
+
+        If `device_type(nvidia)` gives any of the three, those before it are all ignored.
+        """
         device = self._device(*_LAUNCH_GROUPS)
         levels = (GANG_LEVELS, [ParLevel.WORKER], [ParLevel.VECTOR])
         return {
@@ -135,7 +136,7 @@ class Clauses:
         return next(mode for mode in _MODES if self._is_bare(mode, device)).rstrip("_")
 
     def sharing(self) -> Sharing:
-        """If the device has any such clause of its own, the general ones do not count."""
+        """If the device has its own `gang`, `worker` or `vector`, all general ones are ignored."""
         device = self._device("gang", "worker", "vector", *_LEVEL_GROUPS)
         kinds = self._lists.get("gangOperandsArgType", [])
         gang = {
@@ -168,22 +169,9 @@ class Clauses:
         return GANG_LEVELS[number - 1]
 
 
-def routine_level(
-    function: ir.Operation, symbols: Symbols, device: DeviceType = "none"
-) -> ParLevel | None:
+def routine_level(function: AnyOp, device: DeviceType = "none") -> ParLevel | None:
     """The level in a function's `!$acc routine`. None if it has no such directive."""
-    marker = function.attributes.get("acc.routine_info")
-    info = None if marker is None else attribute_of(marker)
-    for reference in info.parameters.get("accRoutines", ()) if info else ():
-        routine = symbols.lookup(function, reference)
-        if routine is not None and routine.name == "acc.routine":
+    for reference in getattr(get_attribute(function, "acc.routine_info"), "value", ()):
+        if routine := symbols(function).lookup(function, reference, acc.Routine):
             return Clauses(routine, device).routine_level()
     return None
-
-
-def _items(array: Any) -> list[Any]:
-    """The words or numbers in an array attribute."""
-    items = [array[index] for index in range(len(array))]
-    if not isinstance(array, ir.ArrayAttr):
-        return items
-    return [(attribute_of(item) or item).value for item in items]

@@ -6,23 +6,15 @@ from collections.abc import Iterable
 from enum import Flag
 from functools import cache, reduce
 from operator import or_
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from mlir import ir
 
-from flang_passes.dialects import ops
-from flang_passes.dialects.attributes import Attribute, attribute_of, enum_attribute
+from flang_passes.dialects import acc
+from flang_passes.dialects.attributes import Attribute, enum_attribute
 from flang_passes.ir import Value
+from flang_passes.ir.handles import AnyOp
 from flang_passes.ir.traversal import defining_op, users_by_use
-
-MAP_INFO = "acc.map_info"
-ENTRY_OPS = tuple(
-    f"acc.{name}"
-    for name in "attach cache copyin create declare_device_resident declare_link deviceptr"
-    " firstprivate firstprivate_map getdeviceptr nocreate present private reduction"
-    " update_device use_device".split()
-)
-EXIT_OPS = ("acc.copyout", "acc.delete", "acc.detach", "acc.update_host")
 
 _B = TypeVar("_B", bound="_Bits")
 
@@ -89,79 +81,64 @@ class DataDescKind(_Bits):
         return enum_attribute("acc.desc_kind", self.words())
 
 
-def enum_value(op: ir.Operation, name: str) -> Any:
-    """The word, or the words, of an op's own enum attribute."""
-    attribute = attribute_of(op.attributes[name])
-    return None if attribute is None else attribute.value
+def clause_word(op: acc.DataClause) -> str:
+    """The clause behind an op, such as `copy` for the `acc.copyin` of `copy(a)`."""
+    return op.data_clause.removeprefix("acc_")
 
 
-def data_clause(op: ir.Operation) -> str | None:
-    """The clause behind an entry op, such as `copy` for the `acc.copyin` of `copy(a)`."""
-    return clause_word(op) if op.name in ENTRY_OPS else None
+def mapped_variable(op: AnyOp) -> Value | None:
+    mapping = acc.DataEntry.of(op) or acc.MapInfo.of(op)
+    return mapping.var if mapping else None
 
 
-def clause_word(op: ir.Operation) -> str:
-    return str(enum_value(op, "dataClause")).removeprefix("acc_")
-
-
-def is_implicit(entry: ir.Operation) -> bool:
-    return ir.BoolAttr(entry.attributes["implicit"]).value
-
-
-def mapped_variable(op: ir.Operation) -> Value | None:
-    return ops.operand(op, "var") if op.name == MAP_INFO or op.name in ENTRY_OPS else None
-
-
-def has_attach_point(op: ir.Operation | None) -> bool:
+def has_attach_point(op: AnyOp | None) -> bool:
     """Whether the map sets a pointer on the device, or clears one."""
-    if op is None or mapped_variable(op) is None:
-        return False
-    attaches = op.name == "acc.attach" or data_clause(op) in ("attach", "detach")
-    return attaches or ops.optional_operand(op, "varPtrPtr") is not None
+    if entry := acc.DataEntry.of(op):
+        attaches = isinstance(entry, acc.Attach) or clause_word(entry) in ("attach", "detach")
+        return attaches or entry.var_ptr_ptr is not None
+    return (info := acc.MapInfo.of(op)) is not None and info.var_ptr_ptr is not None
 
 
-def desc_kind(op: ir.Operation) -> DataDescKind:
+def desc_kind(op: AnyOp) -> DataDescKind:
     """`NONE` for any op but `acc.map_info`."""
-    return DataDescKind.from_words(enum_value(op, "descKind") if op.name == MAP_INFO else ())
+    return DataDescKind.from_words(info.desc_kind if (info := acc.MapInfo.of(op)) else ())
 
 
-def map_descriptor(op: ir.Operation) -> Value | None:
+def map_descriptor(op: AnyOp) -> Value | None:
     """The descriptor of an `acc.map_info`: the variable itself if it has a kind but no `desc`."""
-    if op.name != MAP_INFO:
+    if not (info := acc.MapInfo.of(op)):
         return None
-    if (descriptor := ops.optional_operand(op, "desc")) is not None:
-        return descriptor
-    return mapped_variable(op) if desc_kind(op) else None
+    return info.desc or (info.var if desc_kind(op) else None)
 
 
-def map_element_size(op: ir.Operation) -> int | None:
-    size = op.attributes.get("elementSize") if op.name == MAP_INFO else None
-    return None if size is None else ir.IntegerAttr(size).value
+def map_element_size(op: AnyOp) -> int | None:
+    return info.element_size if (info := acc.MapInfo.of(op)) else None
 
 
-def map_size(op: ir.Operation) -> Value | None:
-    return ops.optional_operand(op, "size") if op.name == MAP_INFO else None
+def map_size(op: AnyOp) -> Value | None:
+    return info.size if (info := acc.MapInfo.of(op)) else None
 
 
-def map_flags(op: ir.Operation) -> MapFlags | None:
-    return MapFlags.from_words(enum_value(op, "mapFlags")) if op.name == MAP_INFO else None
+def map_flags(op: AnyOp) -> MapFlags | None:
+    return MapFlags.from_words(info.map_flags) if (info := acc.MapInfo.of(op)) else None
+
+
+def exits_of(entry_result: Value) -> list[acc.DataExit]:
+    """The ops that end a mapping: one for each use of the value, the newest use first."""
+    exits = map(acc.DataExit.of, users_by_use(entry_result))
+    return [op for op in exits if op and op.acc_var == entry_result]
 
 
 def paired_exit_ops(entry_result: Value) -> list[ir.Operation]:
-    """The ops that end a mapping: one for each use of the value, the newest use first."""
-    return [
-        op
-        for op in users_by_use(entry_result)
-        if op.name in EXIT_OPS and ops.operand(op, "accVar") == entry_result
-    ]
+    """`exits_of`, as plain ops."""
+    return [op.operation for op in exits_of(entry_result)]
 
 
 def mapping_exit_location(data_operands: Iterable[Value]) -> ir.Location | None:
     """Where the mappings of a construct end, taken from the first of them that says."""
     for value in data_operands:
-        info = defining_op(value, MAP_INFO)
-        if info is not None and "exitLoc" in info.attributes:
-            return ir.Location.from_attr(info.attributes["exitLoc"], info.context)
-        for exit in paired_exit_ops(value):
+        if (info := defining_op(value, acc.MapInfo)) and info.exit_loc is not None:
+            return ir.Location.from_attr(info.exit_loc, info.context)
+        for exit in exits_of(value):
             return exit.location
     return None

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from mlir import ir
 
-from flang_passes.dialects import arith, ops, types
+from flang_passes.dialects import acc, arith, types
 from flang_passes.dialects.build import AnyType, Builder, set_operands, to_type
 from flang_passes.dialects.sizes import DataLayout, data_layout
 from flang_passes.dialects.type_parser import type_of
@@ -76,8 +76,8 @@ def _is_plain(record: types.Record) -> bool:
 def populate_source_extents(bounds: Sequence[Value], shape: Sequence[int | None]) -> list[Value]:
     """Give each `acc.bounds` that has no `sourceExtent` the array's extent, if that is known.
 
-    An op cannot grow an operand, so a new one takes its place and its users. The result is the
-    bounds to go on with.
+    A new op takes the place and the users of each that changes. The result is the bounds to go on
+    with.
     """
     if len(bounds) != len(shape):
         return list(bounds)
@@ -85,12 +85,7 @@ def populate_source_extents(bounds: Sequence[Value], shape: Sequence[int | None]
     for bound, extent in zip(bounds, shape, strict=True):
         if bound in renewed or extent is None or extent < 0:
             continue
-        if (op := bounds_without_source_extent(bound)) is not None:
+        if (op := defining_op(bound, acc.Bounds)) and op.source_extent is None:
             constant = arith.constant(Builder.before(op), extent)
             renewed[bound] = set_operands(op, {"sourceExtent": constant}).result
     return [renewed.get(bound, bound) for bound in bounds]
-
-
-def bounds_without_source_extent(bound: Value) -> ir.Operation | None:
-    op = defining_op(bound, "acc.bounds")
-    return None if op is None or ops.operands(op, "sourceExtent") else op

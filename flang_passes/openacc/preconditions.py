@@ -2,25 +2,24 @@
 
 from __future__ import annotations
 
-from mlir import ir
-
 from flang_passes.ir.errors import Error, position_of
+from flang_passes.ir.handles import AnyOp
 
 
 class PreconditionError(Error, ValueError):
     """A utility was given something that it requires not to be given. Nothing was changed."""
 
 
-def require(condition: object, what: str, op: ir.Operation | None = None) -> None:
+def require(condition: object, what: str, op: AnyOp | None = None) -> None:
     """Raise unless a condition holds. `what` says what must be so, and `op` where."""
     if not condition:
         raise broken(what, op)
 
 
-def broken(what: str, op: ir.Operation | None = None) -> PreconditionError:
-    return PreconditionError(what, None if op is None else position_of(op.location))
+def broken(what: str, op: AnyOp | None = None) -> PreconditionError:
+    return PreconditionError(what, None if op is None else position_of(op.operation.location))
 
 
-def require_op(op: ir.Operation, name: str) -> None:
-    if op.name != name:
-        raise broken(f"expected '{name}', not '{op.name}'", op)
+def require_op(op: AnyOp, name: str) -> None:
+    if op.operation.name != name:
+        raise broken(f"expected '{name}', not '{op.operation.name}'", op)

@@ -12,7 +12,7 @@ from itertools import takewhile
 from mlir import ir
 
 from flang_passes.analysis.value_bounds import proven_constant
-from flang_passes.dialects import ops, types
+from flang_passes.dialects import acc, func, types
 from flang_passes.dialects.build import AnyType, to_type
 from flang_passes.dialects.sizes import data_layout, kind_map, kind_width, memref_shape
 from flang_passes.dialects.type_parser import type_of
@@ -29,10 +29,7 @@ from flang_passes.openacc.dimensions import (
 from flang_passes.openacc.policy import DEFAULT_POLICY, MappingPolicy
 from flang_passes.openacc.preconditions import broken, require_op
 
-FUNCTIONS = ("func.func", "llvm.func", "gpu.func")
-
 _REGION = "acc.compute_region"
-_ACCUMULATE = "acc.reduction_accumulate"
 
 
 class Verdict(Enum):
@@ -65,10 +62,10 @@ def privatize_op(
 ) -> ir.Operation:
     """The `acc.privatize` that makes the handle, inside the region or as one of its inputs."""
     region = _region(private_local, compute_region)
-    handle = ops.operand(private_local, "privatized")
+    handle = acc.PrivateLocal(private_local).privatized
     if defining_op(handle) is None:
-        region = owner if (owner := owner_of(handle)).name == _REGION else region
-        passed = [*ops.operands(region, "launchArgs"), *ops.operands(region, "inputArgs")]
+        holder = acc.ComputeRegion.of(owner_of(handle)) or acc.ComputeRegion(region)
+        passed = [*holder.launch_args, *holder.input_args]
         if (position := ir.BlockArgument(handle).arg_number) < len(passed):
             handle = passed[position]
     if (privatize := defining_op(handle, "acc.privatize")) is None:
@@ -103,7 +100,7 @@ def private_base_memref_type(base: AnyType, op: ir.Operation) -> ir.MemRefType:
 
 
 def _base_memref(private_local: ir.Operation) -> ir.MemRefType:
-    base = private_base_type(ops.operand(private_local, "privatized"))
+    base = private_base_type(acc.PrivateLocal(private_local).privatized)
     return private_base_memref_type(base, private_local)
 
 
@@ -122,15 +119,16 @@ def private_local_par_dims(
 
 def _reduced_over(storage: Value) -> list[ParDim]:
     dims: list[ParDim] = []
-    uses = users(storage)
-    accumulates = [op for op in uses if op.name == _ACCUMULATE]
-    for op in uses:
-        if op.name == _ACCUMULATE and ops.operand(op, "memref") == storage:
-            dims += par_dims(op) or ()
-        elif op.name == "acc.reduction_combine" and ops.operand(op, "srcMemref") == storage:
-            dims += required_par_dims(op)
-        elif op.name == "acc.reduction_combine_region" and ops.operand(op, "srcVar") == storage:
-            dims += par_dims(accumulates[0] if accumulates else op) or ()
+    accumulates = users(storage, acc.ReductionAccumulate)
+    for accumulate in accumulates:
+        if accumulate.memref == storage:
+            dims += par_dims(accumulate) or ()
+    for combine in users(storage, acc.ReductionCombine):
+        if combine.src_memref == storage:
+            dims += required_par_dims(combine)
+    for region in users(storage, acc.ReductionCombineRegion):
+        if region.src_var == storage:
+            dims += par_dims(accumulates[0] if accumulates else region) or ()
     return dims
 
 
@@ -154,7 +152,7 @@ def shared_memory_decision(
 
 
 def _obstacle(private_local: ir.Operation, region: ir.Operation, policy: MappingPolicy) -> str:
-    function = enclosing(region, *FUNCTIONS)
+    function = enclosing(region, func.AnyFunction)
     if function is not None and "acc.specialized_routine" in function.attributes:
         return "it is in a device routine"
     if ParDim.THREAD_X in (par_dims(privatize_op(private_local, region)) or ()):
@@ -165,7 +163,7 @@ def _obstacle(private_local: ir.Operation, region: ir.Operation, policy: Mapping
     gang, worker = any(map(policy.is_gang, dims)), any(map(policy.is_worker, dims))
     if not gang and not worker:
         return "it is private to neither a gang nor a worker"
-    accumulated = any(op.name == _ACCUMULATE for op in users(private_local.result))
+    accumulated = bool(users(private_local.result, acc.ReductionAccumulate))
     shape = memref_shape(_base_memref(private_local))
     if not gang and (accumulated or not shape):
         return f"it is a worker's {'accumulator' if accumulated else 'scalar'}"

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from mlir import ir
 
+from flang_passes.dialects import acc
 from flang_passes.ir.data_layout import align_up
 from flang_passes.ir.traversal import find, ops_in
 from flang_passes.openacc.preconditions import require
@@ -40,7 +41,6 @@ def existing_shared_memory_bytes(region: ir.Region) -> int:
     """Where the last `acc.gpu_shared_memory` in a region ends, at any depth."""
     total = 0
     for outer in (op for block in region for op in ops_in(block)):
-        for op in find(outer, "acc.gpu_shared_memory"):
-            bound = ir.IntegerAttr(op.attributes["static_upper_bound_bytes"])
-            total = align_offset(total) + bound.value
+        for op in find(outer, acc.GpuSharedMemory):
+            total = align_offset(total) + op.static_upper_bound_bytes
     return total

@@ -24,7 +24,8 @@ class _Scope:
 class ConstantPool:
     """Is given the constants in the order of the text."""
 
-    def __init__(self, context: ir.Context) -> None:
+    def __init__(self, context: ir.Context, *, keep_locations: bool = False) -> None:
+        self._keeps_locations = keep_locations
         self._scopes: dict[ir.Block, _Scope] = {}
         self._duplicates: list[ir.Operation] = []
         self._nowhere = ir.Location.unknown(context)
@@ -42,17 +43,21 @@ class ConstantPool:
         kept = scope.kept.setdefault(_identity(op), op)
         if kept is not op:
             editing.replace_uses(op.result, kept.result)
-            kept.location = self._nowhere
+            self._forget_location(kept)
             self._duplicates.append(op)
             return False
         if not in_place:
             if block != scope.entry:
-                op.location = self._nowhere
+                self._forget_location(op)
             editing.move_to(op, ir.InsertionPoint.at_block_begin(scope.entry))
         return True
 
     def erase_duplicates(self) -> None:
         editing.erase(*self._duplicates)
+
+    def _forget_location(self, op: ir.Operation) -> None:
+        if not self._keeps_locations:
+            op.location = self._nowhere
 
     def _scope_of(self, op: ir.Operation) -> _Scope:
         block, parent = op.block, op.parent

@@ -9,13 +9,14 @@ from typing import NamedTuple
 
 from mlir import ir
 
-from flang_passes.analysis.dominance import Dominance
+from flang_passes.analysis.dominance import dominance
 from flang_passes.analysis.loops import loops
-from flang_passes.dialects import arith, fir, ops, types
+from flang_passes.dialects import arith, cuf, fir, func, types
 from flang_passes.dialects.type_parser import type_of
+from flang_passes.dialects.views import Op
 from flang_passes.ir import Value
 from flang_passes.ir.editing import move_before
-from flang_passes.ir.traversal import defining_op, entry_block, next_op, ops_in, users
+from flang_passes.ir.traversal import defining_op, find, next_op, users
 from flang_passes.passes.base import Pass, Report
 
 _UNREACHABLE = "it is only used in unreachable code"
@@ -32,50 +33,38 @@ class CufAllocDelay(Pass):
     name = "cuf-alloc-delay"
     anchor = "func.func"
 
-    def run(self, function: ir.Operation, report: Report) -> None:
-        (body,) = ops.regions(function)
-        planner = _Planner(body)
-        delays = []
-        for alloc in _descriptor_allocations(body):
-            try:
-                delays.append(planner.plan(alloc))
-            except _Declined as reason:
-                _decline(alloc, str(reason), report)
+    def run(self, op: ir.Operation, report: Report) -> None:
+        function = func.Func(op)
+        planner, delays = _Planner(function), {}
+        for alloc in find(function, cuf.Alloc):
+            if alloc.block == function.entry_block and isinstance(alloc.in_type, types.Box):
+                try:
+                    delays[alloc] = planner.plan(alloc)
+                except _Declined as reason:
+                    _decline(alloc, str(reason), report)
 
-        # From the last to the first, so that descriptors with one first use keep their order.
-        fronts: dict[ir.Operation, ir.Operation] = {}
-        in_place = set()
-        for group, target, _ in reversed(delays):
-            if all(map(_is_next, group, [*group[1:], fronts.get(target, target)])):
-                in_place.add(group[0])
-                fronts[target] = group[0]
+        # Descriptors with one first use keep their order, so each goes above those already there.
+        topmost: dict[ir.Operation, ir.Operation] = {}
+        for alloc, (group, target, _) in reversed([*delays.items()]):
+            if [*map(next_op, group)] == [*group[1:], topmost.get(target, target)]:
+                _decline(alloc, "it cannot be allocated any later", report)
+                topmost[target] = alloc.operation
+                del delays[alloc]
 
-        for group, target, before_loop in delays:
-            if group[0] in in_place:
-                _decline(group[0], "it cannot be allocated any later", report)
-                continue
-            for op in group:
-                move_before(op, fronts.get(target, target))
+        for alloc, (group, target, place) in delays.items():
+            for member in group:
+                move_before(member, topmost.get(target, target))
             report.count("descriptors delayed")
-            if report.wants_remarks:
-                place = "the loop that first uses it" if before_loop else "its first use"
-                report.passed(group[0], f"{_subject(group[0])} is delayed until {place}")
+            report.passed(alloc, f"{_subject(alloc)} is delayed until {place}")
 
 
-def _decline(alloc: ir.Operation, reason: str, report: Report) -> None:
+def _decline(alloc: cuf.Alloc, reason: str, report: Report) -> None:
     report.count("descriptors left in place")
-    if report.wants_remarks:
-        report.missed(alloc, f"{_subject(alloc)} is not delayed: {reason}")
+    report.missed(alloc, f"{_subject(alloc)} is not delayed: {reason}")
 
 
-def _subject(alloc: ir.Operation) -> str:
+def _subject(alloc: cuf.Alloc) -> str:
     return f"the descriptor of {fir.describe(alloc.result)}"
-
-
-def _descriptor_allocations(body: ir.Region) -> list[ir.Operation]:
-    entry = entry_block(body)
-    allocs = [] if entry is None else [op for op in ops_in(entry) if op.name == "cuf.alloc"]
-    return [op for op in allocs if types.is_box_address(type_of(op.result))]
 
 
 class _Declined(Exception):
@@ -83,11 +72,12 @@ class _Declined(Exception):
 
 
 class _Delay(NamedTuple):
-    group: list[ir.Operation]
+    group: list[Op]
     """The allocation, then the ops that set the descriptor up."""
     target: ir.Operation
     """The op that they go before."""
-    before_loop: bool
+    place: str
+    """The target, as a remark names it."""
 
 
 class _HostTuple(NamedTuple):
@@ -102,17 +92,16 @@ class _HostTuple(NamedTuple):
 class _Planner:
     """Decides every move in one function. No move affects another, so none is made yet."""
 
-    def __init__(self, body: ir.Region) -> None:
-        self.body = body
-        self.dominance = Dominance()
+    def __init__(self, function: func.Func) -> None:
+        self.body = function.body
+        self.dominance = dominance(function)
         self.tuples: dict[Value, _HostTuple] = {}
-        self.above_loop: dict[ir.Block, ir.Block | None] = {}
+        self.block_above_loop: dict[ir.Block, ir.Block | None] = {}
 
-    def plan(self, alloc: ir.Operation) -> _Delay:
-        stores, declares = _set_up(alloc)
-        uses, captures = self._uses(declares)
-        first_use = self.dominance.meeting_point(self.body, uses)
-        if first_use is None:
+    def plan(self, alloc: cuf.Alloc) -> _Delay:
+        stores, declares = _stores_and_declares(alloc)
+        uses, captures = self._uses_and_captures(declares)
+        if (first_use := self.dominance.meeting_point(self.body, uses)) is None:
             raise _Declined(_UNREACHABLE if uses else "it is never used")
         target = self._outside_loops(first_use)
 
@@ -121,102 +110,88 @@ class _Planner:
             raise _Declined("it is not always initialised before its first use")
         stores.sort(key=cmp_to_key(lambda a, b: -1 if precedes(a, b) else 1))
 
-        group = [alloc, *stores, *declares, *captures]
-        own = {op.result for op in (alloc, *declares)}
+        group: list[Op] = [alloc, *stores, *declares, *captures]
+        own = {result for op in group for result in op.results}
         inputs = (value for op in group for value in op.operands if value not in own)
         if not all(self.dominance.value_dominates(value, target) for value in inputs):
             raise _Declined("setting it up needs a value that is computed after its first use")
-        return _Delay(group, target, target is not first_use)
+        place = "its first use" if target == first_use else "the loop that first uses it"
+        return _Delay(group, target, place)
 
-    def _uses(self, declares: list[ir.Operation]) -> tuple[list[ir.Operation], list[ir.Operation]]:
+    def _uses_and_captures(
+        self, declares: list[fir.Declare]
+    ) -> tuple[list[ir.Operation], list[fir.Store]]:
         """The ops that need the descriptor, and the stores that put it in a host tuple.
 
         Such a store moves with the allocation, and whatever reads the tuple is the use.
         """
         uses, captures = [], []
         for user in (user for declare in declares for user in users(declare.result)):
-            if (host := self._tuple_filled_by(user)) is None:
+            if not (store := fir.Store.of(user)) or not (host := self._tuple_filled_by(store)):
                 uses.append(user)
                 continue
-            captures.append(user)
+            captures.append(store)
             if host.first_read is not None:
-                if not self.dominance.op_dominates(user, host.first_read):
+                if not self.dominance.op_dominates(store, host.first_read):
                     raise _Declined("its host-association tuple can be read before it is filled")
                 uses.append(host.first_read)
         return uses, captures
 
-    def _tuple_filled_by(self, op: ir.Operation) -> _HostTuple | None:
+    def _tuple_filled_by(self, store: fir.Store) -> _HostTuple | None:
         """The tuple, if this is the only store to a slot of one that the function allocates.
 
         Any other store could move past a read that is not seen here, or past a second store.
         """
-        if op.name != "fir.store":
+        slot = defining_op(store.memref, fir.CoordinateOf)
+        if not slot or type_of(store.memref).name != "!fir.llvm_ptr":
             return None
-        address = ops.operand(op, "memref")
-        slot = defining_op(address, "fir.coordinate_of")
-        if slot is None or type_of(address).name != "!fir.llvm_ptr":
+        alloca = defining_op(slot.ref, fir.Alloca)
+        if not alloca or not isinstance(alloca.in_type, types.Tuple):
             return None
-        base = ops.operand(slot, "ref")
-        is_tuple = isinstance(types.pointee(type_of(base)), types.Tuple)
-        if not is_tuple or defining_op(base, "fir.alloca") is None:
-            return None
-        if base not in self.tuples:
-            self.tuples[base] = self._host_tuple(base)
-        host = self.tuples[base]
+        if slot.ref not in self.tuples:
+            self.tuples[slot.ref] = self._host_tuple(slot.ref)
+        host = self.tuples[slot.ref]
         return host if host.stores[_slot_number(slot)] == 1 and not host.stores[None] else None
 
-    def _host_tuple(self, base: Value) -> _HostTuple:
-        reads, written = [], []
-        for user in users(base):
-            if user.name != "fir.coordinate_of":
-                reads.append(user)
-                continue
-            for access in users(user.result):
-                if fir.is_store_to(access, user.result):
-                    written.append(_slot_number(user))
+    def _host_tuple(self, address: Value) -> _HostTuple:
+        reads, written = [user for user in users(address) if not fir.CoordinateOf.of(user)], []
+        for slot in users(address, fir.CoordinateOf):
+            for access in users(slot.result):
+                if fir.is_store_to(access, slot.result):
+                    written.append(_slot_number(slot))
                 else:
                     reads.append(access)
         return _HostTuple(self.dominance.meeting_point(self.body, reads), Counter(written))
 
     @cached_property
-    def _looping_blocks(self) -> set[ir.Block]:
+    def _blocks_in_loops(self) -> set[ir.Block]:
         return {block for loop in loops(self.body) for block in loop.blocks}
 
     def _outside_loops(self, op: ir.Operation) -> ir.Operation:
         """The op itself if it runs at most once, or else the latest such op before it."""
         block: ir.Block | None = op.block
         climbed = []
-        while block is not None and block in self._looping_blocks:
+        while block is not None and block in self._blocks_in_loops:
             climbed.append(block)
             tree = self.dominance.tree(block)
-            block = self.above_loop.get(block) or tree.immediate_dominator(block)
+            block = self.block_above_loop.get(block) or tree.immediate_dominator(block)
         if not climbed:
             return op
-        self.above_loop.update(dict.fromkeys(climbed, block))
+        self.block_above_loop.update(dict.fromkeys(climbed, block))
         if block is None or (terminator := self.dominance.terminator(block)) is None:
             raise _Declined(_UNREACHABLE)
         return terminator
 
 
-def _set_up(alloc: ir.Operation) -> tuple[list[ir.Operation], list[ir.Operation]]:
-    """The stores that initialise a descriptor, and its declarations."""
-    stores, declares = [], []
+def _stores_and_declares(alloc: cuf.Alloc) -> tuple[list[fir.Store], list[fir.Declare]]:
+    """The ops that initialise and declare a descriptor. No other may use its address."""
     for user in reversed(users(alloc.result)):
-        if user.name == "fir.declare":
-            declares.append(user)
-        elif fir.is_store_to(user, alloc.result):
-            stores.append(user)
-        else:
+        if not fir.Declare.of(user) and not fir.is_store_to(user, alloc.result):
             raise _Declined(f"'{user.name}' uses its address without a fir.declare")
-    if not declares:
+    if not (declares := users(alloc.result, fir.Declare)):
         raise _Declined("it has no fir.declare")
-    return stores, declares
+    return users(alloc.result, fir.Store)[::-1], declares[::-1]
 
 
-def _slot_number(slot: ir.Operation) -> int | None:
-    indices = ops.operands(slot, "coor")
-    return arith.constant_value(indices[0]) if len(indices) == 1 else None
-
-
-def _is_next(op: ir.Operation, other: ir.Operation) -> bool:
-    return (following := next_op(op)) is not None and following == other
+def _slot_number(slot: fir.CoordinateOf) -> int | None:
+    return arith.constant_value(slot.coor[0]) if len(slot.coor) == 1 else None

@@ -4,31 +4,36 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from mlir import ir
 
-from flang_passes.dialects import fir, ops, types
-from flang_passes.dialects.attributes import Symbol, attribute_of
-from flang_passes.dialects.build import Builder, set_attribute
-from flang_passes.dialects.spec import op_spec
+from flang_passes.analysis.cache import symbols
+from flang_passes.dialects import cuf, fir, func, types
+from flang_passes.dialects.attribute_values import get_attribute, set_attribute
+from flang_passes.dialects.attributes import Attribute
+from flang_passes.dialects.build import Builder
+from flang_passes.dialects.traits import has_trait, is_terminator
 from flang_passes.dialects.type_parser import type_of
 from flang_passes.ir import Value
-from flang_passes.ir.symbols import SYMBOL_TABLES, Symbols, string_attribute, symbol_path
-from flang_passes.ir.traversal import defining_op, find_with_attribute, next_op, ops_in, parent_of
+from flang_passes.ir.symbols import Symbol
+from flang_passes.ir.traversal import defining_op, find_with_attribute, ops_in, parent_of
 from flang_passes.passes.base import Pass, Report
+
+
+class _Action(NamedTuple):
+    side: str
+    event: str
+    suffix: str
+    """Flang names the recipe of a variable by adding this to its name."""
+
 
 _MARKER = "acc.declare_action"
 _ACTIONS = {
-    "preAlloc": ("before", "allocated"),
-    "postAlloc": ("after", "allocated"),
-    "preDealloc": ("before", "deallocated"),
-    "postDealloc": ("after", "deallocated"),
-}
-_DESCRIPTOR_OPERANDS = {
-    "fir.store": "memref",
-    "fir.box_addr": "val",
-    "cuf.allocate": "box",
-    "cuf.deallocate": "box",
+    "preAlloc": _Action("before", "allocated", "_acc_declare_pre_alloc"),
+    "postAlloc": _Action("after", "allocated", "_acc_declare_post_alloc"),
+    "preDealloc": _Action("before", "deallocated", "_acc_declare_pre_dealloc"),
+    "postDealloc": _Action("after", "deallocated", "_acc_declare_post_dealloc"),
 }
 _RUNTIME_CALLS = frozenset(
     f"_FortranA{entity}{action}"
@@ -51,15 +56,11 @@ class AccDeclareActionConversion(Pass):
     def run(self, module: ir.Operation, report: Report) -> None:
         converter = _Converter(module, report)
         for op in find_with_attribute(module, _MARKER):
-            actions = attribute_of(op.attributes[_MARKER])
-            if actions is None or actions.name != _MARKER:
-                continue
             try:
-                for action in _ACTIONS:
-                    if (recipe := actions.parameters.get(action)) is None:
-                        continue
-                    if _ACTIONS[action][0] == "after" and _is_terminator(op):
-                        converter.call_in_block(op, action, recipe)
+                for action, recipe in _recipes_on(op).items():
+                    if action.side == "after" and is_terminator(op):
+                        for holder, its_recipe in _meant_by(op, action, recipe).items():
+                            converter.call(holder, action, its_recipe)
                     else:
                         converter.call(op, action, recipe)
             except _Unconvertible as error:
@@ -70,59 +71,40 @@ class _Unconvertible(Exception):
     """Why a recipe cannot be called."""
 
 
+def _recipes_on(op: ir.Operation) -> dict[_Action, Symbol]:
+    marker = get_attribute(op, _MARKER)
+    given = marker.parameters if isinstance(marker, Attribute) else {}
+    return {action: given[name] for name, action in _ACTIONS.items() if given.get(name)}
+
+
 class _Converter:
     def __init__(self, module: ir.Operation, report: Report) -> None:
         self.module = module
         self.report = report
-        self.symbols = Symbols()
         self.origins: dict[Value, Value] = {}
         self.local_origins: dict[Value, Value] = {}
 
-    def call_in_block(self, terminator: ir.Operation, action: str, name: Symbol) -> None:
-        """Call the recipes that Flang 22 meant by an action on the terminator of a region.
-
-        It puts the action of each allocation in the block there, so that only the last remains.
-        The other recipes are found by their variables' names.
-        """
-        event = _ACTIONS[action][1]
-        suffix = "_acc_declare_post_alloc" if event == "allocated" else "_acc_declare_post_dealloc"
-        calls, unnamed = {}, []
-        for op, its_event in _events(terminator.block):
-            if its_event not in (event, None):
-                continue
-            variable = _unique_name(_descriptor_address(op))
-            own = Symbol((f"{variable}{suffix}",))
-            if its_event and (own == name or self.symbols.lookup(op, own.path)):
-                calls[op] = own
-            elif variable is None or not name.path[-1].endswith(suffix):
-                unnamed.append(op)
-        if name not in calls.values():
-            if not unnamed:
-                raise _Unconvertible("declare action recipe cannot be called after a terminator")
-            calls[unnamed[-1]] = name
-        for op, recipe in calls.items():
-            own_actions = attribute_of(op.attributes[_MARKER]) if _MARKER in op.attributes else None
-            if own_actions is None or own_actions.parameters.get(action) != recipe:
-                self.call(op, action, recipe)
-
-    def call(self, op: ir.Operation, action: str, name: Symbol) -> None:
-        side, event = _ACTIONS[action]
-        recipe = self.symbols.lookup(op, name.path) or self.symbols.lookup(self.module, name.path)
-        if recipe is None:
+    def call(self, op: ir.Operation, action: _Action, name: Symbol) -> None:
+        descriptor = _descriptor(op)
+        subject = "a variable" if descriptor is None else fir.describe(descriptor)
+        when = f"{action.side} {subject} is {action.event}"
+        symbol = symbols(op).lookup(op, name) or symbols(op).lookup(self.module, name)
+        if symbol is None:
             self.report.count("recipes not found")
-            self._remark(op, f"{name} is not in this module, so it is not called", side, event)
+            self.report.missed(op, f"{name} is not in this module, so it is not called {when}")
             return
-        if recipe.name != "func.func":
+        if not (recipe := func.Func.of(symbol)):
             raise _Unconvertible("declare action callee is not a func.func operation")
         if _MARKER not in recipe.attributes:
             set_attribute(recipe, _MARKER, ir.UnitAttr.get(op.context))
+        if (parent := parent_of(op)) is None or has_trait(parent, "symbol-table"):
+            raise _Unconvertible("declare action is not inside a function")
 
-        signature = fir.function_type(recipe)
-        builder = _place_for_call(op, side)
-        arguments = self._arguments(builder, op, signature.inputs)
-        fir.call(builder, name, arguments, signature.results)
+        signature = fir.function_type(symbol)
+        builder = Builder.before(op) if action.side == "before" else Builder.after(op)
+        fir.call(builder, name, self._arguments(builder, op, signature.inputs), signature.results)
         self.report.count("calls inserted")
-        self._remark(op, f"{name} is called", side, event, done=True)
+        self.report.passed(op, f"{name} is called {when}")
 
     def _arguments(self, builder: Builder, op: ir.Operation, wanted: list[ir.Type]) -> list[Value]:
         """Nothing, or the address of the descriptor as it was declared."""
@@ -140,24 +122,17 @@ class _Converter:
             raise _Unconvertible("declare action recipe takes more than one argument")
         return [fir.convert(builder, local, wanted[0])]
 
-    def _remark(
-        self, op: ir.Operation, what: str, side: str, event: str, *, done: bool = False
-    ) -> None:
-        if self.report.wants_remarks:
-            descriptor = _descriptor(op)
-            subject = "a variable" if descriptor is None else fir.describe(descriptor)
-            say = self.report.passed if done else self.report.missed
-            say(op, f"{what} {side} {subject} is {event}")
-
 
 def _descriptor(op: ir.Operation) -> Value | None:
     """The descriptor that an op allocates or frees, or its address."""
-    if op.name in _DESCRIPTOR_OPERANDS:
-        return ops.operand(op, _DESCRIPTOR_OPERANDS[op.name])
-    if fir.callee_name(op) in _RUNTIME_CALLS:
-        first = next(iter(ops.operands(op, "args")), None)
-        if first is not None and types.is_box_address(type_of(first)):
-            return first
+    if store := fir.Store.of(op):
+        return store.memref
+    if address := fir.BoxAddr.of(op):
+        return address.val
+    if statement := cuf.Allocate.of(op) or cuf.Deallocate.of(op):
+        return statement.box
+    if fir.callee_name(op) in _RUNTIME_CALLS and (arguments := fir.Call(op).args):
+        return arguments[0] if types.is_box_address(type_of(arguments[0])) else None
     return None
 
 
@@ -166,49 +141,55 @@ def _descriptor_address(op: ir.Operation) -> Value:
         raise _Unconvertible("could not find argument for declare action recipe call")
     if type_of(descriptor).name not in _BOX_VALUES:
         return descriptor
-    if (load := defining_op(descriptor, "fir.load")) is None:
+    if not (load := defining_op(descriptor, fir.Load)):
         raise _Unconvertible("varRef for declare action is not from fir.load")
-    return ops.operand(load, "memref")
+    return load.memref
+
+
+def _meant_by(end: ir.Operation, action: _Action, name: Symbol) -> dict[ir.Operation, Symbol]:
+    """The ops that an action on the terminator of a block stands for, each with its recipe.
+
+    Inside a region, Flang 22 puts the action of each allocation there, so that only the last
+    remains. The other recipes are found by the names of their variables.
+    """
+    recipes, candidates = {}, []
+    for op, event in _descriptor_changes(end.block):
+        if event not in (action.event, None):
+            continue
+        variable = _unique_name(_descriptor_address(op))
+        own = Symbol((f"{variable}{action.suffix}",))
+        if event and (own == name or symbols(op).lookup(op, own)):
+            recipes[op] = own
+        elif variable is None or not name.name.endswith(action.suffix):
+            candidates.append(op)
+    if name not in recipes.values():
+        if not candidates:
+            raise _Unconvertible("declare action recipe cannot be called after a terminator")
+        recipes[candidates[-1]] = name
+    return {op: recipe for op, recipe in recipes.items() if _recipes_on(op).get(action) != recipe}
+
+
+def _descriptor_changes(block: ir.Block) -> Iterator[tuple[ir.Operation, str | None]]:
+    """The ops that set a descriptor, with "allocated", "deallocated" or, if unclear, None."""
+    follows_free = False
+    for op in ops_in(block):
+        follows_free = follows_free or bool(fir.Freemem.of(op))
+        if (address := _descriptor(op)) is None or not types.is_box_address(type_of(address)):
+            continue
+        if not (store := fir.Store.of(op)):
+            frees = "deallocate" in (fir.callee_name(op) or op.name).lower()
+            yield op, "deallocated" if frees else "allocated"
+        elif not (box := defining_op(store.value, fir.Embox)):
+            yield op, None
+        elif defining_op(fir.original_def(box.memref), fir.Allocmem):
+            yield op, "allocated"
+        elif follows_free and defining_op(box.memref, fir.ZeroBits):
+            yield op, "deallocated"
+        follows_free = False
 
 
 def _unique_name(address: Value) -> str | None:
-    if (op := defining_op(fir.original_def(address, strip_declare=False))) is None:
-        return None
-    if op.name == "fir.address_of":
-        return symbol_path(op.attributes["symbol"])[-1]
-    return string_attribute(op, "uniq_name")
-
-
-def _events(block: ir.Block) -> Iterator[tuple[ir.Operation, str | None]]:
-    """The ops that set a descriptor, with "allocated", "deallocated" or, if unclear, None."""
-    freed = False
-    for op in ops_in(block):
-        freed = freed or op.name == "fir.freemem"
-        descriptor = _descriptor(op)
-        if descriptor is None or not types.is_box_address(type_of(descriptor)):
-            continue
-        if op.name != "fir.store":
-            frees = "deallocate" in (fir.callee_name(op) or op.name).lower()
-            yield op, "deallocated" if frees else "allocated"
-        elif (box := defining_op(ops.operand(op, "value"), "fir.embox")) is None:
-            yield op, None
-        elif defining_op(data := fir.original_def(ops.operand(box, "memref")), "fir.allocmem"):
-            yield op, "allocated"
-        elif freed and defining_op(data, "fir.zero_bits"):
-            yield op, "deallocated"
-        freed = False
-
-
-def _is_terminator(op: ir.Operation) -> bool:
-    parent = parent_of(op)
-    if parent is None or parent.name in SYMBOL_TABLES or next_op(op) is not None:
-        return False
-    spec = op_spec(parent.name)
-    return not (spec and "no-terminator" in spec.traits)
-
-
-def _place_for_call(op: ir.Operation, side: str) -> Builder:
-    parent = parent_of(op)
-    if parent is None or parent.name in SYMBOL_TABLES:
-        raise _Unconvertible("declare action is not inside a function")
-    return Builder.before(op) if side == "before" else Builder.after(op)
+    origin = fir.original_def(address, strip_declare=False)
+    if declare := defining_op(origin, fir.AnyDeclare):
+        return declare.uniq_name
+    return global_.symbol.name if (global_ := defining_op(origin, fir.AddressOf)) else None

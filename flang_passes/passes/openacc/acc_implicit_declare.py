@@ -16,7 +16,6 @@ from flang_passes.ir.editing import move_before
 from flang_passes.ir.handles import AnyOp
 from flang_passes.ir.symbols import symbol_name
 from flang_passes.ir.traversal import find, is_a, ops_in
-from flang_passes.openacc.type_descriptors import descriptor_names
 from flang_passes.passes.base import Pass, Report
 from flang_passes.support.device_symbols import (
     ADDRESS_OPS,
@@ -24,6 +23,7 @@ from flang_passes.support.device_symbols import (
     is_constant_global,
     is_on_device,
 )
+from flang_passes.support.type_descriptors import descriptor_names
 
 _TYPE_USERS = ("fir.alloca", "fir.embox", "fir.rebox", "fir.type_desc")
 _ROUTINE_MARKS = ("acc.routine_info", "acc.specialized_routine")

@@ -62,3 +62,29 @@ func.func @attach_and_detach(%p: !slot) {
   acc.detach accPtr(%1 : !slot) structured(false)
   return
 }
+
+// Two loads of `k` give the same number, unless something may have written to it in between.
+// CHECK-LABEL: func.func @loaded_twice
+// CHECK: name("before the call") {{.*}}mapFlags(to,from)
+// CHECK: name("after the call") {{.*}}mapFlags(to)
+func.func @loaded_twice(%a: !array, %k: !fir.ref<index>) {
+  %c1 = arith.constant 1 : index
+  %k0 = fir.load %k : !fir.ref<index>
+  %b0 = acc.bounds upperbound(%k0 : index)
+  %0 = acc.copyin varPtr(%a : !array) bounds(%b0) name("before the call") -> !array
+  fir.call @may_write() : () -> ()
+  %k1 = fir.load %k : !fir.ref<index>
+  %b1 = acc.bounds upperbound(%k1 : index)
+  %1 = acc.copyin varPtr(%a : !array) bounds(%b1) name("after the call") -> !array
+  %k2 = fir.load %k : !fir.ref<index>
+  %next = arith.addi %k2, %c1 : index
+  %b2 = acc.bounds lowerbound(%next : index) extent(%c1 : index)
+  %2 = acc.create varPtr(%a : !array) bounds(%b2) dataClause(acc_copyout) -> !array
+  acc.data dataOperands(%0, %1, %2 : !array, !array, !array) {
+    acc.terminator
+  }
+  acc.delete accPtr(%0 : !array) dataClause(acc_copyin)
+  acc.delete accPtr(%1 : !array) dataClause(acc_copyin)
+  acc.copyout accPtr(%2 : !array) to varPtr(%a : !array)
+  return
+}

@@ -15,7 +15,7 @@ from flang_passes.dialects import acc, arith, fir, types
 from flang_passes.dialects.build import Builder
 from flang_passes.dialects.type_parser import type_of
 from flang_passes.ir import Value
-from flang_passes.openacc.arithmetic import Arithmetic, Term
+from flang_passes.support.arithmetic import Arithmetic, Term
 from flang_passes.support.reduction_values import can_reduce, combine, identity
 from flang_passes.support.variable_forms import address_in, dimensions_of
 

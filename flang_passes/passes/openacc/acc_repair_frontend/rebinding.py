@@ -15,8 +15,8 @@ from flang_passes.ir.cloning import Mapping, clone
 from flang_passes.ir.editing import erase, replace_uses
 from flang_passes.ir.handles import AnyOp, is_erased
 from flang_passes.ir.traversal import defining_op, has_uses, is_inside, operands_first, users
-from flang_passes.openacc.arithmetic import Arithmetic
-from flang_passes.openacc.recipes import adapt
+from flang_passes.support.adapting import adapt
+from flang_passes.support.arithmetic import Arithmetic
 from flang_passes.support.misbound_uses import MisboundUse, RangeTest
 from flang_passes.support.places import viewed_variable
 

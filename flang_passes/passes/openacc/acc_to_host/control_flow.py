@@ -21,8 +21,8 @@ from flang_passes.ir.editing import erase, replace
 from flang_passes.ir.errors import InvalidOperation
 from flang_passes.ir.handles import AnyOp
 from flang_passes.ir.traversal import enclosing, find, last_op, users
-from flang_passes.openacc.arithmetic import Arithmetic, Term
-from flang_passes.openacc.regions import body_of, is_straight, move_to_execute_region
+from flang_passes.support.acc_regions import body_of, is_straight, move_to_execute_region
+from flang_passes.support.arithmetic import Arithmetic, Term
 
 _STACK_SCOPES = ("scf.for", "scf.parallel", "scf.execute_region", "acc.compute_region")
 

@@ -11,7 +11,6 @@ from flang_passes.dialects.build import Builder
 from flang_passes.ir.editing import move_to
 from flang_passes.ir.report import Report
 from flang_passes.ir.traversal import find
-from flang_passes.openacc.arithmetic import Arithmetic, Term
 from flang_passes.passes.openacc.acc_to_host import runtime, sharing, work
 from flang_passes.passes.openacc.acc_to_host.control_flow import inline_body, open_loop
 from flang_passes.passes.openacc.acc_to_host.planning import (
@@ -21,6 +20,7 @@ from flang_passes.passes.openacc.acc_to_host.planning import (
     gang_counts,
 )
 from flang_passes.passes.openacc.acc_to_host.runtime import ONLY_GANG, Gang
+from flang_passes.support.arithmetic import Arithmetic, Term
 
 
 class Launcher:

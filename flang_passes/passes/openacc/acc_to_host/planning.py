@@ -11,11 +11,11 @@ from typing import NamedTuple
 
 from mlir import ir
 
+from flang_passes.analysis.value_bounds import known_integer
 from flang_passes.dialects import acc, fir, func
 from flang_passes.ir import Value
 from flang_passes.ir.report import Report
 from flang_passes.ir.traversal import find, walk
-from flang_passes.openacc.arithmetic import known_integer
 from flang_passes.openacc.dimensions import ParDim, launch_widths, par_dims
 from flang_passes.passes.openacc.acc_to_host import work
 from flang_passes.passes.openacc.acc_to_host.accesses import Access, Scope

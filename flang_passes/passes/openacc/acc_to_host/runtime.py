@@ -11,7 +11,7 @@ from flang_passes.dialects.types import I32, I64
 from flang_passes.ir import Value
 from flang_passes.ir.symbols import nearest_table
 from flang_passes.ir.traversal import owner_of
-from flang_passes.openacc.arithmetic import Arithmetic, Term
+from flang_passes.support.arithmetic import Arithmetic, Term
 from flang_passes.support.functions import declare_function
 
 

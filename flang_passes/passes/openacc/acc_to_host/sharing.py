@@ -14,11 +14,11 @@ from flang_passes.dialects import arith, fir, scf
 from flang_passes.dialects.build import Builder
 from flang_passes.ir.editing import move_to
 from flang_passes.ir.traversal import defining_op
-from flang_passes.openacc.arithmetic import Arithmetic, Term
 from flang_passes.openacc.dimensions import chunk_size
 from flang_passes.passes.openacc.acc_to_host import work
 from flang_passes.passes.openacc.acc_to_host.control_flow import open_loop, replace_parallel
 from flang_passes.passes.openacc.acc_to_host.runtime import ONLY_GANG, Gang, announce_gang
+from flang_passes.support.arithmetic import Arithmetic, Term
 
 
 def share(piece: ir.Operation, gang: Gang) -> None:

@@ -30,7 +30,7 @@ _UNSTRUCTURED = "acc.unstructured_independent_loop"
 
 
 def is_gang_routine(function: ir.Operation) -> bool:
-    return routine_level(function, symbols(function)) in GANG_LEVELS
+    return routine_level(function) in GANG_LEVELS
 
 
 def called_gang_routine(op: ir.Operation) -> ir.Operation | None:

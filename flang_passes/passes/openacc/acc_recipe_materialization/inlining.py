@@ -6,41 +6,56 @@ from collections.abc import Sequence
 
 from mlir import ir
 
-from flang_passes.dialects import fir, ops, types
-from flang_passes.dialects.attributes import attribute_of, enum_attribute
+from flang_passes.dialects import acc, arith, ops
+from flang_passes.dialects.attribute_values import get_attribute
+from flang_passes.dialects.attributes import enum_attribute
 from flang_passes.dialects.build import Builder, set_attribute, to_type
+from flang_passes.dialects.fir import describe
 from flang_passes.dialects.type_parser import type_of
-from flang_passes.ir import Value, editing
+from flang_passes.ir import Value
 from flang_passes.ir.cloning import Mapping, clone
 from flang_passes.ir.errors import InvalidOperation
-from flang_passes.ir.symbols import string_attribute, symbol_name
-from flang_passes.ir.traversal import defining_op, entry_block, has_uses, ops_in, walk
-from flang_passes.openacc import arithmetic
-from flang_passes.openacc.regions import copy_to_execute_region, exits, is_straight, yielded_types
+from flang_passes.ir.traversal import defining_op, enclosing, entry_block, has_uses, ops_in, walk
+from flang_passes.support import arithmetic
+from flang_passes.support.acc_clauses import recipe_of
+from flang_passes.support.acc_regions import (
+    copy_to_execute_region,
+    exits,
+    is_straight,
+    yielded_types,
+)
+from flang_passes.support.adapting import adapt, can_adapt
 
 _VAR_NAME = "acc.var_name"
 _PLACEHOLDER = "<acc.varname.placeholder>"
-_TRIPLE = ("lowerbound", "upperbound", "stride")
 
 
-class Instance:
-    """A recipe as it applies to a clause. Making one checks that they fit, and changes nothing."""
+class RecipeUse:
+    """A recipe as it applies to a clause. Making one checks that they fit, and changes nothing.
 
-    def __init__(self, clause: ir.Operation, recipe: ir.Operation) -> None:
+    A `part` is a region of the recipe: `init`, `copy`, `combiner` or `destroy`.
+    """
+
+    def __init__(self, clause: acc.RecipeClause) -> None:
+        if enclosing(clause, acc.Recipe):
+            raise InvalidOperation(clause, "cannot be materialized inside a recipe")
+        if not (recipe := recipe_of(clause)) or recipe.name != f"{clause.name}.recipe":
+            needed = f"'{clause.name}.recipe' for {describe(clause.result)}"
+            raise InvalidOperation(clause, f"needs an {needed}")
         self.clause = clause
         self.recipe = recipe
-        self.type = ir.TypeAttr(recipe.attributes["type"]).value
-        self.name = _var_name(clause) or string_attribute(clause, "name")
+        self.type = to_type(recipe.type, recipe.context)
+        self.name = _var_name(clause.operation) or clause.name_
         self._regions = {
             name.removesuffix("Region"): region
-            for name, region in zip(ops.spec_of(recipe).regions, ops.regions(recipe), strict=True)
+            for name, region in zip(recipe.spec.regions, ops.regions(recipe), strict=True)
             if entry_block(region) is not None
         }
-        self._rank = len(ops.operands(clause, "bounds"))
+        self._rank = len(clause.bounds)
         self._yielded = self._check_exits()
         for part in self._regions:
             self._check_parameters(part)
-        self._check_conversion(ops.operand(clause, "var").type, self.type)
+        self._check_conversion(clause.var.type, self.type)
         self._check_conversion(self._yielded[0], self.type)
         if has_uses(clause.result):
             self._check_conversion(self.type, clause.result.type)
@@ -55,7 +70,7 @@ class Instance:
         return list(self._regions[part].blocks[0].arguments)
 
     def _refuse(self, problem: str) -> InvalidOperation:
-        subject = f"cannot use recipe '{symbol_name(self.recipe)}'"
+        subject = f"cannot use recipe '{self.recipe.sym_name}'"
         return InvalidOperation(self.clause, f"{subject}: {problem}")
 
     def _check_exits(self) -> list[ir.Type]:
@@ -71,8 +86,8 @@ class Instance:
             raise self._refuse("the init region of a reduction must yield only one value")
         return yielded["init"]
 
-    def _leading(self, part: str) -> list[ir.Type]:
-        """The types of what a region is given ahead of the bounds."""
+    def _types_before_bounds(self, part: str) -> list[ir.Type]:
+        """Those of the original, of the copy, and of what else the init region yields."""
         if part == "init":
             return [self.type]
         both, more = [self.type, self.type], self._yielded[1:]
@@ -81,15 +96,13 @@ class Instance:
         return both + more if part == "destroy" or takes_more else both
 
     def _check_parameters(self, part: str) -> None:
-        wanted, leading = (
-            [parameter.type for parameter in self._parameters(part)],
-            self._leading(part),
-        )
+        wanted = [parameter.type for parameter in self._parameters(part)]
+        leading = self._types_before_bounds(part)
         if wanted[: len(leading)] != leading:
             listed = ", ".join(map(str, leading))
             raise self._refuse(f"its {part} region must begin with arguments of types ({listed})")
         rest = wanted[len(leading) :]
-        if rest == [value.type for value in ops.operands(self.clause, "bounds")] or not rest:
+        if rest == [value.type for value in self.clause.bounds] or not rest:
             return
         if len(rest) % 3:
             problem = "not yet implemented: privatization of array section with extents"
@@ -100,16 +113,16 @@ class Instance:
             raise self._refuse(f"its {part} region must take bounds as integers")
 
     def _check_conversion(self, source: ir.Type, target: ir.Type) -> None:
-        if source != target and not _is_convertible(type_of(source), type_of(target)):
+        if source != target and not can_adapt(type_of(source), type_of(target)):
             raise self._refuse(f"there is no conversion from '{source}' to '{target}'")
 
     def _bounds(self, parameters: Sequence[Value]) -> list[Value]:
         """The arguments for the parameters that describe a section."""
-        bounds = ops.operands(self.clause, "bounds")
+        bounds = self.clause.bounds
         if len(parameters) != 3 * len(bounds):
             return bounds[: len(parameters)]
         builder = Builder.before(self.clause)
-        values = [_bound_part(builder, bound, name) for bound in bounds for name in _TRIPLE]
+        values = [value for bound in bounds for value in _triple(builder, bound)]
         return [
             arithmetic.convert(builder, value, parameter.type)
             for value, parameter in zip(values, parameters, strict=True)
@@ -121,7 +134,7 @@ class Instance:
         region, parameters = self._regions[part], self._parameters(part)
         if has_uses(parameters[0]):
             original = adapt(builder, original, self.type)
-        arguments = [original, *made][: len(self._leading(part))]
+        arguments = [original, *made][: len(self._types_before_bounds(part))]
         arguments += self._bounds(parameters[len(arguments) :])
         mapping: Mapping = dict(zip(parameters, arguments, strict=True))
         if is_straight(region):
@@ -134,7 +147,7 @@ class Instance:
         for op in (inner for copy in copies for inner in walk(copy)):
             op.location = builder.location
             if _VAR_NAME in op.attributes and _var_name(op) == _PLACEHOLDER:
-                editing.set_attribute(op, _VAR_NAME, None)
+                set_attribute(op, _VAR_NAME, None)
                 self.give_name(op)
         if part == "init":
             results[0] = adapt(builder, results[0], self.type)
@@ -147,50 +160,16 @@ class Instance:
 
 
 def _var_name(op: ir.Operation) -> str | None:
-    native = op.attributes.get(_VAR_NAME)
-    attribute = None if native is None else attribute_of(native)
-    return attribute.value if attribute is not None and attribute.name == _VAR_NAME else None
+    marker = get_attribute(op, _VAR_NAME)
+    return marker.value if getattr(marker, "name", None) == _VAR_NAME else None
 
 
-def _bound_part(builder: Builder, bound: Value, name: str) -> Value:
-    if (op := defining_op(bound, "acc.bounds")) is not None:
+def _triple(builder: Builder, bound: Value) -> list[Value]:
+    """The lower bound, the upper bound and the stride of one dimension of a section."""
+    op = defining_op(bound, acc.Bounds)
+    lower = (op and op.lowerbound) or acc.GetLowerbound.create(builder, bound).result
+    upper = (op and op.upperbound) or acc.GetUpperbound.create(builder, bound).result
+    if op and op.stride_in_bytes:
         # A recipe steps through indices. A stride in bytes is that from one index to the next.
-        if name == "stride" and ir.BoolAttr(op.attributes["strideInBytes"]).value:
-            return arithmetic.Arithmetic(builder).value(1)
-        if (value := ops.optional_operand(op, name)) is not None:
-            return value
-    return builder.create(f"acc.get_{name}", [bound], results=[types.INDEX]).result
-
-
-def _is_convertible(source: types.Type, target: types.Type) -> bool:
-    if isinstance(source, types.Box) or types.is_box_address(source):
-        return isinstance(target, types.Box | types.Pointer)
-    if not isinstance(source, types.Pointer):
-        return False
-    if isinstance(target, types.Box) or types.is_box_address(target):
-        return not types.has_dynamic_size(source.element)
-    return isinstance(target, types.Pointer)
-
-
-def adapt(builder: Builder, variable: Value, type: ir.Type) -> Value:
-    """A variable in another form: by address, by descriptor, or by the address of a descriptor.
-
-    Flang 22 needs this. It types the recipe of a section after the section, and lets the recipe
-    for a descriptor of fixed size yield a bare address.
-    """
-    source, target = type_of(variable), type_of(type)
-    if variable.type == type or not _is_convertible(source, target):
-        return variable
-    if types.is_box_address(target) and not types.is_box_address(source):
-        box = adapt(builder, variable, to_type(types.pointee(target), builder.context))
-        variable = fir.alloca(builder, box.type)
-        fir.store(builder, box, variable)
-    elif types.is_box_address(source) and not types.is_box_address(target):
-        return adapt(builder, fir.load(builder, variable), type)
-    elif isinstance(target, types.Box) and isinstance(source, types.Pointer):
-        box_type = types.Box("!fir.box", source.element)
-        variable = builder.create("fir.embox", {"memref": variable}, results=[box_type]).result
-    elif isinstance(source, types.Box) and isinstance(target, types.Pointer):
-        address = types.reference_to(types.contents(source))
-        variable = builder.create("fir.box_addr", [variable], results=[address]).result
-    return fir.convert(builder, variable, type)
+        return [lower, upper, arith.constant(builder, 1)]
+    return [lower, upper, (op and op.stride) or acc.GetStride.create(builder, bound).result]

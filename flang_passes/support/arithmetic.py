@@ -4,48 +4,13 @@ from __future__ import annotations
 
 from mlir import ir
 
-from flang_passes.analysis.value_bounds import is_signless, widened_from, width_of
+from flang_passes.analysis.value_bounds import is_signless, known_integer, width_of, wrap
 from flang_passes.dialects import arith, fir
 from flang_passes.dialects.build import Builder
 from flang_passes.ir import Value
-from flang_passes.ir.traversal import defining_op, operands_first
 
 Term = int | Value
 """A number gets its `arith.constant` only when an op needs it."""
-
-_CASTS = ("arith.index_cast", "arith.extsi", "arith.trunci", "fir.convert")
-_SIGNED_LESS = 2
-
-
-def _wrap(number: int, width: int) -> int:
-    half = 1 << (width - 1)
-    return (number + half) % (2 * half) - half
-
-
-def known_integer(term: Term) -> int | None:
-    """The number that a constant, or a cast of one, stands for."""
-    if isinstance(term, int):
-        return term
-    narrowest = width_of(term.type)
-    seen: set[Value] = set()  # A chain can be a cycle in unreachable code.
-    # Casts disagree on the sign of an `i1`.
-    while is_signless(term.type) and width_of(term.type) > 1 and term not in seen:
-        seen.add(term)
-        narrowest = min(narrowest, width_of(term.type))
-        if (cast := defining_op(term, *_CASTS)) is None:
-            number = arith.constant_value(term)
-            return None if number is None else _wrap(number, narrowest)
-        term = cast.operands[0]
-    return None
-
-
-def magnitude(term: Term) -> int:
-    """The largest absolute value that a term can have."""
-    if (number := known_integer(term)) is not None:
-        return abs(number)
-    assert not isinstance(term, int)
-    widened = operands_first([term], lambda value: filter(None, [widened_from(value)]))
-    return 1 << (width_of(widened[0].type) - 1)
 
 
 def convert(builder: Builder, value: Value, type: ir.Type) -> Value:
@@ -83,7 +48,7 @@ class Arithmetic:
         term = self.term(term)
         if not isinstance(term, int):
             return term
-        return arith.constant(self.builder, _wrap(term, width_of(self.type)), self.type)
+        return arith.constant(self.builder, wrap(term, width_of(self.type)), self.type)
 
     def add(self, left: Term, right: Term) -> Term:
         a, b = known_integer(left), known_integer(right)
@@ -132,30 +97,19 @@ class Arithmetic:
         a, b = known_integer(left), known_integer(right)
         if a is not None and b is not None:
             return a < b
-        return self.builder.create(
-            "arith.cmpi",
-            [self.value(left), self.value(right)],
-            results=[ir.IntegerType.get_signless(1, self.builder.context)],
-            attributes={"predicate": _SIGNED_LESS},
-        ).result
+        return arith.compare(self.builder, "slt", self.value(left), self.value(right))
 
     def select(self, condition: bool | Value, if_true: Term, if_false: Term) -> Term:
         if isinstance(condition, bool):
             return if_true if condition else if_false
-        choice = [condition, self.value(if_true), self.value(if_false)]
-        return self.builder.create("arith.select", choice, results=[self.type]).result
+        choices = self.value(if_true), self.value(if_false)
+        return arith.Select.create(self.builder, condition, *choices).result
 
     def _with_flags(self, name: str, left: Term, right: Term) -> Value:
-        if self.may_wrap:
-            return self._create(name, left, right)
-        flags = ir.Attribute.parse("#arith.overflow<nsw>", self.builder.context)
-        return self._create(name, left, right, {"overflowFlags": flags})
+        return self._create(name, left, right, None if self.may_wrap else {"overflowFlags": "nsw"})
 
     def _create(
-        self, name: str, left: Term, right: Term, attributes: dict[str, ir.Attribute] | None = None
+        self, name: str, left: Term, right: Term, attributes: dict[str, str] | None = None
     ) -> Value:
         values = [self.value(left), self.value(right)]
-        op = self.builder.create(
-            f"arith.{name}", values, results=[self.type], attributes=attributes
-        )
-        return op.result
+        return self.builder.create(f"arith.{name}", values, attributes=attributes).result

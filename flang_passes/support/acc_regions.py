@@ -6,17 +6,18 @@ from collections.abc import Sequence
 
 from mlir import ir
 
-from flang_passes.dialects import ops
+from flang_passes.dialects import acc, cf, ops, scf
 from flang_passes.dialects.build import Builder
 from flang_passes.ir import editing
 from flang_passes.ir.blocks import move_blocks
 from flang_passes.ir.cloning import Mapping, clone_region
+from flang_passes.ir.handles import AnyOp
 from flang_passes.ir.traversal import last_op, owner_of
 
 _EXITS = ("acc.yield", "acc.terminator")
 
 
-def body_of(op: ir.Operation) -> ir.Region:
+def body_of(op: AnyOp) -> ir.Region:
     """The region of an op that has one."""
     (region,) = ops.regions(op)
     return region
@@ -42,21 +43,18 @@ def single_exit(region: ir.Region) -> ir.Operation:
     if len(found) == 1:
         return found[0]
     owner = owner_of(region)
-    block = editing.add_block(region, yielded_types(found[0]) if found else owner.results.types)
+    types = yielded_types(found[0]) if found else owner.results.types
+    end = Builder.in_new_block(region, types)
     for old in found:
-        Builder.before(old).create("cf.br", list(old.operands), successors=[block])
+        cf.Br.create(Builder.before(old), end.block, old.operands)
     editing.erase(*found)
-    name = "acc.terminator" if owner.name == "acc.kernels" else "acc.yield"
-    return Builder.at_end(block).create(name, list(block.arguments))
-
-
-def _new_execute_region(builder: Builder, results: Sequence[ir.Type]) -> ir.Operation:
-    return builder.create("scf.execute_region", results=results, regions=1)
+    name = "acc.terminator" if acc.Kernels.of(owner) else "acc.yield"
+    return end.create(name, list(end.block.arguments))
 
 
 def _yield_instead(terminators: list[ir.Operation]) -> None:
     for old in terminators:
-        Builder.before(old).create("scf.yield", list(old.operands))
+        scf.Yield.create(Builder.before(old), old.operands)
     editing.erase(*terminators)
 
 
@@ -65,10 +63,10 @@ def move_to_execute_region(
 ) -> ir.Operation:
     """An `scf.execute_region` that takes over the blocks of a region without arguments."""
     terminators = exits(region)
-    wrapper = _new_execute_region(builder, results)
-    move_blocks(region, body_of(wrapper))
+    wrapper = scf.ExecuteRegion.create(builder, result_types=results)
+    move_blocks(region, wrapper.region)
     _yield_instead(terminators)
-    return wrapper
+    return wrapper.operation
 
 
 def copy_to_execute_region(
@@ -78,9 +76,9 @@ def copy_to_execute_region(
 
     The arguments of the region must be mapped or unused.
     """
-    wrapper = _new_execute_region(builder, yielded_types(ends[0]))
+    wrapper = scf.ExecuteRegion.create(builder, result_types=yielded_types(ends[0]))
     unused = [argument for argument in region.blocks[0].arguments if argument not in mapping]
-    copies = dict(zip(region, clone_region(region, body_of(wrapper), mapping), strict=True))
+    copies = dict(zip(region, clone_region(region, wrapper.region, mapping), strict=True))
     editing.erase_arguments(copies[region.blocks[0]], [mapping.pop(value) for value in unused])
     _yield_instead([op for end in ends if (op := last_op(copies[end.block])) is not None])
-    return wrapper
+    return wrapper.operation

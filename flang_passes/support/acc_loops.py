@@ -7,44 +7,41 @@ from functools import reduce
 
 from mlir import ir
 
-from flang_passes.analysis.value_bounds import INDEX_WIDTH, width_of
-from flang_passes.dialects import ops
+from flang_passes.analysis.value_bounds import INDEX_WIDTH, known_integer, magnitude, width_of
+from flang_passes.dialects import acc, scf
 from flang_passes.dialects.build import Builder, set_attribute
 from flang_passes.dialects.spec import SEGMENTS
+from flang_passes.dialects.views import Op
 from flang_passes.ir import Value, editing
 from flang_passes.ir.blocks import move_blocks
 from flang_passes.ir.errors import InvalidOperation
 from flang_passes.ir.traversal import has_uses
-from flang_passes.openacc.arithmetic import Arithmetic, Term, known_integer, magnitude
-from flang_passes.openacc.regions import (
-    body_of,
+from flang_passes.support.acc_regions import (
     exits,
     is_straight,
     move_to_execute_region,
     yielded_types,
 )
+from flang_passes.support.arithmetic import Arithmetic, Term
 
-_CONTROL = ("lowerbound", "upperbound", "step")
 
-
-def induction_variables(loop: ir.Operation) -> list[Value]:
+def induction_variables(loop: acc.Loop) -> list[Value]:
     """There are none if the body does the looping, by branches or by loops of its own."""
-    return list(body_of(loop).blocks[0].arguments)
+    return list(loop.entry_block.arguments)
 
 
-def check_loop(loop: ir.Operation) -> None:
+def check_loop(loop: acc.Loop) -> None:
     """Raise unless one of the functions below can replace this loop."""
     variables = induction_variables(loop)
-    groups = ops.operand_groups(loop)
-    if any(len(groups[name]) != len(variables) for name in _CONTROL):
+    if any(len(group) != len(variables) for group in (loop.lowerbound, loop.upperbound, loop.step)):
         raise InvalidOperation(loop, "needs bounds and a step for each induction variable")
     if not all(isinstance(value.type, ir.IntegerType | ir.IndexType) for value in variables):
         raise InvalidOperation(loop, "needs induction variables of integer or index type")
-    if any(known_integer(step) == 0 for step in groups["step"]):
+    if any(known_integer(step) == 0 for step in loop.step):
         raise InvalidOperation(loop, "has a step of zero")
     if variables and len(loop.results):
         raise InvalidOperation(loop, "cannot be lowered with both induction variables and results")
-    for end in exits(body_of(loop)):
+    for end in exits(loop.region):
         if yielded_types(end) != list(loop.results.types):
             raise InvalidOperation(end, "must yield the results of its loop")
 
@@ -93,44 +90,38 @@ class _Range:
         return math.add(math.multiply(math.term(trip), self.step), self.first)
 
 
-class _Nest:
-    """A loop on its way to be replaced."""
+class _Replacement:
+    """The steps that all three forms of loop share. Making it inserts the trip counts."""
 
-    def __init__(self, loop: ir.Operation) -> None:
+    def __init__(self, loop: acc.Loop) -> None:
         self.loop = loop
+        self.variables = induction_variables(loop)
         self.builder = Builder.before(loop)
         self.math = Arithmetic(self.builder)
         self.zero, self.one = self.math.value(0), self.math.value(1)
-        groups = ops.operand_groups(loop)
-        listed = loop.attributes.get("inclusiveUpperbound")
-        inclusive = [] if listed is None else list(ir.DenseBoolArrayAttr(listed))
+        controls = zip(loop.lowerbound, loop.upperbound, loop.step, strict=True)
+        inclusive = loop.inclusive_upperbound or [False] * len(self.variables)
         self.ranges = [
-            _Range(self.builder, bounds, bool(inclusive) and inclusive[number])
-            for number, bounds in enumerate(zip(*(groups[name] for name in _CONTROL), strict=True))
+            _Range(self.builder, *pair) for pair in zip(controls, inclusive, strict=False)
         ]
         self.counts = [range_.count for range_ in self.ranges]
 
-    def new_for(self, builder: Builder, count: Value) -> ir.Operation:
-        return builder.create("scf.for", [self.zero, count, self.one], regions=1)
+    def new_for(self, builder: Builder, count: Value) -> scf.For:
+        return scf.For.create(builder, self.zero, count, self.one)
 
-    def take_body(self, new: ir.Operation, trips: int, terminator: str) -> ir.Block:
-        """Give the body to a new loop. Its last `trips` arguments are new, and count from 0."""
-        old = body_of(self.loop)
-        self.variables = induction_variables(self.loop)
+    def move_body(self, new: scf.For | scf.Parallel, counters: int = 1) -> list[Value]:
+        """Give the body to a new loop, with new block arguments that count its trips from 0."""
+        old = self.loop.region
         if is_straight(old):
-            ends = exits(old)
-            move_blocks(old, body_of(new))
-            block = body_of(new).blocks[0]
-            editing.erase(*ends)
+            editing.erase(*exits(old))
+            move_blocks(old, new.region)
         else:
-            block = editing.add_block(body_of(new))
-            move_to_execute_region(Builder.at_end(block), old)
-        Builder.at_end(block).create(terminator)
-        for _ in range(trips):
-            editing.add_argument(block, self.math.type, new.location)
-        return block
+            move_to_execute_region(Builder.in_new_block(new.region), old)
+        terminator = scf.Yield if isinstance(new, scf.For) else scf.Reduce
+        terminator.create(Builder.at_end(new.entry_block))
+        return [editing.add_argument(new.entry_block, self.math.type) for _ in range(counters)]
 
-    def bind(self, builder: Builder, trips: Sequence[Term]) -> None:
+    def rebuild_variables(self, builder: Builder, trips: Sequence[Term]) -> None:
         """Compute the induction variables from the number of each one's trip."""
         for variable, range_, trip in zip(self.variables, self.ranges, trips, strict=True):
             if has_uses(variable):
@@ -138,79 +129,70 @@ class _Nest:
                 editing.replace_uses(variable, value)
         editing.erase_arguments(ir.BlockArgument(self.variables[0]).owner, self.variables)
 
-    def finish(self, new: ir.Operation, *, collapsed: bool) -> ir.Operation:
+    def finish(self, new: Op, *, collapsed: bool) -> ir.Operation:
         if collapsed and len(self.ranges) > 1:
             set_attribute(new, "acc.collapse_count", len(self.ranges))
-        return _replace(self.loop, new)
+        return _replace(self.loop, new.operation)
 
 
-def copy_annotations(old: ir.Operation, new: ir.Operation) -> None:
+def copy_annotations(old: Op, new: ir.Operation) -> None:
     """Hand on the attributes that are not an op's own, such as `llvm.loop_annotation`."""
-    own = ops.spec_of(old).attributes
     for name, attribute in old.attributes.items():
-        if name not in own and name != SEGMENTS:
+        if name not in old.spec.attributes and name != SEGMENTS:
             editing.set_attribute(new, name, attribute)
 
 
-def _replace(loop: ir.Operation, new: ir.Operation) -> ir.Operation:
+def _replace(loop: acc.Loop, new: ir.Operation) -> ir.Operation:
     copy_annotations(loop, new)
     editing.replace(loop, new.results)
     return new
 
 
-def _last_arguments(block: ir.Block, count: int) -> list[Value]:
-    return list(block.arguments)[-count:]
-
-
-def to_parallel(loop: ir.Operation) -> ir.Operation:
+def to_parallel(loop: acc.Loop) -> ir.Operation:
     """Replace a loop with an `scf.parallel` of as many dimensions."""
-    nest = _Nest(loop)
+    nest = _Replacement(loop)
     counts = [nest.math.value(count) for count in nest.counts]
     depth = len(counts)
-    operands = [[nest.zero] * depth, counts, [nest.one] * depth, []]
-    new = nest.builder.create("scf.parallel", operands, regions=1)
-    block = nest.take_body(new, depth, "scf.reduce")
-    nest.bind(Builder.at_start(block), _last_arguments(block, depth))
+    new = scf.Parallel.create(nest.builder, [nest.zero] * depth, counts, [nest.one] * depth)
+    trips = nest.move_body(new, depth)
+    nest.rebuild_variables(Builder.at_start(new.entry_block), trips)
     return nest.finish(new, collapsed=True)
 
 
-def to_for_nest(loop: ir.Operation) -> ir.Operation:
+def to_for_nest(loop: acc.Loop) -> ir.Operation:
     """Replace a loop with an `scf.for` for each induction variable, and give the outermost."""
-    nest = _Nest(loop)
+    nest = _Replacement(loop)
     first, *others = [nest.math.value(count) for count in nest.counts]
     outer = inner = nest.new_for(nest.builder, first)
     trips: list[Value] = []
     for count in others:
-        block = editing.add_block(body_of(inner), [nest.math.type])
-        trips += block.arguments
-        inner = nest.new_for(Builder.at_end(block), count)
-        Builder.at_end(block).create("scf.yield")
-    block = nest.take_body(inner, 1, "scf.yield")
-    nest.bind(Builder.at_start(block), [*trips, *_last_arguments(block, 1)])
+        inside = Builder.in_new_block(inner.region, [nest.math.type])
+        trips += inside.block.arguments
+        inner = nest.new_for(inside, count)
+        scf.Yield.create(inside)
+    trips += nest.move_body(inner)
+    nest.rebuild_variables(Builder.at_start(inner.entry_block), trips)
     return nest.finish(outer, collapsed=False)
 
 
-def to_collapsed_for(loop: ir.Operation) -> ir.Operation:
+def to_collapsed_for(loop: acc.Loop) -> ir.Operation:
     """Replace a loop with one `scf.for`, in which the last induction variable varies fastest."""
-    nest = _Nest(loop)
+    nest = _Replacement(loop)
     counts = nest.counts
     if len(counts) > 1:
         # Or else two empty ranges would have a positive product.
         counts = [nest.math.maximum(count, 0) for count in counts]
-    new = nest.new_for(
-        nest.builder,
-        nest.math.value(reduce(Arithmetic(nest.builder, may_wrap=True).multiply, counts)),
-    )
-    block = nest.take_body(new, 1, "scf.yield")
-    math = Arithmetic(Builder.at_start(block))
-    trips: list[Term] = [*_last_arguments(block, 1)]
+    total = reduce(Arithmetic(nest.builder, may_wrap=True).multiply, counts)
+    new = nest.new_for(nest.builder, nest.math.value(total))
+    trips: list[Term] = [*nest.move_body(new)]
+    math = Arithmetic(Builder.at_start(new.entry_block))
     for count in reversed(counts[1:]):
         trips[:1] = [math.divide(trips[0], count), math.remainder(trips[0], count)]
-    nest.bind(math.builder, trips)
+    nest.rebuild_variables(math.builder, trips)
     return nest.finish(new, collapsed=True)
 
 
-def to_execute_region(loop: ir.Operation) -> ir.Operation:
+def to_execute_region(loop: acc.Loop) -> ir.Operation:
     """Replace a loop that has no induction variables with its body, which runs once."""
     results = loop.results.types
-    return _replace(loop, move_to_execute_region(Builder.before(loop), body_of(loop), results))
+    return _replace(loop, move_to_execute_region(Builder.before(loop), loop.region, results))

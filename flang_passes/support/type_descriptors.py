@@ -5,13 +5,12 @@ from __future__ import annotations
 import re
 from math import prod
 
-from mlir import ir
-
+from flang_passes.analysis.cache import symbols
 from flang_passes.dialects import arith, fir, types
 from flang_passes.dialects.build import Builder
-from flang_passes.dialects.type_parser import type_of
 from flang_passes.ir import Value
-from flang_passes.ir.symbols import Symbols, symbol_name
+from flang_passes.ir.traversal import owner_of
+from flang_passes.support.arithmetic import convert
 
 _SIZE_FIELD = "sizeinbytes"
 # The scopes, the type's own name, its kind parameters, and a mark that a later pass may add.
@@ -27,7 +26,7 @@ def descriptor_names(record: types.Record) -> list[str]:
     return [dotted, dotted.replace(".", "X")]
 
 
-def load_size(builder: Builder, type: types.Type, symbols: Symbols) -> Value | None:
+def load_size(builder: Builder, type: types.Type) -> Value | None:
     """The bytes of a record, or of a fixed array of records. None, and no new op, if unknown."""
     record = types.scalar(type)
     shape = type.shape if isinstance(type, types.Array) else ()
@@ -35,49 +34,37 @@ def load_size(builder: Builder, type: types.Type, symbols: Symbols) -> Value | N
         return None
     if (count := prod(extent or 0 for extent in shape)) >= 1 << 63:
         return None
-    user = builder.point.block.owner.operation
+    user = owner_of(builder.block)
     for name in descriptor_names(record):
-        descriptor = symbols.lookup(user, name)
-        if descriptor is not None and (size := _load_field(builder, record, descriptor)):
-            return size if count == 1 else times(builder, size, constant(builder, count))
+        descriptor = symbols(user).lookup(user, name, fir.Global)
+        if descriptor and (size := _load_field(builder, record, descriptor)):
+            return size if count == 1 else times(builder, size, size_constant(builder, count))
     return None
 
 
-def _load_field(builder: Builder, record: types.Record, descriptor: ir.Operation) -> Value | None:
-    if descriptor.name != "fir.global":
-        return None
-    info = type_of(ir.TypeAttr(descriptor.attributes["type"]).value)
+def _load_field(builder: Builder, record: types.Record, descriptor: fir.Global) -> Value | None:
+    info = descriptor.type
     if not isinstance(info, types.Record) or (_SIZE_FIELD, types.I64) not in info.fields:
         return None
     # Nothing uses `fir.type_desc` or `fir.field_index`, but upstream's output has both.
-    described = types.Wrapper("!fir.tdesc", record)
-    builder.create("fir.type_desc", results=[described], attributes={"in_type": record})
-    address = builder.create(
-        "fir.address_of",
-        results=[types.reference_to(info)],
-        attributes={"symbol": symbol_name(descriptor)},
-    ).result
-    builder.create(
-        "fir.field_index",
-        results=[types.Plain("!fir.field")],
-        attributes={"field_id": _SIZE_FIELD, "on_type": info},
-    )
-    position = info.fields.index((_SIZE_FIELD, types.I64))
-    field = builder.create(
-        "fir.coordinate_of",
-        {"ref": address},
-        results=[types.reference_to(types.I64)],
-        attributes={"baseType": address.type, "field_indices": [position]},
+    fir.TypeDesc.create(builder, in_type=record, result_type=types.Wrapper("!fir.tdesc", record))
+    pointer = types.reference_to(info)
+    address = fir.AddressOf.create(builder, symbol=descriptor.sym_name, result_type=pointer)
+    fir.FieldIndex.create(builder, field_id=_SIZE_FIELD, on_type=info, result_type="!fir.field")
+    field = fir.CoordinateOf.create(
+        builder,
+        address.result,
+        base_type=pointer,
+        field_indices=[info.fields.index((_SIZE_FIELD, types.I64))],
+        result_type=types.reference_to(types.I64),
     )
     return fir.load(builder, field.result)
 
 
-def constant(builder: Builder, size: int) -> Value:
+def size_constant(builder: Builder, size: int) -> Value:
     return arith.constant(builder, size, types.I64)
 
 
 def times(builder: Builder, size: Value, count: Value) -> Value:
     """A size in bytes, multiplied by an `i64` or an `index`."""
-    if count.type != size.type:
-        count = builder.create("arith.index_cast", [count], results=[size.type]).result
-    return builder.create("arith.muli", [size, count], results=[size.type]).result
+    return arith.Muli.create(builder, size, convert(builder, count, size.type)).result
