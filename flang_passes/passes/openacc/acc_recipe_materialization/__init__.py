@@ -25,6 +25,7 @@ from flang_passes.passes.openacc.acc_recipe_materialization.inlining import Reci
 from flang_passes.support.acc_clauses import recipe_clause_operands
 from flang_passes.support.acc_regions import single_exit
 from flang_passes.support.adapting import adapt
+from flang_passes.support.frontend_faults import unrepaired_clauses
 from flang_passes.support.sections import is_same_section
 
 
@@ -47,6 +48,9 @@ class AccRecipeMaterialization(Pass):
                 holders[clause].append(construct)
         uses = {clause: RecipeUse(clause) for clause in holders if holders[clause]}
         recipes = find(module, acc.Recipe)
+        for clause, fault in unrepaired_clauses(module).items():
+            if clause in uses:
+                report.warning(clause, f"{fault}; run 'acc-repair-frontend' first")
 
         for clause, its_constructs in holders.items():
             if not its_constructs:
