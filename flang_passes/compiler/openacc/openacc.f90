@@ -224,8 +224,7 @@ end subroutine
 subroutine acc_host_copy_d2d(data_arg_dest, data_arg_src, bytes, dev_num_dest, dev_num_src, async_arg)
   use openacc_host
   integer, target :: data_arg_dest(..), data_arg_src(..)
-  integer(c_size_t), value :: bytes
-  integer(4), intent(in) :: dev_num_dest, dev_num_src
+  integer(4), intent(in) :: bytes, dev_num_dest, dev_num_src
   integer(4), intent(in), optional :: async_arg
-  call memmove(c_loc(data_arg_dest), c_loc(data_arg_src), bytes)
+  call memmove(c_loc(data_arg_dest), c_loc(data_arg_src), int(bytes, c_size_t))
 end subroutine

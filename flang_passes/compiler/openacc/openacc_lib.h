@@ -232,10 +232,9 @@
         end subroutine
         subroutine acc_host_copy_d2d(data_arg_dest, data_arg_src,       &
      &      bytes, dev_num_dest, dev_num_src, async_arg)
-          use, intrinsic :: iso_c_binding, only: c_size_t
           integer, target :: data_arg_dest(..)
           integer, target :: data_arg_src(..)
-          integer(c_size_t), value :: bytes
+          integer(4), intent(in) :: bytes
           integer(4), intent(in) :: dev_num_dest, dev_num_src
           integer(4), intent(in), optional :: async_arg
 !dir$ ignore_tkr (tk) data_arg_dest, (tk) data_arg_src, (k) async_arg

@@ -9,7 +9,6 @@
 // THREADS: omp.parallel num_threads
 // CHECK: %[[COPY:.*]] = fir.alloca i32
 // CHECK: fir.do_loop
-// CHECK: arith.trunci %{{.*}} overflow<nsw>
 // CHECK: fir.store %{{.*}} to %[[COPY]]
 // THREADS-NOT: omp.barrier
 // THREADS: omp.critical(@__acc_host_reduction)

@@ -17,6 +17,7 @@ from flang_passes.dialects.views import typed
 from flang_passes.ir import Value
 from flang_passes.ir.traversal import defining_op, find, owner_of, users
 
+CALLS = ("fir.call", "fir.dispatch")
 _ALLOCATIONS = ("fir.alloca", "fir.allocmem", "hlfir.associate")
 _PARTS = ("hlfir.designate", "hlfir.parent_comp", "fir.array_coor", "fir.coordinate_of")
 _OTHER_FORMS = (
@@ -24,6 +25,7 @@ _OTHER_FORMS = (
     *("fir.convert", "fir.volatile_cast", "fir.box_addr", "fir.embox", "fir.rebox"),
     *("fir.rebox_assumed_rank", "fir.emboxchar", "fir.unboxchar", "hlfir.copy_in"),
 )
+_OTHER_ADDRESSES = ("!fir.boxchar", "!llvm.ptr", "memref")
 _NO_ACCESS = (*_PARTS, *fir.DECLARES, "fir.freemem", "fir.box_rank", "hlfir.end_associate")
 
 
@@ -57,6 +59,12 @@ class Access(NamedTuple):
     variable: Variable
     address: Value
     op: ir.Operation
+
+    @property
+    def description(self) -> str:
+        """The variable as a remark names it."""
+        declares = (op.results[0] for op in sources(self.address) if op.name in fir.DECLARES)
+        return fir.describe(next(declares, self.address))
 
 
 class Scope:
@@ -123,6 +131,17 @@ class Scope:
         return holder._replace(is_target=True, is_whole_scalar=is_scalar)
 
 
+def sources(address: Value) -> list[ir.Operation]:
+    """The ops through which an address is derived from its variable, from the last to the first."""
+    found: list[ir.Operation] = []
+    while op := defining_op(address, *_PARTS, *_OTHER_FORMS, "fir.load"):
+        if op in found:  # Unreachable code can have a cycle.
+            break
+        found.append(op)
+        address = op.operands[0]
+    return found
+
+
 def has_hidden_effects(call: ir.Operation) -> bool:
     """Whether a call may do more than compute a result: I/O, or whatever the user wrote."""
     direct = fir.Call.of(call)
@@ -150,7 +169,7 @@ def _addresses(op: ir.Operation) -> list[Value]:
     return [
         value
         for value, type in kinds
-        if isinstance(type, types.Pointer | types.Box) or type.name == "!fir.boxchar"
+        if isinstance(type, types.Pointer | types.Box) or type.name in _OTHER_ADDRESSES
     ]
 
 
@@ -164,9 +183,7 @@ def _uses(op: ir.Operation) -> list[tuple[Kind, Value]]:
             *sources, target = addresses
             return [*((Kind.READ, source) for source in sources), (Kind.WRITE, target)]
         case hlfir.Yield():
-            assignment = hlfir.RegionAssign.of(owner_of(op.block))
-            is_target = assignment is not None and op.block.region == assignment.lhs_region
-            return [(Kind.WRITE if is_target else Kind.READ, addresses[0])]
+            return [(Kind.WRITE if _yields_target(op) else Kind.READ, addresses[0])]
         case acc.AtomicRead() as read:
             return [(Kind.ATOMIC, read.x), (Kind.WRITE, read.v)]
         case acc.AtomicWrite() | acc.AtomicUpdate() as atomic:
@@ -178,4 +195,13 @@ def _uses(op: ir.Operation) -> list[tuple[Kind, Value]]:
             return [*((Kind.READ, source) for source in sources), (Kind.WRITE, target)]
     if is_terminator(op) or own_effects(op) == []:
         return []
-    return [(Kind.READ, address) for address in addresses]
+    kind = Kind.READ if op.name.startswith(("fir.", "hlfir.")) else Kind.PASSED
+    return [(kind, address) for address in addresses]
+
+
+def _yields_target(end: ir.Operation) -> bool:
+    """Whether an `hlfir.yield` gives the left side of an assignment."""
+    owner = owner_of(end.block)
+    if assignment := hlfir.RegionAssign.of(owner):
+        return bool(end.block.region == assignment.lhs_region)
+    return owner.name == "hlfir.elemental_addr"

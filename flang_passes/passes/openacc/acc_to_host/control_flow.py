@@ -10,19 +10,20 @@ from collections.abc import Sequence
 
 from mlir import ir
 
-from flang_passes.dialects import arith, fir, llvm, scf, types
+from flang_passes.dialects import fir, llvm, scf, types
 from flang_passes.dialects.build import Builder
 from flang_passes.dialects.traits import has_trait
 from flang_passes.dialects.type_parser import type_of
-from flang_passes.dialects.types import I64, INDEX
+from flang_passes.dialects.types import INDEX
 from flang_passes.ir import Value
 from flang_passes.ir.blocks import inline_block, move_blocks
-from flang_passes.ir.editing import erase, replace
+from flang_passes.ir.editing import erase, move_to, replace
 from flang_passes.ir.errors import InvalidOperation
 from flang_passes.ir.handles import AnyOp
-from flang_passes.ir.traversal import enclosing, find, last_op, users
+from flang_passes.ir.traversal import enclosing, find, is_a, last_op, parent_of
 from flang_passes.support.acc_regions import body_of, is_straight, move_to_execute_region
 from flang_passes.support.arithmetic import Arithmetic, Term
+from flang_passes.support.temporaries import alloca_block
 
 _STACK_SCOPES = ("scf.for", "scf.parallel", "scf.execute_region", "acc.compute_region")
 
@@ -60,7 +61,7 @@ def open_loop(builder: Builder, start: Term, end: Term, step: Term = 1) -> tuple
 
 def free_stack_after_each_run(module: ir.Operation) -> None:
     """Flang gives each `fir.alloca` of a known size one place, but not those of other sizes."""
-    growing = (slot for slot in find(module, fir.Alloca) if slot.shape or slot.typeparams)
+    growing = filter(_has_dynamic_size, find(module, fir.Alloca))
     for scope in dict.fromkeys(filter(None, (enclosing(s, *_STACK_SCOPES) for s in growing))):
         if any(isinstance(type_of(result), types.Wrapper) for result in scope.results):
             continue  # A result could be such a slot.
@@ -82,13 +83,20 @@ def lower(module: ir.Operation) -> None:
         _lower_for(loop)
     for choice in find(module, scf.If):
         _lower_if(choice)
+    # Flang saves the stack around the body of a loop that has a slot, which stops vectorization.
+    for slot in find(module, fir.Alloca):
+        if not _has_dynamic_size(slot) and is_a(parent_of(slot), fir.DoLoop):
+            move_to(slot, Builder.at_start(alloca_block(slot.block)).point)
+
+
+def _has_dynamic_size(slot: fir.Alloca) -> bool:
+    return bool(slot.shape or slot.typeparams)
 
 
 def replace_parallel(loop: scf.Parallel, builder: Builder, indices: Sequence[Value]) -> None:
     """Move the body into the loops that take the place of this one."""
     if loop.init_vals:
         raise InvalidOperation(loop, "with results cannot be lowered to host code")
-    _promise_no_wrap(loop.entry_block)
     move_code(loop.entry_block, builder, indices)
     erase(loop)
 
@@ -110,7 +118,6 @@ def _lower_for(loop: scf.For) -> None:
     inside = Builder.in_new_block(new.region, [INDEX, *loop.results.types])
     index, *carried = inside.block.arguments
     index = Arithmetic(inside, loop.step.type).value(index)
-    _promise_no_wrap(loop.entry_block)
     fir.Result.create(inside, move_code(loop.entry_block, inside, [index, *carried]))
     replace(loop, new.results)
 
@@ -123,19 +130,3 @@ def _lower_if(choice: scf.If) -> None:
             fir.Result.create(Builder.before(end), end.operands)
             erase(end)
     replace(choice, new.results)
-
-
-def _promise_no_wrap(body: ir.Block) -> None:
-    """Say that a DO variable fits its type. LLVM must know that to vectorize on its subscripts."""
-    values: list[Value] = [a for a in body.arguments if isinstance(a.type, ir.IndexType)]
-    for value in values:
-        steps: list[arith.Addi | arith.Muli] = users(value, arith.Addi, arith.Muli)
-        values += [step.result for step in steps if "nsw" in (step.overflow_flags or ())]
-        for cast in users(value, arith.IndexCast):
-            if ir.IntegerType(cast.result.type).width < I64.width:
-                builder = Builder.before(cast)
-                wide = arith.IndexCast.create(builder, value, result_type=I64).result
-                narrow = arith.Trunci.create(
-                    builder, wide, overflow_flags="nsw", result_type=cast.result.type
-                )
-                replace(cast, narrow.result)

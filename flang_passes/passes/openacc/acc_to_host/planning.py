@@ -12,13 +12,14 @@ from typing import NamedTuple
 from mlir import ir
 
 from flang_passes.analysis.value_bounds import known_integer
-from flang_passes.dialects import acc, fir, func
+from flang_passes.dialects import acc, func
 from flang_passes.ir import Value
 from flang_passes.ir.report import Report
 from flang_passes.ir.traversal import find, walk
-from flang_passes.openacc.dimensions import ParDim, launch_widths, par_dims
+from flang_passes.openacc.dimensions import ParDim, launch_widths
 from flang_passes.passes.openacc.acc_to_host import work
-from flang_passes.passes.openacc.acc_to_host.accesses import Access, Scope
+from flang_passes.passes.openacc.acc_to_host.accesses import Scope
+from flang_passes.passes.openacc.acc_to_host.dependence import prove_auto_loops
 from flang_passes.passes.openacc.acc_to_host.survey import (
     Survey,
     accesses_of,
@@ -83,8 +84,10 @@ class Planner:
         if region.origin == "acc.kernels":
             return self._plan_kernels(region)
 
-        pieces = work.gang_work(region)
-        survey = Survey(region, pieces)
+        survey = Survey(region, work.gang_work(region))
+        if any(map(work.asks_for_gangs, survey.work)):
+            survey = _without_local_work(survey)
+        pieces = list(survey.work)
         locked = _reductions_into_shared(region.operation, survey.scope)
         call = survey.call or next(filter(self._calls_intricate_routine, pieces), None)
         sees_gangs = survey.tally or call or survey.running_value
@@ -110,6 +113,7 @@ class Planner:
         return routine in self._routines and not self._routines[routine].is_plain
 
     def _plan_kernels(self, region: acc.ComputeRegion) -> RegionPlan:
+        prove_auto_loops(region, self._report)
         plan = RegionPlan(region, Gangs.EACH_LOOP, [], [])
         pending = work.children(region)[::-1]
         while pending:
@@ -121,10 +125,8 @@ class Planner:
                     plan.work.append(op)
                     plan.locked.extend(c for o in code for c in _reductions_into_shared(o, scope))
                     continue
-                reason = f"its iterations share {_name(write)}"
+                reason = f"its iterations share {write.description}"
                 self._report.missed(op, f"the loop runs on one thread: {reason}")
-            elif op.name == "scf.for" and ParDim.SEQUENTIAL not in (par_dims(op) or ()):
-                self._report.missed(op, "the loop runs on one thread: it is not 'independent'")
             pending += work.children(op)[::-1]
         return plan
 
@@ -132,42 +134,38 @@ class Planner:
 def _obstacle(survey: Survey, call: ir.Operation | None) -> tuple[ir.Operation, str] | None:
     """Why the threads cannot each be a gang, and where that shows."""
     if race := survey.race:
-        return race.op, f"several would race to update {_name(race)}"
+        return race.op, f"several would race to update {race.description}"
     if call is not None:
         return call, "each would repeat what this call does"
     own = survey.partial_result or survey.running_value
     # With both, each gang works out a part and adds it to the whole, however many there are.
     if own and not survey.tally:
-        return own.op, f"each would have its own value of {_name(own)}"
+        return own.op, f"each would have its own value of {own.description}"
     if survey.tally and not own:
-        return survey.tally.op, f"each would update {_name(survey.tally)}"
+        return survey.tally.op, f"each would update {survey.tally.description}"
     if survey.needs_barriers and survey.may_miss_barrier:
         return survey.work[0], "they might not all come to this work"
     return None
 
 
 def _plan_routine(function: func.Func) -> RoutinePlan:
-    pieces = work.gang_work(function)
-    survey = Survey(function, pieces)
-    # Each gang needs all of what a loop without a `gang` clause leaves in a local variable.
-    pieces = [
-        piece
-        for piece in pieces
-        if piece.name not in work.LOOPS
-        or work.has_gang_clause(piece)
-        or not survey.partial_result_of(piece)
-    ]
-    if len(pieces) < len(survey.work):
-        survey = Survey(function, pieces)
+    survey = _without_local_work(Survey(function, work.gang_work(function)))
+    pieces = list(survey.work)
     is_plain = bool(pieces) and not (_obstacle(survey, survey.call) or survey.needs_barriers)
     locked = _reductions_into_shared(function.operation, survey.scope)
     return RoutinePlan(function, pieces, locked, is_plain)
 
 
+def _without_local_work(survey: Survey) -> Survey:
+    """Each gang needs all that a loop without a `gang` clause leaves in the gang's variables."""
+    pieces = [
+        piece
+        for piece in survey.work
+        if work.asks_for_gangs(piece) or not survey.partial_result_of(piece)
+    ]
+    return survey if len(pieces) == len(survey.work) else Survey(survey.body, pieces)
+
+
 def _reductions_into_shared(op: ir.Operation, scope: Scope) -> list[acc.ReductionCombineRegion]:
     targets = ((each, scope.data(each.dest_var)) for each in find(op, acc.ReductionCombineRegion))
     return [each for each, target in targets if not (target.is_private or target.is_reduced)]
-
-
-def _name(access: Access) -> str:
-    return fir.describe(access.address)

@@ -32,11 +32,11 @@ _GANG_VARIABLES = ("__acc_host_gang_number", "__acc_host_gang_total")
 
 def open_team(builder: Builder, most: Term | None = None) -> tuple[Builder, Gang]:
     """A new `omp.parallel`. Gives a builder in it, and its thread as a gang."""
-    threads = None
+    threads = []
     if most is not None:
         math = Arithmetic(builder)
         fewest = math.minimum(most, _ask_openmp(builder, "omp_get_max_threads"))
-        threads = fir.convert(builder, math.value(fewest), I32)
+        threads = [fir.convert(builder, math.value(fewest), I32)]
     inside = _open_region(omp.Parallel.create(builder, num_threads=threads))
     names = "omp_get_thread_num", "omp_get_num_threads"
     return inside, Gang(*(_ask_openmp(inside, name) for name in names))

@@ -9,7 +9,13 @@ from mlir import ir
 
 from flang_passes.ir.handles import AnyOp
 from flang_passes.ir.traversal import ancestors, find, walk
-from flang_passes.passes.openacc.acc_to_host.accesses import Access, Kind, Scope, has_hidden_effects
+from flang_passes.passes.openacc.acc_to_host.accesses import (
+    CALLS,
+    Access,
+    Kind,
+    Scope,
+    has_hidden_effects,
+)
 
 _REDUCTION_CODE = ("acc.reduction_init", "acc.reduction_combine_region")
 
@@ -52,9 +58,9 @@ class Survey:
     """
 
     def __init__(self, body: AnyOp, work: Sequence[ir.Operation]) -> None:
-        self.work, self._body = work, body.operation
+        self.work, self.body = work, body.operation
         self.scope = Scope(set(walk(body)))
-        code = users_code(self._body)
+        code = users_code(self.body)
         self._position = {op: position for position, op in enumerate(code)}
         inside = {piece: users_code(piece) for piece in work}
         shared_out = {op for ops in inside.values() for op in ops}
@@ -82,7 +88,7 @@ class Survey:
     @cached_property
     def call(self) -> ir.Operation | None:
         """A call with effects, which each gang would make."""
-        calls = (op for op in self._redundant_code if op.name in ("fir.call", "fir.dispatch"))
+        calls = (op for op in self._redundant_code if op.name in CALLS)
         return next(filter(has_hidden_effects, calls), None)
 
     @cached_property
@@ -138,13 +144,13 @@ class Survey:
 
     @property
     def _is_straight(self) -> bool:
-        return all(piece.block == self._body.regions[0].blocks[0] for piece in self.work)
+        return all(piece.block == self.body.regions[0].blocks[0] for piece in self.work)
 
     def _outermost(self, piece: ir.Operation) -> ir.Operation:
         """The first op that may run again after a piece of work, since a loop holds both."""
         around = [piece, *ancestors(piece)]
-        is_one_block = len(self._body.regions[0].blocks) == 1
-        return around[around.index(self._body) - 1] if is_one_block else self._body
+        is_one_block = len(self.body.regions[0].blocks) == 1
+        return around[around.index(self.body) - 1] if is_one_block else self.body
 
     def _gang_private(self, piece: ir.Operation) -> list[Access]:
         """The accesses of a piece of work to variables that outlive its iterations."""

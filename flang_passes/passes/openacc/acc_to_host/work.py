@@ -46,6 +46,11 @@ def has_gang_clause(loop: ir.Operation) -> bool:
     return any(dim.is_block for dim in par_dims(loop) or ())
 
 
+def asks_for_gangs(piece: ir.Operation) -> bool:
+    """Whether the program says that gangs share this work, and we did not choose so."""
+    return piece.name not in LOOPS or has_gang_clause(piece)
+
+
 def children(op: AnyOp) -> list[ir.Operation]:
     return [inner for region in op.operation.regions for b in region for inner in ops_in(b)]
 
