@@ -32,7 +32,7 @@ _BLOCK = re.compile(
     re.MULTILINE,
 )
 _COMMAND = re.compile(r"^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", re.MULTILINE)
-_USES_FLANG = re.compile(r"(?<![\w/-])(flang|fir-opt)(-22)? |--(canonicalize|cse)\b")
+_USES_FLANG = re.compile(r"(?<![\w/-])(flang|flang-py|fir-opt)(-22)? |--(canonicalize|cse)\b")
 
 
 def pages(*, with_flang):

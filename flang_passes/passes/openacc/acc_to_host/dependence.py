@@ -33,7 +33,11 @@ from flang_passes.passes.openacc.acc_to_host.accesses import (
     sources,
 )
 from flang_passes.passes.openacc.acc_to_host.control_flow import move_code
-from flang_passes.passes.openacc.acc_to_host.survey import accesses_of, users_code
+from flang_passes.passes.openacc.acc_to_host.survey import (
+    accesses_of,
+    reductions_into_shared,
+    users_code,
+)
 from flang_passes.support.acc_loops import copy_annotations
 
 _MAY_ALIAS = {"pointer", "target", "volatile", "cray_pointee"}
@@ -80,7 +84,7 @@ def _make_parallel(loop: scf.For) -> None:
     inside = Builder.in_new_block(new.region, [types.INDEX])
     move_code(loop.entry_block, inside, list(inside.block.arguments))
     scf.Reduce.create(inside)
-    copy_annotations(loop.operation, new.operation)
+    copy_annotations(loop, new)
     erase(loop)
 
 
@@ -90,6 +94,8 @@ def _dependence(loop: scf.For) -> str | None:
     if any(op.name in CALLS and not _is_arithmetic(op) for op in code):
         return "it calls a procedure"
     scope = Scope({op for outer in work.with_reductions(loop.operation) for op in walk(outer)})
+    for inner in reductions_into_shared(loop.operation, scope):
+        return f"each iteration updates {fir.describe(inner.dest_var)}"
     accesses = accesses_of(code, scope)
     counters = _counters(loop, accesses)
     shared = [a for a in accesses if not (a.variable.is_private or a.variable.is_reduced)]

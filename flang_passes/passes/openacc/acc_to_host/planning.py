@@ -23,6 +23,7 @@ from flang_passes.passes.openacc.acc_to_host.dependence import prove_auto_loops
 from flang_passes.passes.openacc.acc_to_host.survey import (
     Survey,
     accesses_of,
+    reductions_into_shared,
     shared_temporary,
     users_code,
 )
@@ -88,7 +89,7 @@ class Planner:
         if any(map(work.asks_for_gangs, survey.work)):
             survey = _without_local_work(survey)
         pieces = list(survey.work)
-        locked = _reductions_into_shared(region.operation, survey.scope)
+        locked = reductions_into_shared(region.operation, survey.scope)
         call = survey.call or next(filter(self._calls_intricate_routine, pieces), None)
         sees_gangs = survey.tally or call or survey.running_value
         is_defined = survey.tally or not survey.partial_result
@@ -123,7 +124,7 @@ class Planner:
                 scope = Scope({inner for outer in code for inner in walk(outer)})
                 if (write := shared_temporary(accesses_of(users_code(op), scope))) is None:
                     plan.work.append(op)
-                    plan.locked.extend(c for o in code for c in _reductions_into_shared(o, scope))
+                    plan.locked.extend(c for o in code for c in reductions_into_shared(o, scope))
                     continue
                 reason = f"its iterations share {write.description}"
                 self._report.missed(op, f"the loop runs on one thread: {reason}")
@@ -152,7 +153,7 @@ def _plan_routine(function: func.Func) -> RoutinePlan:
     survey = _without_local_work(Survey(function, work.gang_work(function)))
     pieces = list(survey.work)
     is_plain = bool(pieces) and not (_obstacle(survey, survey.call) or survey.needs_barriers)
-    locked = _reductions_into_shared(function.operation, survey.scope)
+    locked = reductions_into_shared(function.operation, survey.scope)
     return RoutinePlan(function, pieces, locked, is_plain)
 
 
@@ -164,8 +165,3 @@ def _without_local_work(survey: Survey) -> Survey:
         if work.asks_for_gangs(piece) or not survey.partial_result_of(piece)
     ]
     return survey if len(pieces) == len(survey.work) else Survey(survey.body, pieces)
-
-
-def _reductions_into_shared(op: ir.Operation, scope: Scope) -> list[acc.ReductionCombineRegion]:
-    targets = ((each, scope.data(each.dest_var)) for each in find(op, acc.ReductionCombineRegion))
-    return [each for each, target in targets if not (target.is_private or target.is_reduced)]

@@ -7,6 +7,7 @@ from functools import cached_property
 
 from mlir import ir
 
+from flang_passes.dialects import acc
 from flang_passes.ir.handles import AnyOp
 from flang_passes.ir.traversal import ancestors, find, walk
 from flang_passes.passes.openacc.acc_to_host.accesses import (
@@ -48,6 +49,11 @@ def shared_temporary(accesses: Sequence[Access]) -> Access | None:
     """A write to a scalar that a loop also reads, and of which its iterations have no copies."""
     scalars = [access for access in _shared(accesses) if access.variable.is_whole_scalar]
     return _overlapping(_of_kind(scalars, Kind.WRITE), _of_kind(scalars, Kind.READ))
+
+
+def reductions_into_shared(op: ir.Operation, scope: Scope) -> list[acc.ReductionCombineRegion]:
+    targets = ((each, scope.data(each.dest_var)) for each in find(op, acc.ReductionCombineRegion))
+    return [each for each, target in targets if not (target.is_private or target.is_reduced)]
 
 
 class Survey:
