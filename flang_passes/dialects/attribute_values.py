@@ -19,10 +19,10 @@ from typing import Any
 
 from mlir import ir
 
+from flang_passes.dialects.attribute_text import default_value
 from flang_passes.dialects.attributes import (
     Attribute,
     attribute_of,
-    default_value,
     enum_attribute,
     enum_words,
     native_attribute,

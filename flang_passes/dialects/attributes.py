@@ -13,16 +13,16 @@ from typing import Any, NamedTuple
 
 from mlir import ir
 
+from flang_passes.dialects.attribute_text import BRACKETED, body_text, default_value, spec_named
 from flang_passes.dialects.grammar import Element, parse_format
 from flang_passes.dialects.spec import DIALECTS, AttributeSpec, Enum, attribute_spec, enum_spec
 from flang_passes.dialects.spelling import LLVM_22, MAIN, Spelling
 from flang_passes.dialects.type_parser import TypeParser, type_table
 from flang_passes.ir.context import caches
-from flang_passes.ir.lexer import WORD, quote, unquote
+from flang_passes.ir.lexer import WORD, unquote
 from flang_passes.ir.symbols import Symbol as Symbol
 
 _NAME = re.compile(r"#\w+(?:\.\w+)?")
-_BRACKETED = "'<' value '>'"
 
 
 class Attribute(NamedTuple):
@@ -39,9 +39,7 @@ class Attribute(NamedTuple):
 
     def body(self, spelling: Spelling = LLVM_22) -> str:
         """The text after the attribute's name."""
-        spec = _spec(self.name)
-        format = _BRACKETED if _is_bracketed(spec, spelling) else spec.format
-        return _Writer(spec, self.parameters, spelling).write(parse_format(format))
+        return body_text(self.name, self.parameters, spelling)
 
     def text(self, spelling: Spelling) -> str:
         body = self.body(spelling)
@@ -55,7 +53,7 @@ class Attribute(NamedTuple):
 
     def changes(self) -> Iterator[tuple[str, str]]:
         """The changes without which it cannot be written, each with the part that needs it."""
-        spec = _spec(self.name)
+        spec = spec_named(self.name)
         if spec.since:
             yield spec.since, f"'#{self.name}'"
         for name, value in self.parameters.items():
@@ -68,19 +66,9 @@ class Attribute(NamedTuple):
                 yield from [(later[word], f"'{word}'") for word in words if word in later]
 
 
-def _is_bracketed(spec: AttributeSpec, spelling: Spelling) -> bool:
-    return bool(spec.bracketed_since) and spelling.has(spec.bracketed_since)
-
-
-def _spec(name: str) -> AttributeSpec:
-    if (spec := attribute_spec(name)) is None:
-        raise ValueError(f"there is no attribute '{name}'")
-    return spec
-
-
 def enum_attribute(name: str, value: Any) -> Attribute:
     """An attribute with one parameter: `enum_attribute("acc.data_clause", "acc_copy")`."""
-    (parameter,) = _spec(name).parameters
+    (parameter,) = spec_named(name).parameters
     return Attribute(name, {parameter: value})
 
 
@@ -117,10 +105,6 @@ def enum_words(enum: Enum, bits: int) -> tuple[str, ...]:
             words.append(word)
             bits &= ~value
     return tuple(words)
-
-
-def default_value(kind: str, text: str) -> Any:
-    return text == "true" if kind == "bool" else int(text) if kind == "number" else text
 
 
 class AttributeParser(TypeParser):
@@ -198,13 +182,13 @@ class AttributeParser(TypeParser):
 
     def attribute_body(self, name: str) -> Attribute:
         """An attribute without its name, as an op's custom form has it."""
-        spec = _spec(name)
+        spec = spec_named(name)
         format = spec.format
         if spec.since:
             self.met(spec.since)
         if spec.bracketed_since and self.at("<"):
             self.met(spec.bracketed_since)
-            format = _BRACKETED
+            format = BRACKETED
         values = {
             parameter: default_value(field.kind, field.default)
             for parameter, field in spec.parameters.items()
@@ -248,7 +232,7 @@ class AttributeParser(TypeParser):
             return [] if self.at("]") else self.commas(lambda: self._parameter(spec, kind[1:-1]))
         if kind[0] == "#":
             start = self.pos
-            if self.next_word() and (bare := _spec(kind[1:])).bracketed_since:
+            if self.next_word() and (bare := spec_named(kind[1:])).bracketed_since:
                 self._met_bare_enum(bare)
                 return self._parameter(bare, bare.parameters["value"].kind)
             inner = self.dialect_attribute() or self.attribute_body(kind[1:])
@@ -285,60 +269,3 @@ class AttributeParser(TypeParser):
     def location_value(self) -> str:
         self.expect("loc")
         return "loc" + (self.bracketed() if self.at("(") else self.expected("'(' in location"))
-
-
-def space_before(literal: str, after_punctuation: bool) -> bool:
-    """MLIR's rule for the space before a literal of a declarative format."""
-    if len(literal) != 1 and literal != "->":
-        return True
-    return literal not in (">)}]," if after_punctuation else "<>(){}[],")
-
-
-class _Writer:
-    def __init__(self, spec: AttributeSpec, values: Mapping[str, Any], spelling: Spelling) -> None:
-        self.spec = spec
-        self.spelling = spelling
-        self.values = values
-        self.space = True
-        self.after_punctuation = False
-
-    def write(self, elements: Iterable[Element]) -> str:
-        return "".join(map(self._element, elements))
-
-    def _element(self, element: Element) -> str:
-        if element.kind == "optional":
-            return self.write(element.branches[any(self.values.values())])
-        name = element.name
-        if element.kind == "literal":
-            space = self.space and name and space_before(name, self.after_punctuation)
-            self.space = name not in ("", "<", "(", "{", "[")
-            self.after_punctuation = not name[:1].isalpha()
-            return " " * bool(space) + name
-        space = self.space or not self.after_punctuation
-        self.space, self.after_punctuation = True, False
-        if element.kind == "variable":
-            return " " * space + self._value(self.spec.parameters[name].kind, self.values[name])
-        return ", ".join(
-            f"{key} = {self._member(field.kind, value)}"
-            for key, field in self.spec.parameters.items()
-            if (value := self.values.get(key)) is not None
-            and (field.default is None or value != default_value(field.kind, field.default))
-        )
-
-    def _member(self, kind: str, value: Any) -> str:
-        """In a struct, an enum attribute goes without its brackets."""
-        if kind[0] == "#" and _is_bracketed(_spec(kind[1:]), self.spelling):
-            return str(value)
-        return self._value(kind, value)
-
-    def _value(self, kind: str, value: Any) -> str:
-        if kind[0] == "[":
-            return ", ".join(self._value(kind[1:-1], item) for item in value)
-        if kind[0] == "#":
-            return enum_attribute(kind[1:], value).body(self.spelling)
-        if kind.startswith("enum:") and not isinstance(value, str):
-            enum = enum_spec(self.spec.name.partition(".")[0], kind)
-            return enum.separator.join([enum.spelt(word, self.spelling) for word in value])
-        if kind == "bool":
-            return "true" if value else "false"
-        return quote(value) if kind == "string" else str(value)

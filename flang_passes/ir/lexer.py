@@ -176,11 +176,12 @@ class Lexer:
 
     def bracketed(self) -> str:
         """The text from the next bracket to its partner, without comments."""
-        start, openers, pieces = self.pos, [], []
+        start, pieces = self.pos, []
+        openers: list[str] = []
         for found in _BRACKETS.finditer(self.text, start):
             token = found[0]
-            if token in _PARTNERS:
-                openers.append(token)
+            if token in _PARTNERS or not openers:  # The first may be the `<` of a `<=`.
+                openers.append(token[0])
                 self.deepest = max(self.deepest, self.depth + len(openers))
                 if len(openers) + self.depth > MAX_NESTING:
                     self.fail(f"brackets are nested more than {MAX_NESTING} deep", found.start())

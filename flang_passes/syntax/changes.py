@@ -17,7 +17,7 @@ Need = tuple[str, str]
 """A change, and what needs it in the words of a message."""
 
 # Nearly every declaration has `#fir.var_attrs`, which has not changed.
-_MENTION = re.compile(
+_MENTION = (
     rf"{STRING.pattern}|#(?P<attribute>(?:acc|omp|fir)[.<](?!var_attrs)\w+)"
     rf"|(?P<type>{'|'.join(map(re.escape, LATER_TYPES))})"
 )
@@ -53,7 +53,7 @@ def needed_by_attributes(op: Form) -> Iterator[Need]:
 
 def needed_by_text(text: str, parser: NativeParser) -> Iterator[Need]:
     """For the types and attributes in text that MLIR printed."""
-    for found in _MENTION.finditer(text):
+    for found in re.finditer(_MENTION, text):
         if found["type"]:
             yield LATER_TYPES[found["type"]], f"'{found['type'].strip(', :')}'"
         elif attribute := _attribute_at(found, parser):
@@ -64,7 +64,7 @@ def respelt(text: str, spelling: Spelling, parser: NativeParser) -> str:
     """Text whose attributes are in LLVM 22's spelling, with them in another."""
     pieces: list[str] = []
     done = 0
-    for found in _MENTION.finditer(text):
+    for found in re.finditer(_MENTION, text):
         if found.start() >= done and (attribute := _attribute_at(found, parser)):
             new = attribute.text(spelling)
             if new != str(attribute):

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 
-from flang_passes.dialects.attributes import space_before
+from flang_passes.dialects.attribute_text import space_before
 from flang_passes.dialects.grammar import Element, parse_format
 from flang_passes.dialects.spec import SEGMENTS, OpSpec
 from flang_passes.dialects.spelling import Spelling

@@ -18,8 +18,8 @@ CHANGE = "llvm-properties"
 _PROPERTIES = "alignment nontemporal access_groups alias_scopes noalias_scopes tbaa".split()
 # An op up to its attributes. Before them may stand `syncscope("x")` and `dereferenceable<...>`.
 _HEAD = r'^[ \t]*(?:%\S+ = )?llvm\.(?:load|store) (?:[^\n<{:"/]|"[^"\n]*"|\b<[^<>\n]*>)*'
-_WITH_PROPERTIES = re.compile(rf"{_HEAD}\B(?=<)", re.MULTILINE)
-_WITH_DICTIONARY = re.compile(rf"{_HEAD}(?=\{{)")
+_WITH_PROPERTIES = rf"(?m){_HEAD}\B(?=<)"
+_WITH_DICTIONARY = rf"{_HEAD}(?=\{{)"
 
 
 def as_dictionaries(text: str) -> str:
@@ -28,7 +28,7 @@ def as_dictionaries(text: str) -> str:
         return text
     pieces: list[str] = []
     lexer, done = Lexer(text), 0
-    for found in _WITH_PROPERTIES.finditer(text):
+    for found in re.finditer(_WITH_PROPERTIES, text):
         start = found.end()
         if start < done:
             continue
@@ -51,7 +51,7 @@ def as_dictionaries(text: str) -> str:
 
 def with_properties(line: str, parser: NativeParser) -> str:
     """A line that MLIR 22 printed, as it is after the change."""
-    found = "llvm." in line and _WITH_DICTIONARY.match(line)
+    found = "llvm." in line and re.match(_WITH_DICTIONARY, line)
     if not found:
         return line
     parser.reset(line, found.end())

@@ -9,18 +9,21 @@ from flang_passes.dialects.spelling import MAIN, NEWEST_FLANG
 NO_ALIASES = "no-aliases"
 """Counts as a change: the file is a later Flang's dump, with every attribute written out."""
 
-_IDENT = re.compile(r'llvm\.ident"? *= *"[^"\n]{0,200}?flang[\w-]* version (\d{1,4})\b')
-_ALIASED = re.compile(r"#llvm\.(?:tbaa_|loop_|di_|access_group|alias_scope)")
+# These are compiled only if they are needed, which is rare.
+_IDENT = r'llvm\.ident"? *= *"[^"\n]{0,200}?flang[\w-]* version (\d{1,4})\b'
+_ALIASED = r"#llvm\.(?:tbaa_|loop_|di_|access_group|alias_scope)"
 
 
 def _version(text: str) -> int:
-    found = _IDENT.search(text)
+    found = re.search(_IDENT, text)
     return int(found[1]) if found else 0
 
 
 def is_later_dump(text: str, changes: set[str]) -> bool:
     """For a file that defines no alias. One of LLVM 22 is to get aliases, as `fir-opt` gives."""
-    return bool(_ALIASED.search(text)) and (bool(changes - {MAIN}) or _version(text) > 22)
+    if "#llvm." not in text or not re.search(_ALIASED, text):
+        return False
+    return bool(changes - {MAIN}) or _version(text) > 22
 
 
 def advice_on_failure(text: str) -> str:

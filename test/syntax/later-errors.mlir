@@ -30,3 +30,7 @@ llvm.func @f(%p: !llvm.ptr) {
   %0 = llvm.load %p <alignment = 4> {note} : !llvm.ptr -> 3
   llvm.return
 }
+
+// -----
+// expected-error@+1 {{unbalanced}}
+fir.global @g : !llvm.ptr<= 1)

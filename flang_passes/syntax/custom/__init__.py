@@ -16,7 +16,7 @@ Handler = Callable[..., Any]
 H = TypeVar("H", bound=Handler)
 
 _MODULES = {
-    "fir": ("fir", "fir_control"),
+    "fir": ("fir", "fir_control", "fir_symbols"),
     "hlfir": ("hlfir",),
     "cuf": ("cuf",),
     "mif": ("mif",),

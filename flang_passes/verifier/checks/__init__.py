@@ -11,35 +11,23 @@ from collections.abc import Callable
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from flang_passes.dialects.spec import op_spec
+
 if TYPE_CHECKING:
     from flang_passes.verifier.checks.subject import Subject
 
 Check = Callable[["Subject"], None]
 
 _FILES = {
-    "fir": (
-        "fir_data",
-        "fir_boxes",
-        "fir_arrays",
-        "fir_control",
-        "variables",
-        "declarations",
-        "fir_later",
-    ),
+    "fir": ("fir_data", "fir_boxes", "fir_arrays", "fir_control", "variables", "declarations"),
     "hlfir": ("hlfir", "hlfir_intrinsics", "variables"),
     "cuf": ("cuf",),
     "mif": ("mif",),
     "acc": ("acc_data", "acc_constructs", "acc_codegen", "atomics"),
-    "omp": (
-        "omp_clauses",
-        "omp_constructs",
-        "omp_loops",
-        "omp_target",
-        "omp_later",
-        "atomics",
-        "declarations",
-    ),
+    "omp": ("omp_clauses", "omp_constructs", "omp_loops", "omp_target", "atomics", "declarations"),
 }
+# Loaded only for an op that LLVM 22 lacks.
+_LATER_FILES = {"fir": "fir_later", "omp": "omp_later"}
 
 
 class Checks:
@@ -56,8 +44,11 @@ _CHECKS: defaultdict[str, Checks] = defaultdict(Checks)
 
 
 def checks_of(name: str) -> Checks:
-    for file in _FILES.get(name.partition(".")[0], ()):
+    dialect = name.partition(".")[0]
+    for file in _FILES.get(dialect, ()):
         import_module(f"{__name__}.{file}")
+    if dialect in _LATER_FILES and (spec := op_spec(name)) and spec.since:
+        import_module(f"{__name__}.{_LATER_FILES[dialect]}")
     return _CHECKS[name]
 
 

@@ -1,4 +1,4 @@
-"""The OpenMP ops and clauses that came after LLVM 22."""
+"""The OpenMP ops that came after LLVM 22."""
 
 from __future__ import annotations
 
@@ -21,14 +21,6 @@ def declare_simd(op: Subject) -> None:
     op.refuse(
         op.has("inbranch") and op.has("notinbranch"),
         "cannot have both 'inbranch' and 'notinbranch'",
-    )
-
-
-@signature("omp.wsloop", "omp.simd", "omp.declare_simd")
-def linear_modifiers(op: Subject) -> None:
-    op.require(
-        len(op.listed("linear_modifiers")) in (0, op.count("linear_vars")),
-        "expected as many linear modifiers as linear variables",
     )
 
 

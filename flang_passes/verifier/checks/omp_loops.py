@@ -132,6 +132,14 @@ def linear(op: Subject) -> None:
     )
 
 
+@signature("omp.wsloop", "omp.simd", "omp.declare_simd")
+def linear_modifiers(op: Subject) -> None:
+    op.require(
+        len(op.listed("linear_modifiers")) in (0, op.count("linear_vars")),
+        "expected as many linear modifiers as linear variables",
+    )
+
+
 @context("omp.taskloop", "omp.taskloop.context")
 def taskloop(op: Subject) -> None:
     reduced = set(op.values("reduction_vars"))
