@@ -58,6 +58,7 @@ ROUTINES: dict[str, tuple[str, ...]] = {
     "CUFMemFree": ("void", "void *", "unsigned", *_POSITION),
     "CUFRegisterVariable": ("void", "void **", "char *", "const char *", "int64_t"),
     "CUFSyncGlobalDescriptor": ("void", "void *", *_POSITION),
+    "PointerDeallocate": ("int", "Descriptor &", *_STATUS),
     **{
         f"CUF{entity}Allocate{source}{sync}": ("int", "Descriptor &", *extra, *_ALLOCATE)
         for entity in ("Allocatable", "Pointer")

@@ -1,0 +1,36 @@
+"""The pass `cuf-convert`."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from mlir import ir
+
+from flang_passes.passes.base import Pass, Report
+from flang_passes.passes.cuda.cuf_convert.launches import lower_launch
+from flang_passes.passes.cuda.cuf_convert.transfers import lower_transfer
+from flang_passes.passes.cuda.cuf_convert.variables import (
+    declare_device_addresses,
+    lower_device_address,
+    lower_sync,
+)
+from flang_passes.rewrite import apply_conversion
+from flang_passes.support.cuda.allocation import ALLOCATION_PATTERNS
+from flang_passes.support.cuda.device import is_legal_after_lowering
+
+
+@dataclass(frozen=True)
+class CufConvert(Pass):
+    """Turn data transfers into runtime calls, and kernel launches into `gpu.launch_func`."""
+
+    name = "cuf-convert"
+
+    allocation_conversion: bool = True
+    """Do the work of `cuf-allocation-convert` too."""
+
+    def run(self, module: ir.Operation, report: Report) -> None:
+        patterns = [lower_transfer, lower_launch, lower_sync, lower_device_address]
+        if self.allocation_conversion:
+            patterns += ALLOCATION_PATTERNS
+        apply_conversion(module, patterns, report, is_legal=is_legal_after_lowering)
+        declare_device_addresses(module, report)

@@ -1,0 +1,78 @@
+"""The device's copies of module variables, as the host sees them."""
+
+from __future__ import annotations
+
+from mlir import ir
+
+from flang_passes.analysis.cache import symbols
+from flang_passes.dialects import builtin, cuf, fir, types
+from flang_passes.dialects.build import Builder
+from flang_passes.ir import Value
+from flang_passes.ir.errors import InvalidOperation
+from flang_passes.ir.symbols import Symbol
+from flang_passes.ir.traversal import defining_op, find, has_uses, ops_in, users
+from flang_passes.passes.base import Report
+from flang_passes.rewrite import Rewriter, pattern
+from flang_passes.support.cuda.allocation import replace_with_call
+from flang_passes.support.cuda.device import is_device_variable, runs_on_device
+from flang_passes.support.runtime import C_TYPES, call_runtime, declare_routine
+
+
+def declared_global(value: Value) -> fir.AddressOf | None:
+    """The address behind a value that declares a global."""
+    declare = defining_op(value, fir.AnyDeclare)
+    return defining_op(declare.memref, fir.AddressOf) if declare else None
+
+
+def device_address(builder: Builder, variable: fir.Global) -> Value:
+    call = _ask_for_address(builder, variable)
+    return fir.convert(builder, call.result, types.reference_to(variable.type))
+
+
+def _host_address(builder: Builder, variable: fir.Global) -> Value:
+    type = types.reference_to(variable.type)
+    return fir.AddressOf.create(builder, symbol=variable.sym_name, result_type=type).result
+
+
+def _ask_for_address(builder: Builder, variable: fir.Global) -> fir.Call:
+    declare_routine(builder, "CUFGetDeviceAddress")
+    address = fir.convert(builder, _host_address(builder, variable), C_TYPES["void *"])
+    return call_runtime(builder, "CUFGetDeviceAddress", address)
+
+
+def _global(op: cuf.DeviceAddress | cuf.SyncDescriptor, name: Symbol) -> fir.Global:
+    if (variable := symbols(op).lookup(op, name, fir.Global)) is None:
+        raise InvalidOperation(op, f"refers to {name}, which is not a 'fir.global'")
+    return variable
+
+
+@pattern
+def lower_device_address(op: cuf.DeviceAddress, rewriter: Rewriter) -> None:
+    replace_with_call(rewriter, op, _ask_for_address(rewriter, _global(op, op.host_symbol)))
+
+
+@pattern
+def lower_sync(sync: cuf.SyncDescriptor, rewriter: Rewriter) -> None:
+    address = _host_address(rewriter, _global(sync, sync.global_name))
+    replace_with_call(rewriter, sync, call_runtime(rewriter, "CUFSyncGlobalDescriptor", address))
+
+
+def declare_device_addresses(module: ir.Operation, report: Report) -> None:
+    """Make host code use the device's copy of each variable. Of a descriptor it uses its own."""
+    variables = {
+        variable.sym_name: variable
+        for variable in ops_in(builtin.Module(module).entry_block, fir.Global)
+        if is_device_variable(variable) and not isinstance(variable.type, types.Box)
+    }
+    for address in find(module, fir.AddressOf) if variables else ():
+        if (variable := variables.get(address.symbol.name)) is None:
+            continue
+        for declare in reversed(users(address.result, fir.Declare)):
+            if has_uses(declare.result) and not runs_on_device(declare):
+                builder = Builder.after(address, declare.location)
+                on_device = device_address(builder, variable)
+                declare.memref = fir.convert(builder, on_device, address.result.type)
+                report.count("runtime calls made")
+                if report.wants_remarks:
+                    name = fir.describe(declare.result)
+                    report.passed(declare, f"{name} stands for its copy on the device")

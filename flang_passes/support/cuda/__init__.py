@@ -1,0 +1,1 @@
+"""What the CUDA Fortran passes share."""
