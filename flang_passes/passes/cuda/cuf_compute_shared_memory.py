@@ -81,7 +81,7 @@ def _place_dynamic(function: gpu.Func, variables: list[cuf.SharedMemory], report
             if multiples[previous] % size.alignment:
                 report.warning(
                     variable,
-                    f"shared {fir.describe(variable.ptr)} is misaligned unless the arrays before"
+                    f"{fir.describe(variable.ptr)} is misaligned unless the shared arrays before"
                     f" it take a multiple of {size.alignment} bytes",
                 )
         end = product(builder, [arith.constant(builder, size.stride * count), *factors])

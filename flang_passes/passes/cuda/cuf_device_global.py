@@ -14,7 +14,6 @@ from flang_passes.dialects.type_parser import type_of
 from flang_passes.ir.cloning import clone
 from flang_passes.ir.handles import AnyOp
 from flang_passes.ir.traversal import find, has_uses, is_a, ops_in, users
-from flang_passes.openacc.type_descriptors import descriptor_names
 from flang_passes.passes.base import Pass, Report
 from flang_passes.support.cuda.device import (
     DEVICE_PROCEDURES,
@@ -22,6 +21,7 @@ from flang_passes.support.cuda.device import (
     is_device_variable,
     procedure_kind,
 )
+from flang_passes.support.type_descriptors import descriptor_names
 
 
 @dataclass(frozen=True)

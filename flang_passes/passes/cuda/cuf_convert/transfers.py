@@ -15,6 +15,7 @@ from flang_passes.support.cuda.sizes import fixed_part, product, size_of
 from flang_passes.support.literals import string_literal
 from flang_passes.support.runtime import call_runtime, declare_routine, source_file, source_line
 from flang_passes.support.temporaries import in_memory
+from flang_passes.support.variable_forms import is_trivial
 
 # The runtime's numbers for the directions.
 _MODES = {"host_device": 0, "device_host": 1, "device_device": 2}
@@ -35,8 +36,8 @@ def lower_transfer(transfer: cuf.DataTransfer, rewriter: Rewriter) -> None:
         declare_routine(rewriter, routine)
         origin = _descriptor(rewriter, transfer, _source(rewriter, transfer))
         destination = _descriptor(rewriter, transfer, transfer.dst)
-        routine = _FILL if _is_number(source) else routine
-    elif _is_number(source) and isinstance(target, types.Array):
+        routine = _FILL if is_trivial(source) else routine
+    elif is_trivial(source) and isinstance(target, types.Array):
         origin = _descriptor(rewriter, transfer, _source(rewriter, transfer))
         destination = _descriptor(rewriter, transfer, transfer.dst)
         routine = _FILL
@@ -49,12 +50,6 @@ def lower_transfer(transfer: cuf.DataTransfer, rewriter: Rewriter) -> None:
         routine = _ASSIGN_IN_PLACE
     call = call_runtime(rewriter, routine, destination, origin, mode)
     replace_with_call(rewriter, transfer, call)
-
-
-def _is_number(type: types.Type) -> bool:
-    """Logicals count."""
-    is_builtin = isinstance(type, types.Integer | types.Float) or type == types.INDEX
-    return is_builtin or type.name in ("complex", "!fir.logical", "!fir.int", "!fir.unsigned")
 
 
 def _is_block_copy(source: types.Type, target: types.Type) -> bool:
@@ -74,9 +69,9 @@ def _source(builder: Builder, transfer: cuf.DataTransfer) -> Value:
     value, wanted = transfer.src, types.scalar(types.contents(types.pointee(type_of(transfer.dst))))
     given = types.pointee(type_of(value))
     is_in_memory = isinstance(type_of(value), types.Pointer)
-    if not _is_number(given):
+    if not is_trivial(given):
         return value
-    if _is_number(wanted) and given != wanted:
+    if is_trivial(wanted) and given != wanted:
         if is_in_memory and transfer.transfer_kind != "host_device":
             raise InvalidOperation(transfer, f"cannot convert '{given}' on the device")
         value = fir.convert(builder, fir.load(builder, value) if is_in_memory else value, wanted)
