@@ -84,7 +84,7 @@ def _make_parallel(loop: scf.For) -> None:
     inside = Builder.in_new_block(new.region, [types.INDEX])
     move_code(loop.entry_block, inside, list(inside.block.arguments))
     scf.Reduce.create(inside)
-    copy_annotations(loop, new)
+    copy_annotations(loop, new.operation)
     erase(loop)
 
 
