@@ -56,7 +56,7 @@ def apply_greedily(
     root = live(root)
     context = context_of(root)
     with settled_ops(context) as settled, listening(context, Worklist(root)) as worklist:
-        driver = _Driver(PatternSet(patterns, report), config, worklist, settled)
+        driver = _Driver(PatternSet(patterns, report, worklist), config, worklist, settled)
         if config.strictness != "any":
             driver.restrict_to(walk(root))
         for iteration in count():
@@ -82,7 +82,7 @@ def apply_to_ops(
         return True
     context, worklist = context_of(listed[0]), Worklist(_common_ancestor(listed))
     with settled_ops(context) as settled, listening(context, worklist):
-        driver = _Driver(PatternSet(patterns, report), config, worklist, settled)
+        driver = _Driver(PatternSet(patterns, report, worklist), config, worklist, settled)
         if config.strictness != "any":
             driver.restrict_to(listed)
         worklist.ops.update((address(op), op) for op in listed)

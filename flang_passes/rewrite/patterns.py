@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from types import MethodType
 from typing import Any, get_args, overload
@@ -12,19 +13,32 @@ from mlir import ir
 from flang_passes.dialects.build import Builder
 from flang_passes.dialects.folds import folder_of
 from flang_passes.ir import Value, editing
+from flang_passes.ir.changes import Listener, listening
 from flang_passes.ir.context import context_of
-from flang_passes.ir.handles import AnyOp, Kind, View, classes_of
+from flang_passes.ir.handles import AnyOp, Kind, View, classes_of, is_erased
 from flang_passes.ir.report import Report
-from flang_passes.ir.traversal import defining_op
+from flang_passes.ir.traversal import defining_op, walk
+from flang_passes.rewrite.worklist import Worklist
+
+
+class _Placed(Listener):
+    def __init__(self) -> None:
+        self.ops: list[ir.Operation] = []
+
+    def on_insert(self, op: ir.Operation) -> None:
+        self.ops.append(op)
+
+    on_move = on_insert
 
 
 class Rewriter(Builder):
     """A builder that inserts before the matched op, with its location."""
 
-    def __init__(self, op: ir.Operation, report: Report) -> None:
+    def __init__(self, op: ir.Operation, report: Report, worklist: Worklist | None = None) -> None:
         super().__init__(ir.InsertionPoint(op), op.location)
         self.report = report
         """That of the pass. Mind that a driver may try a pattern on one op several times."""
+        self._worklist = worklist
 
     def replace(self, op: AnyOp, new: AnyOp | Value | Iterable[Value]) -> None:
         """Erase an op, and make its users use these values, or the results of this op."""
@@ -32,6 +46,19 @@ class Rewriter(Builder):
 
     def erase(self, *ops: AnyOp) -> None:
         editing.erase(*ops)
+
+    @contextmanager
+    def postponing(self) -> Iterator[None]:
+        """Leave the ops that are made or moved meanwhile to the greedy driver's next iteration.
+
+        A C++ pattern that goes round its rewriter does so. It shows in the order of the constants.
+        """
+        with listening(self.context, _Placed()) as placed:
+            yield
+        if self._worklist is not None:
+            self._worklist.remove(
+                inner for op in placed.ops if not is_erased(op) for inner in walk(op)
+            )
 
 
 Rewrite = Callable[..., None]
@@ -83,7 +110,10 @@ def _annotated_kinds(rewrite: Rewrite) -> tuple[Kind, ...]:
 class PatternSet:
     """Patterns by the name of their op, in the order in which they are tried."""
 
-    def __init__(self, patterns: Iterable[Pattern], report: Report | None) -> None:
+    def __init__(
+        self, patterns: Iterable[Pattern], report: Report | None, worklist: Worklist | None = None
+    ) -> None:
+        self.worklist = worklist
         self.report = report or Report()
         self.by_name: dict[str, list[Pattern]] = {}
         for listed in patterns:
@@ -98,7 +128,9 @@ class PatternSet:
         before = context.edit_count
         for candidate in self.by_name.get(name, ()):
             view = candidate.classes[name]
-            candidate.rewrite(op if view is None else view(op), Rewriter(op, self.report))
+            candidate.rewrite(
+                op if view is None else view(op), Rewriter(op, self.report, self.worklist)
+            )
             if context.edit_count != before:
                 return True
         return False

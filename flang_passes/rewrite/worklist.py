@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+
 from mlir import ir
 
 from flang_passes.ir.bindings import address
@@ -31,6 +33,10 @@ class Worklist(Listener):
         if outer is not None or not self._scope:
             self.ops.update(chain)
 
+    def remove(self, ops: Iterable[ir.Operation]) -> None:
+        for op in ops:
+            self.ops.pop(address(op), None)
+
     on_modify = add
 
     def on_insert(self, op: ir.Operation) -> None:
@@ -58,5 +64,4 @@ class Worklist(Listener):
                             break
                 else:
                     self.add(owner.operation)
-        for key in gone:
-            self.ops.pop(key, None)
+        self.remove(ops)

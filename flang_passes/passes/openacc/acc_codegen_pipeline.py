@@ -9,9 +9,11 @@ from flang_passes.passes.base import Pass, Pipeline
 from flang_passes.passes.openacc.acc_compute_lowering import AccComputeLowering
 from flang_passes.passes.openacc.acc_declare_action_conversion import AccDeclareActionConversion
 from flang_passes.passes.openacc.acc_fir_map_info_prep import AccFirMapInfoPrep
+from flang_passes.passes.openacc.acc_if_clause_lowering import AccIfClauseLowering
 from flang_passes.passes.openacc.acc_implicit_data import AccImplicitData
 from flang_passes.passes.openacc.acc_implicit_declare import AccImplicitDeclare
 from flang_passes.passes.openacc.acc_implicit_routine import AccImplicitRoutine
+from flang_passes.passes.openacc.acc_loop_tiling import AccLoopTiling
 from flang_passes.passes.openacc.acc_optimize_firstprivate_map import AccOptimizeFirstprivateMap
 from flang_passes.passes.openacc.acc_recipe_materialization import AccRecipeMaterialization
 from flang_passes.passes.openacc.acc_repair_frontend import AccRepairFrontend
@@ -40,9 +42,13 @@ class AccCodegenPipeline(Pipeline):
             AccImplicitRoutine(device_type=self.device_type),
             OffloadLiveinValueCanonicalization(),
             AccImplicitDeclare(),
+            # Before the implicit clauses, which the host's copy does not need.
+            AccIfClauseLowering(self_clause=True),
             AccImplicitData(),
             # An optional argument may have become firstprivate.
             AccRepairFrontend(),
+            # While privates and reductions are clauses, so that each new loop gets its copies.
+            AccLoopTiling(),
             FirAccRecipeBufferization(),
             AccRecipeMaterialization(),
             # Any earlier, it would also bind the elements outside a section to the section's copy.

@@ -27,7 +27,7 @@ class AccLegalizeSerial(Pass):
 def serial_to_parallel(serial: acc.Serial, rewriter: Rewriter) -> None:
     one = arith.constant(rewriter, 1, "i32")
     clauses = ops.operand_groups(serial)
-    attributes = dict(serial.attributes.items())
+    attributes = {name: serial.attributes.get(name) for name in serial.spec.attributes}
     parallel = acc.Parallel(rewriter.create("acc.parallel", clauses, attributes=attributes))
     parallel.num_gangs = parallel.num_workers = parallel.vector_length = [one]
     parallel.num_gangs_segments = [1]
