@@ -28,6 +28,11 @@ class Module:
         self.operation = operation
 
     @property
+    def main_spelling(self) -> bool:
+        """Whether the text used a spelling that LLVM 22 does not read."""
+        return bool(self.changes)
+
+    @property
     def operation(self) -> ir.Operation:
         """The `builtin.module`."""
         return self._operation
