@@ -9,7 +9,7 @@ from mlir import ir
 from flang_passes.passes.base import Pass, Report
 from flang_passes.rewrite import apply_conversion
 from flang_passes.support.cuda.allocation import ALLOCATION_PATTERNS
-from flang_passes.support.cuda.device import is_legal_after_lowering
+from flang_passes.support.cuda.device import LEGAL_DIALECTS
 
 
 @dataclass(frozen=True)
@@ -19,4 +19,4 @@ class CufAllocationConvert(Pass):
     name = "cuf-allocation-convert"
 
     def run(self, module: ir.Operation, report: Report) -> None:
-        apply_conversion(module, ALLOCATION_PATTERNS, report, is_legal=is_legal_after_lowering)
+        apply_conversion(module, ALLOCATION_PATTERNS, report, legal_dialects=LEGAL_DIALECTS)

@@ -30,4 +30,4 @@ class CufLaunchAttachAttr(Pass):
                 report.passed(launch, f"the launch of '{launch.kernel.name}' is marked as global")
                 report.count("launches marked")
         # Upstream's pass is a conversion that knows no other op to be legal, so it folds them all.
-        apply_conversion(root, [], report, is_legal=lambda op: None)
+        apply_conversion(root, [], report, legal_dialects=())

@@ -20,6 +20,9 @@ KERNELS = ("global", "grid_global")
 DEVICE_ONLY = (*KERNELS, "device")
 DEVICE_PROCEDURES = (*DEVICE_ONLY, "host_device")
 
+LEGAL_DIALECTS = ("fir", "arith", "gpu")
+"""What the conversions leave as it is. They fold the ops of other dialects."""
+
 _PROCEDURE_KIND = "cuf.proc_attr"
 _DEVICE_REGIONS = ("cuf.kernel", "gpu.launch", "gpu.module")
 
@@ -80,8 +83,3 @@ def device_module(module: AnyOp) -> gpu.Module:
         device = gpu.Module.create(builder, sym_name=DEVICE_MODULE)
         add_block(device.body_region)
     return device
-
-
-def is_legal_after_lowering(op: ir.Operation) -> bool | None:
-    """For `apply_conversion`: FIR, arith and gpu stay as they are, and others may fold."""
-    return True if op.name.startswith(("fir.", "arith.", "gpu.")) else None

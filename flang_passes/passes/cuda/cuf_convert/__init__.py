@@ -16,7 +16,7 @@ from flang_passes.passes.cuda.cuf_convert.variables import (
 )
 from flang_passes.rewrite import apply_conversion
 from flang_passes.support.cuda.allocation import ALLOCATION_PATTERNS
-from flang_passes.support.cuda.device import is_legal_after_lowering
+from flang_passes.support.cuda.device import LEGAL_DIALECTS
 
 
 @dataclass(frozen=True)
@@ -32,5 +32,5 @@ class CufConvert(Pass):
         patterns = [lower_transfer, lower_launch, lower_sync, lower_device_address]
         if self.allocation_conversion:
             patterns += ALLOCATION_PATTERNS
-        apply_conversion(module, patterns, report, is_legal=is_legal_after_lowering)
+        apply_conversion(module, patterns, report, legal_dialects=LEGAL_DIALECTS)
         declare_device_addresses(module, report)
