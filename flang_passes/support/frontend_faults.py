@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from enum import Enum
+from functools import cache
 from typing import NamedTuple
 
-from flang_passes.analysis.cache import symbols
 from flang_passes.dialects import acc, arith, fir, types
 from flang_passes.dialects.type_parser import type_of
 from flang_passes.ir.handles import AnyOp
-from flang_passes.ir.traversal import entry_block, find, find_with_attribute
-from flang_passes.support.misbound_uses import MisboundUse, misbound_uses, original_of
+from flang_passes.ir.traversal import entry_block, find, find_with_attribute, first_op
+from flang_passes.support.acc_clauses import recipe_of
+from flang_passes.support.misbound_uses import misbound_uses, original_of
 from flang_passes.support.places import Places
 from flang_passes.support.reduction_values import is_smallest_negative
 
@@ -22,37 +23,31 @@ _STORAGE_NAMES = ("acc.private.init", "acc.reduction.init", ".tmp")
 class RecipeFault(Enum):
     """Each value goes on from "the recipe for 'x'"."""
 
+    NO_COPY = "gives the original in place of a copy"
     SECTION = "does not fit the section that the clause names"
     ALLOCATION = "does not keep the bounds, the allocation status or the target of the variable"
     PRESENCE = "does not test whether the argument is present"
     MAXIMUM = "starts a maximum just below zero"
 
 
-class Faults(NamedTuple):
-    uses: list[MisboundUse]
-    recipes: dict[acc.RecipeClause, list[RecipeFault]]
-    """Only clauses with a fault are listed."""
-
-
-def frontend_faults(module: AnyOp) -> Faults:
-    clauses = find(module, acc.RecipeClause)
-    if not clauses:
-        return Faults([], {})
-    places = Places()
-    facts: dict[acc.Recipe, _RecipeFacts] = {}
-    recipes = {}
+def faulty_recipes(
+    clauses: Iterable[acc.RecipeClause], places: Places
+) -> dict[acc.RecipeClause, list[RecipeFault]]:
+    """The clauses whose recipe is wrong for them, with the worst fault first."""
+    facts_of = cache(_facts_of)
+    found = {}
     for clause in clauses:
-        if (recipe := recipe_of(clause)) is not None:
-            if recipe not in facts:
-                facts[recipe] = _facts_of(recipe)
-            if faults := list(_recipe_faults(clause, facts[recipe], places)):
-                recipes[clause] = faults
-    return Faults(misbound_uses(module, places), recipes)
+        recipe = recipe_of(clause)
+        if recipe and (faults := list(_recipe_faults(clause, facts_of(recipe), places))):
+            found[clause] = faults
+    return found
 
 
 def unrepaired_clauses(module: AnyOp) -> dict[acc.RecipeClause, str]:
     """Each clause that `acc-repair-frontend` has work on, with a sentence on its worst fault."""
-    uses, recipes = frontend_faults(module)
+    places = Places()
+    recipes = faulty_recipes(find(module, acc.RecipeClause), places)
+    uses = misbound_uses(module, places)
     found = {
         clause: f"the recipe for {fir.describe(clause.result)} {faults[0].value}"
         for clause, faults in recipes.items()
@@ -61,11 +56,6 @@ def unrepaired_clauses(module: AnyOp) -> dict[acc.RecipeClause, str]:
         kind, subject = clause.name.removeprefix("acc."), fir.describe(clause.result)
         found[clause] = f"the body uses the original of {subject}, and not its {kind} copy"
     return found
-
-
-def recipe_of(clause: acc.RecipeClause) -> acc.Recipe | None:
-    name = clause.recipe
-    return None if name is None else symbols(clause).lookup(clause, name, acc.Recipe)
 
 
 def wrong_starting_values(recipe: acc.Recipe) -> list[arith.Constant]:
@@ -81,6 +71,7 @@ def wrong_starting_values(recipe: acc.Recipe) -> list[arith.Constant]:
 
 class _RecipeFacts(NamedTuple):
     is_from_flang_22: bool
+    makes_no_copy: bool
     takes_bounds: bool
     tests_presence: bool
     starts_wrongly: bool
@@ -91,15 +82,28 @@ def _facts_of(recipe: acc.Recipe) -> _RecipeFacts:
     blocks = [block for region in recipe.regions if (block := entry_block(region)) is not None]
     return _RecipeFacts(
         is_from_flang_22=has_storage and not find_with_attribute(recipe, "acc.var_name"),
+        makes_no_copy=_makes_no_copy(recipe),
         takes_bounds=any(len(block.arguments) > 2 for block in blocks),
         tests_presence=bool(find(recipe, fir.IsPresent)),
         starts_wrongly=bool(wrong_starting_values(recipe)),
     )
 
 
+def _makes_no_copy(recipe: acc.Recipe) -> bool:
+    """So it is for an array of fixed size, of characters or of a derived type."""
+    array, block = types.pointee(recipe.type), entry_block(recipe.init_region)
+    if not isinstance(array, types.Array) or block is None:
+        return False
+    end = acc.Yield.of(first_op(block))
+    gives_original = end is not None and end.operands_ == [block.arguments[0]]
+    return gives_original and isinstance(array.element, types.Record | types.Character)
+
+
 def _recipe_faults(
     clause: acc.RecipeClause, recipe: _RecipeFacts, places: Places
 ) -> Iterator[RecipeFault]:
+    if recipe.makes_no_copy:
+        yield RecipeFault.NO_COPY
     if recipe.is_from_flang_22:
         # A whole array may have the recipe of a section, since the two have one name.
         if clause.bounds or recipe.takes_bounds:

@@ -15,6 +15,7 @@ from flang_passes.dialects import acc, arith, fir, hlfir, types
 from flang_passes.ir import Value
 from flang_passes.ir.handles import AnyOp
 from flang_passes.ir.traversal import ancestors, defining_op, find, is_inside, users, walk
+from flang_passes.support.acc_clauses import recipe_clause_operands
 from flang_passes.support.places import Place, Places, Step, is_variable, viewed_variable
 
 _INQUIRIES = ("fir.box_dims", "fir.box_elesize", "fir.is_present", "fir.is_contiguous_box")
@@ -54,10 +55,9 @@ class MisboundUse(NamedTuple):
     """Whether `value` is not the array but the record that has it, as in `record%array(i)`."""
 
 
-def recipe_clauses(construct: acc.PrivatizingConstruct) -> list[acc.RecipeClause]:
-    values = construct.firstprivate_operands + construct.private_operands
-    clauses = (defining_op(v, acc.RecipeClause) for v in values + construct.reduction_operands)
-    return [clause for clause in clauses if clause is not None]
+def _clauses_of(construct: acc.PrivatizingConstruct) -> list[acc.RecipeClause]:
+    values = (value for group in recipe_clause_operands(construct).values() for value in group)
+    return list(filter(None, (defining_op(value, acc.RecipeClause) for value in values)))
 
 
 def original_of(clause: acc.RecipeClause) -> Value:
@@ -86,7 +86,7 @@ class _Nest:
         self._clauses: dict[Value, dict[ir.Operation, list[tuple[acc.RecipeClause, Place]]]] = {}
         """By the variable at the root of the clause's place, and then by construct."""
         for construct in find(outermost, acc.PrivatizingConstruct):
-            for clause in recipe_clauses(construct):
+            for clause in _clauses_of(construct):
                 place = places.of(original_of(clause))
                 by_construct = self._clauses.setdefault(place.root, {})
                 by_construct.setdefault(construct.operation, []).append((clause, place))

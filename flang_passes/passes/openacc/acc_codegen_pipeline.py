@@ -46,7 +46,7 @@ class AccCodegenPipeline(Pipeline):
             AccIfClauseLowering(self_clause=True),
             AccImplicitData(),
             # An optional argument may have become firstprivate.
-            AccRepairFrontend(),
+            AccRepairFrontend(implicit_only=True),
             # While privates and reductions are clauses, so that each new loop gets its copies.
             AccLoopTiling(),
             FirAccRecipeBufferization(),

@@ -76,22 +76,20 @@ def _replace_inside(
         inside = used.pop(old, [])
         if is_a(construct, "acc.data", "acc.declare"):
             inside = [op for op in inside if _is_on_device(op)]
-        if _replace(old, new, inside, report):
-            used.setdefault(new, []).extend(inside)
+        _replace(old, new, inside, report)
+        used.setdefault(new, []).extend(inside)
 
 
-def _replace(old: Value, new: Value, within: Iterable[ir.Operation], report: Report) -> bool:
+def _replace(old: Value, new: Value, within: Iterable[ir.Operation], report: Report) -> None:
     if not (changed := list(within)):
-        return False
+        return
     if old.type != new.type:
         problem = "has a clause of another type; run 'acc-repair-frontend' first"
         report.warning(changed[0], f"{fir.describe(old)} {problem}")
-        return False
     replace_uses(old, new, within=changed)
     report.count("uses replaced", len(changed))
     if report.wants_remarks:
         report.passed(changed[0], f"uses of {fir.describe(old)} are replaced from here on")
-    return True
 
 
 class _Lifetimes:

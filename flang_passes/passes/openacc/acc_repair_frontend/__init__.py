@@ -14,14 +14,17 @@ from flang_passes.passes.base import Pass, Report
 from flang_passes.passes.openacc.acc_repair_frontend import optionals
 from flang_passes.passes.openacc.acc_repair_frontend.new_recipes import Request, write_recipe
 from flang_passes.passes.openacc.acc_repair_frontend.rebinding import rebind
+from flang_passes.support.acc_clauses import recipe_of
 from flang_passes.support.frontend_faults import (
     RecipeFault,
-    frontend_faults,
-    recipe_of,
+    faulty_recipes,
     wrong_starting_values,
 )
-from flang_passes.support.misbound_uses import MisboundUse
+from flang_passes.support.misbound_uses import MisboundUse, misbound_uses
+from flang_passes.support.places import Places
 from flang_passes.support.reduction_values import huge
+
+_NEED_A_NEW_RECIPE = {RecipeFault.NO_COPY, RecipeFault.SECTION, RecipeFault.ALLOCATION}
 
 
 @dataclass(frozen=True)
@@ -33,8 +36,14 @@ class AccRepairFrontend(Pass):
 
     name = "acc-repair-frontend"
 
+    implicit_only: bool = False
+    """Look only at the recipes of implicit clauses, for a second run after `acc-implicit-data`."""
+
     def run(self, module: ir.Operation, report: Report) -> None:
-        uses, faulty_clauses = frontend_faults(module)
+        places, clauses = Places(), find(module, acc.RecipeClause)
+        chosen = [clause for clause in clauses if clause.implicit or not self.implicit_only]
+        faulty_clauses = faulty_recipes(chosen, places)
+        uses = [] if self.implicit_only else misbound_uses(module, places)
         recipes = _Recipes(report)
         for clause, faults in faulty_clauses.items():
             recipes.repair(clause, faults)
@@ -43,7 +52,7 @@ class AccRepairFrontend(Pass):
         for clause in recipes.optional_descriptors:
             optionals.stand_in_when_absent(clause)
         if recipes.replaced:
-            erase(*recipes.replaced - set(map(recipe_of, find(module, acc.RecipeClause))) - {None})
+            erase(*recipes.replaced.difference(map(recipe_of, clauses)))
 
 
 def _repair_bodies(uses: list[MisboundUse], report: Report) -> None:
@@ -92,7 +101,7 @@ class _Recipes:
     ) -> acc.Recipe | None:
         is_optional = RecipeFault.PRESENCE in faults
         is_descriptor = isinstance(type_of(clause.var), types.Box)
-        is_misshapen = RecipeFault.SECTION in faults or RecipeFault.ALLOCATION in faults
+        is_misshapen = not _NEED_A_NEW_RECIPE.isdisjoint(faults)
         if is_misshapen or (is_optional and is_descriptor):
             if (request := Request.for_clause(clause, recipe)) is None:
                 return None

@@ -41,7 +41,7 @@ class Request(NamedTuple):
         is_plain = box.name == "!fir.box" if box else not types.has_dynamic_size(data)
         if not (has_shape and is_plain) or types.has_dynamic_size(types.scalar(data)):
             return None
-        if len(clause.bounds) not in (0, len(request.shape)):
+        if len(clause.bounds) not in (0, len(request.shape)) or _owns_memory(data):
             return None
         return request if operator is None or can_reduce(operator, types.scalar(data)) else None
 
@@ -68,6 +68,14 @@ class Request(NamedTuple):
         """The body may point a pointer elsewhere, so its descriptor cannot say what to free."""
         is_pointer = self.box is not None and self.box.element.name == "!fir.ptr"
         return is_pointer and self.operator is None
+
+
+def _owns_memory(data: types.Type) -> bool:
+    """Whether it has allocatable components, which a load and a store would not copy."""
+    if isinstance(data, types.Box):
+        return data.element.name == "!fir.heap"
+    record = types.scalar(data)
+    return isinstance(record, types.Record) and any(_owns_memory(t) for _, t in record.fields)
 
 
 def empty_recipe_like(old: acc.Recipe, suffix: str, type: types.Type) -> acc.Recipe:
