@@ -122,10 +122,7 @@ def is_effect_free(op: AnyOp) -> bool:
 
 def is_trivially_dead(op: AnyOp) -> bool:
     """Whether nothing uses an op, and it at most reads memory or allocates its own results."""
-    op = op.operation
-    if _is_removable(op.name) is False:
-        return False
-    results = op.results
+    results = op.operation.results
     for index in range(len(results)):
         if next(results[index].uses, None) is not None:
             return False
@@ -135,7 +132,7 @@ def is_trivially_dead(op: AnyOp) -> bool:
 def would_be_trivially_dead(op: AnyOp) -> bool:
     """The same, if its results had no uses."""
     op = live(op)
-    if (known := _is_removable(op.name)) is not None:
+    if (known := may_be_dead(op.name)) is not None:
         return known
     if not has_trait(op, "recursive-effects"):
         return _has_no_lasting_effect(op)
@@ -157,7 +154,7 @@ def _has_no_lasting_effect(op: ir.Operation) -> bool:
 
 
 @cache
-def _is_removable(name: str) -> bool | None:
+def may_be_dead(name: str) -> bool | None:
     """Whether an unused op of this name can be erased. None if that depends on the op."""
     spec = any_op_spec(name)
     if spec is None or "terminator" in spec.traits or "sym_name" in spec.attributes:

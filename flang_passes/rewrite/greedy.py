@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cache
 from itertools import count, islice
 from typing import Literal
 
 from mlir import ir
 
-from flang_passes.analysis.effects import is_trivially_dead
+from flang_passes.analysis.effects import is_trivially_dead, may_be_dead
+from flang_passes.dialects.folds import folder_of
 from flang_passes.dialects.traits import is_constant
 from flang_passes.ir.bindings import address
 from flang_passes.ir.changes import listening
@@ -18,7 +19,7 @@ from flang_passes.ir.context import context_of
 from flang_passes.ir.editing import erase
 from flang_passes.ir.handles import AnyOp, is_erased, live
 from flang_passes.ir.report import Report
-from flang_passes.ir.traversal import ancestors, last_op, walk
+from flang_passes.ir.traversal import ancestors, find, last_op, walk
 from flang_passes.rewrite import regions
 from flang_passes.rewrite.constants import ConstantPool
 from flang_passes.rewrite.merging import merge_identical_blocks
@@ -54,15 +55,23 @@ def apply_greedily(
 ) -> bool:
     """Rewrite what is inside an op until nothing changes. False if a limit came first."""
     root = live(root)
+    if not any(len(region.blocks) for region in root.regions):
+        return True
     context = context_of(root)
     with settled_ops(context) as settled, listening(context, Worklist(root)) as worklist:
-        driver = _Driver(PatternSet(patterns, report, worklist), config, worklist, settled)
+        listed = PatternSet(patterns, report, worklist)
+        if settled.is_at_fixed_point(root) and not find(root, *listed.by_name):
+            return True
+        settled.reopen(root)
+        driver = _Driver(listed, config, worklist, settled.ops)
         if config.strictness != "any":
             driver.restrict_to(walk(root))
         for iteration in count():
             if iteration == config.max_iterations:
                 break
             if not driver.iterate(root):
+                if replace(config, top_down=False, max_iterations=10) == _DEFAULTS:
+                    settled.note_fixed_point(root, driver.seen)
                 return True
     return False
 
@@ -81,8 +90,8 @@ def apply_to_ops(
     if not listed:
         return True
     context, worklist = context_of(listed[0]), Worklist(_common_ancestor(listed))
-    with settled_ops(context) as settled, listening(context, worklist):
-        driver = _Driver(PatternSet(patterns, report, worklist), config, worklist, settled)
+    with listening(context, worklist):
+        driver = _Driver(PatternSet(patterns, report, worklist), config, worklist, None)
         if config.strictness != "any":
             driver.restrict_to(listed)
         worklist.ops.update((address(op), op) for op in listed)
@@ -103,7 +112,10 @@ class _Driver:
     patterns: PatternSet
     config: GreedyConfig
     worklist: Worklist
-    settled: set[int]
+    settled: set[int] | None
+    """The ops that are known neither to be dead nor to fold; None if that is not kept track of."""
+    seen: dict[int, ir.Operation] = field(default_factory=dict)
+    """The ops that the last iteration started with."""
 
     def restrict_to(self, ops: list[ir.Operation]) -> None:
         self.worklist.allowed = set(map(address, ops))
@@ -112,7 +124,7 @@ class _Driver:
     def iterate(self, root: ir.Operation) -> bool:
         """Look at every op once, and at those that edits concern. True if anything changed."""
         holders = self._fill_worklist(root)
-        listed = dict(self.worklist.ops)
+        self.seen = dict(self.worklist.ops)
         changed = _simplify(_branching(holders), regions.erase_unreachable_blocks)
         changed |= self.work()
         if self.config.simplify_regions == "disabled":
@@ -120,7 +132,8 @@ class _Driver:
         inserted = self.worklist.inserted
         branching = _branching(holders + inserted)
         changed |= _simplify(branching, regions.erase_unreachable_blocks)
-        unsettled = [op for key, op in listed.items() if key not in self.settled]
+        settled = self.settled or ()
+        unsettled = [op for key, op in self.seen.items() if key not in settled]
         changed |= regions.erase_dead_ops(unsettled + inserted)
         changed |= _simplify(branching, regions.erase_dead_arguments)
         if self.config.simplify_regions == "aggressive":
@@ -166,17 +179,19 @@ class _Driver:
         changed, rewrites = False, 0
         while listed and rewrites != limit:
             key, op = listed.popitem()
-            if key not in settled:
-                if is_trivially_dead(op):
+            name = op.name
+            if settled is None or key not in settled:
+                if may_be_dead(name) is not False and is_trivially_dead(op):
                     erase(op)
                     changed = True
                     continue
                 if folds:
-                    if fold(op):
+                    if folder_of(name) and fold(op):
                         changed = True
                         continue
-                    settled.add(key)
-            if op.name in rewritable and self.patterns.apply(op):
+                    if settled is not None:
+                        settled.add(key)
+            if name in rewritable and self.patterns.apply(op):
                 changed = True
                 rewrites += 1
         return changed

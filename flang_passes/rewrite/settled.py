@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import weakref
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 from mlir import ir
@@ -21,6 +21,30 @@ class Settled(Listener):
     def __init__(self) -> None:
         self.ops: set[int] = set()
         """By address, for a listener that outlasts a pass must hold no handle."""
+        self._functions: dict[int, list[int]] = {}
+        """Those that the driver left at its fixed point, each with the ops that it had then."""
+
+    def note_fixed_point(self, root: ir.Operation, ops: Iterable[int]) -> None:
+        if root.name == "func.func":
+            self.ops.add(address(root))
+            self._functions[address(root)] = [address(root), *ops]
+
+    def is_at_fixed_point(self, root: ir.Operation) -> bool:
+        ops = self._functions.get(address(root))
+        return ops is not None and self.ops.issuperset(ops)
+
+    def reopen(self, root: ir.Operation) -> None:
+        """The driver is about to add ops again, after which they no longer show past edits."""
+        if root.name == "func.func":
+            self._functions.pop(address(root), None)
+        else:
+            self._functions.clear()
+
+    def on_insert(self, op: ir.Operation) -> None:
+        if (parent := op.parent) is not None:
+            self.ops.discard(address(parent))
+
+    on_move = on_insert
 
     def on_modify(self, op: ir.Operation) -> None:
         self.ops.discard(address(op))
@@ -46,15 +70,15 @@ class Settled(Listener):
 
 
 @contextmanager
-def settled_ops(context: Context) -> Iterator[set[int]]:
+def settled_ops(context: Context) -> Iterator[Settled]:
     """What is known lasts as long as the index does: while all edits go through the helpers."""
     if context.index is None:
         with listening(context, Settled()) as settled:
-            yield settled.ops
+            yield settled
         return
     index, settled = context.plain_data.get("settled", (lambda: None, None))
     if index() is not context.index:
         others = [listener for listener in context.listeners if listener is not settled]
         context.listeners = [*others, settled := Settled()]
         context.plain_data["settled"] = weakref.ref(context.index), settled
-    yield settled.ops
+    yield settled

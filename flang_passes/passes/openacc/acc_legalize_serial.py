@@ -26,10 +26,10 @@ class AccLegalizeSerial(Pass):
 @pattern
 def serial_to_parallel(serial: acc.Serial, rewriter: Rewriter) -> None:
     one = arith.constant(rewriter, 1, "i32")
-    clauses = ops.operand_groups(serial)
+    sizes = {"numGangs": [one], "numWorkers": [one], "vectorLength": [one]}
+    clauses = ops.operand_groups(serial) | sizes
     attributes = {name: serial.attributes.get(name) for name in serial.spec.attributes}
     parallel = acc.Parallel(rewriter.create("acc.parallel", clauses, attributes=attributes))
-    parallel.num_gangs = parallel.num_workers = parallel.vector_length = [one]
     parallel.num_gangs_segments = [1]
     parallel.num_gangs_device_type = ["none"]
     parallel.num_workers_device_type = ["none"]

@@ -35,12 +35,14 @@ class AccLoopTiling(Pass):
     """The size for `tile(*)`."""
 
     def run(self, function: ir.Operation, report: Report) -> None:
-        apply_greedily(function, [self.tile], report, GreedyConfig(top_down=True, max_iterations=1))
-        for loop in find(function, acc.Loop):
-            if loop.tile_operands and not _sizes(loop):
+        loops = [loop for loop in find(function, acc.Loop) if loop.tile_operands]
+        for loop in loops:
+            if not _sizes(loop):
                 report.missed(loop, "not tiled: its 'tile' clause is only for some types of device")
-            elif loop.tile_operands:
-                report.warning(loop, f"not tiled: {self._obstacle(loop)}")
+            elif obstacle := self._obstacle(loop):
+                report.warning(loop, f"not tiled: {obstacle}")
+        config = GreedyConfig(top_down=True, max_iterations=1)
+        apply_greedily(function, [self.tile] if loops else [], report, config)
 
     def _obstacle(self, loop: acc.Loop) -> str | None:
         sizes = _sizes(loop)
@@ -186,10 +188,10 @@ class _Nest:
         operands = {name: groups[name] for name in groups if not name.startswith(dropped)}
         names = [name for name in original.spec.attributes if not name.startswith(dropped)]
         attributes = {name: original.attributes.get(name) for name in names}
+        operands["lowerbound"] = [each.first for each in ranges]
+        operands["upperbound"] = [each.last for each in ranges]
+        operands["step"] = [each.step for each in ranges]
         loop = acc.Loop(self.builder.create("acc.loop", operands, attributes=attributes))
-        loop.lowerbound = [each.first for each in ranges]
-        loop.upperbound = [each.last for each in ranges]
-        loop.step = [each.step for each in ranges]
         loop.inclusive_upperbound = [each.inclusive for each in ranges]
         body = Builder.in_new_block(loop.region, [each.step.type for each in ranges])
         self.end = acc.Yield.create(body)
