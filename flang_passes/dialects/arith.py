@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING
 
 from mlir import ir
 
-from flang_passes.dialects.build import AnyType, Builder
+from flang_passes.dialects.attribute_values import number_attribute
+from flang_passes.dialects.build import AnyType, Builder, to_type
 from flang_passes.dialects.traits import is_constant
 from flang_passes.dialects.types import I1, INDEX
 from flang_passes.dialects.views import classes_on_demand
@@ -21,7 +22,14 @@ else:
 
 def constant(builder: Builder, value: float, type: AnyType = INDEX) -> Value:
     """An `arith.constant` of an integer type, a float type or `index`."""
-    return builder.create("arith.constant", results=[type], attributes={"value": value}).result
+    native = to_type(type, builder.context)
+    attributes = {"value": number_attribute(value, native)}
+    return builder.create_alike(
+        ("constant", native),
+        (),
+        lambda: builder.create("arith.constant", results=[native], attributes=attributes),
+        attributes,
+    ).result
 
 
 def compare(builder: Builder, predicate: str, lhs: Value, rhs: Value) -> Value:

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from functools import cached_property
 from typing import Any
 
 from mlir import ir
@@ -23,8 +24,10 @@ from flang_passes.dialects.traits import is_terminator
 from flang_passes.ir import Value, changes, editing
 from flang_passes.ir.blocks import move_blocks
 from flang_passes.ir.cloning import clone_without_regions, insert
+from flang_passes.ir.context import caches
 from flang_passes.ir.errors import EditError
 from flang_passes.ir.handles import AnyOp, live
+from flang_passes.ir.symbols import nearest_table
 from flang_passes.ir.traversal import last_op, owner_of
 
 Group = Value | Iterable[Value] | None
@@ -156,6 +159,15 @@ class Builder:
         following = self.point.ref_operation
         return self.point.block if following is None else following.block
 
+    @cached_property
+    def symbol_table(self) -> ir.Operation:
+        """The module or GPU module that the builder is in."""
+        user = self.point.ref_operation or owner_of(self.point.block)
+        inner = user if self.point.ref_operation is None else user.parent
+        if inner is None or (table := nearest_table(inner)) is None:
+            raise EditError(f"'{user.name}' is not in a module")
+        return table
+
     def at(self, location: ir.Location) -> Builder:
         """The same point with another location."""
         return Builder(self.point, location)
@@ -221,6 +233,37 @@ class Builder:
         if "sym_name" in natives:
             changes.note_new_symbol(op)
         return op
+
+    def create_alike(
+        self,
+        kind: Hashable,
+        operands: Sequence[Value],
+        create: Callable[[], AnyOp],
+        attributes: dict[str, ir.Attribute] | None = None,
+    ) -> ir.Operation:
+        """What `create` inserts, several times faster for all but the first op of a `kind`.
+
+        Ops of one kind have no regions or successors. They differ only in their operands, and in
+        their `attributes` if all of those are given.
+        """
+        models, following = self._models, self.point.ref_operation
+        if (model := models.get(kind)) is None or following is None:
+            op = create().operation
+            models[kind] = op.name, op.results.types, dict(op.attributes.items())
+            return op
+        name, types, usual = model
+        editing.check_usable(self.context, following, operands)
+        point = ir.InsertionPoint(following)
+        op = ir.Operation.create(
+            name, types, operands, attributes or usual, None, 0, self.location, point
+        ).operation
+        changes.note_inserted(op)
+        return op
+
+    @cached_property
+    def _models(self) -> dict[Hashable, Any]:
+        models: dict[Hashable, Any] = caches(self.context).setdefault("model ops", {})
+        return models
 
 
 def add_block(

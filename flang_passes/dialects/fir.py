@@ -61,9 +61,13 @@ def store(builder: Builder, value: Value, address: Value) -> ir.Operation:
 
 def convert(builder: Builder, value: Value, type: AnyType) -> Value:
     """The value as another type, or itself if it has that type."""
-    if value.type == to_type(type, builder.context):
+    if value.type == (native := to_type(type, builder.context)):
         return value
-    return builder.create("fir.convert", {"value": value}, results=[type]).result
+    return builder.create_alike(
+        ("convert", native),
+        [value],
+        lambda: builder.create("fir.convert", [value], results=[native]),
+    ).result
 
 
 def call(

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 from mlir import ir
 
@@ -62,6 +63,21 @@ def check_live(context: ir.Context, *parts: AnyOp | ir.Block | ir.Region | Value
             raise EditError("this block was erased and cannot be used")
         if address in erased:
             raise erased_error(op)
+
+
+def check_usable(context: Any, op: ir.Operation, values: Iterable[Value]) -> None:
+    """`check_live` of an op and values, for loops in which its generality would show."""
+    erased, address = context.erased, bindings.address
+    if op.context is not context or address(op) in erased:
+        check_live(context, op)
+    for value in values:
+        owner = value.owner
+        if (
+            type(owner) is ir.Block
+            or value.context is not context
+            or address(owner.operation) in erased
+        ):
+            check_live(context, value)
 
 
 def check_context(context: ir.Context, *things: ir.Type | ir.Attribute | ir.Location) -> None:

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+from mlir import ir
+
 from flang_passes.analysis.cache import symbols
-from flang_passes.dialects import arith, fir, func, types
+from flang_passes.dialects import arith, fir, types
 from flang_passes.dialects.build import Builder, to_attribute
 from flang_passes.dialects.type_parser import type_of
 from flang_passes.ir import Value
 from flang_passes.ir.errors import Error, file_of, position_of
-from flang_passes.ir.traversal import owner_of
 from flang_passes.support.functions import declare_function
 from flang_passes.support.literals import string_literal
 
@@ -69,28 +70,28 @@ ROUTINES: dict[str, tuple[str, ...]] = {
 """The C++ types of each routine's result and parameters. A test holds them against the headers."""
 
 
-def declare_routine(builder: Builder, name: str) -> func.Func:
-    """A routine such as `Assign`, which is declared at the end of the module unless it is there."""
+def declare_routine(builder: Builder, name: str) -> ir.FunctionType:
+    """Declare a routine such as `Assign` at the end of the module, unless it is there."""
     result, *parameters = ROUTINES[name]
-    user = builder.point.ref_operation or owner_of(builder.block)
-    if (existing := symbols(user).lookup(user, PREFIX + name)) is None:
-        return declare_function(
-            user,
+    table = builder.symbol_table
+    routine = (
+        symbols(table).lookup(table, PREFIX + name)
+        or declare_function(
+            table,
             PREFIX + name,
             [C_TYPES[parameter] for parameter in parameters],
             [] if result == "void" else [C_TYPES[result]],
             attributes={"fir.runtime": to_attribute(True, builder.context, "unit")},
             location=builder.location,
-        )
-    routine = func.Func.of(existing)
-    if (
-        routine is None
-        or len(routine.function_type.inputs) != len(parameters)
-        or (result != "void" and len(routine.function_type.results) != 1)
-    ):
-        message = f"'{PREFIX}{name}' is declared, but not as LLVM 22's runtime defines it"
-        raise Error(message, position_of(existing.location))
-    return routine
+        ).operation
+    )
+    if routine.name == "func.func":
+        signature = fir.function_type(routine)
+        has_result = result == "void" or len(signature.results) == 1
+        if has_result and len(signature.inputs) == len(parameters):
+            return signature
+    message = f"'{PREFIX}{name}' is declared, but not as LLVM 22's runtime defines it"
+    raise Error(message, position_of(routine.location))
 
 
 def call_runtime(builder: Builder, name: str, *arguments: Value) -> fir.Call:
@@ -98,14 +99,23 @@ def call_runtime(builder: Builder, name: str, *arguments: Value) -> fir.Call:
 
     If its last parameters are a source file and a line, they may be left out.
     """
-    signature = declare_routine(builder, name).function_type
-    if len(arguments) == len(signature.inputs) - len(_POSITION):
+    signature = declare_routine(builder, name)
+    parameters = signature.inputs
+    if len(arguments) == len(parameters) - len(_POSITION):
         arguments += source_file(builder), source_line(builder)
-    passed = [_argument(builder, *pair) for pair in zip(arguments, signature.inputs, strict=True)]
-    return fir.Call.create(builder, passed, callee=PREFIX + name, result_types=signature.results)
+    passed = [
+        value if value.type == parameter else _converted(builder, value, parameter)
+        for value, parameter in zip(arguments, parameters, strict=True)
+    ]
+    call = builder.create_alike(
+        ("call", name, signature),
+        passed,
+        lambda: fir.call(builder, PREFIX + name, passed, signature.results),
+    )
+    return fir.Call(call)
 
 
-def _argument(builder: Builder, value: Value, parameter: types.Type) -> Value:
+def _converted(builder: Builder, value: Value, parameter: ir.Type) -> Value:
     if isinstance(given := type_of(value), types.Wrapper) and given.volatile:
         plain = type(given)(given.name, given.element)
         value = fir.VolatileCast.create(builder, value, result_type=plain).result

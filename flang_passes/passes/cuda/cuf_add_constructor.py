@@ -15,7 +15,7 @@ from flang_passes.ir.errors import Error, position_of
 from flang_passes.ir.symbols import Symbol
 from flang_passes.ir.traversal import entry_block, find, ops_in
 from flang_passes.passes.base import Pass, Report
-from flang_passes.support.cuda.device import DEVICE_MODULE, find_device_module, is_device_variable
+from flang_passes.support.cuda.device import DEVICE_MEMORY, DEVICE_MODULE, find_device_module
 from flang_passes.support.cuda.sizes import size_of
 from flang_passes.support.literals import string_literal
 from flang_passes.support.runtime import PREFIX, call_runtime, declare_routine
@@ -60,7 +60,9 @@ class CufAddConstructor(Pass):
 
 def _variables_to_register(host: ir.Block, device: gpu.Module, report: Report) -> list[fir.Global]:
     variables = []
-    for variable in filter(is_device_variable, ops_in(host, fir.Global)):
+    for variable in ops_in(host, fir.Global):
+        if variable.data_attr not in DEVICE_MEMORY:
+            continue
         name = fir.source_name(variable.sym_name)
         if variable.data_attr == "managed" and not isinstance(variable.type, types.Box):
             raise Error(
@@ -70,7 +72,8 @@ def _variables_to_register(host: ir.Block, device: gpu.Module, report: Report) -
             )
         if variable.init_val is None and entry_block(variable.region) is None:
             report.missed(variable, f"'{name}' is not registered: another file defines it")
-        elif symbols(device).lookup(device, variable.sym_name) is None:
+        # Flang marks a kernel's own parameters as `device`. LLVM registers those, to no effect.
+        elif not variable.constant and symbols(device).lookup(device, variable.sym_name) is None:
             report.missed(variable, f"'{name}' is not registered: it is not in the GPU module")
         else:
             variables.append(variable)

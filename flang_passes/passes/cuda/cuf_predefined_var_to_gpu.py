@@ -55,11 +55,18 @@ def _rewrite(entry: ir.Block, declares: list[fir.AnyDeclare], report: Report) ->
     values: dict[str, list[Value]] = {name: [] for name in _REGISTERS}
     for name, (register, is_index) in _REGISTERS.items():
         for axis in "xyz":
-            read = builder.create(f"nvvm.read.ptx.sreg.{register}.{axis}", results=[types.I32])
-            value = arith.Addi.create(builder, read.result, one).result if is_index else read.result
-            values[name].append(value)
+            value = _integer_op(builder, f"nvvm.read.ptx.sreg.{register}.{axis}")
+            values[name].append(
+                _integer_op(builder, "arith.addi", value, one) if is_index else value
+            )
     for declare in declares:
         _replace_variable(declare, values[declare.uniq_name], report)
+
+
+def _integer_op(builder: Builder, name: str, *operands: Value) -> Value:
+    return builder.create_alike(
+        (name, "i32"), operands, lambda: builder.create(name, operands, results=[types.I32])
+    ).result
 
 
 def _replace_variable(declare: fir.AnyDeclare, components: list[Value], report: Report) -> None:

@@ -128,13 +128,14 @@ def _status_arguments(builder: Builder, op: cuf.Allocate | cuf.Deallocate) -> li
     """Those that say how the runtime reports a failure."""
     position = source_file(builder), source_line(builder)
     has_stat = arith.constant(builder, op.has_stat, types.I1)
-    no_message = C_TYPES["const Descriptor *"]
-    message = op.errmsg or fir.Absent.create(builder, result_type=no_message).result
+    message = op.errmsg or _null(builder, "const Descriptor *")
     return [has_stat, message, *position]
 
 
 def _null(builder: Builder, c_type: str) -> Value:
-    return fir.ZeroBits.create(builder, result_type=C_TYPES[c_type]).result
+    type = C_TYPES[c_type]
+    op = fir.Absent if isinstance(type, types.Box) else fir.ZeroBits
+    return builder.create_alike(c_type, (), lambda: op.create(builder, result_type=type)).result
 
 
 def replace_with_call(rewriter: Rewriter, op: AnyOp, call: fir.Call) -> None:

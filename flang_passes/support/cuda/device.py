@@ -16,6 +16,8 @@ from flang_passes.ir.traversal import ancestors
 
 DEVICE_MODULE = "cuda_device_mod"
 
+DEVICE_MEMORY = ("device", "managed", "constant")
+
 KERNELS = ("global", "grid_global")
 DEVICE_ONLY = (*KERNELS, "device")
 DEVICE_PROCEDURES = (*DEVICE_ONLY, "host_device")
@@ -64,7 +66,7 @@ def runs_on_device(op: AnyOp) -> bool:
 
 def is_device_variable(variable: fir.Global) -> bool:
     """Whether the runtime knows a device copy of a global by the address of the host's."""
-    return variable.data_attr in ("device", "managed", "constant") and not variable.constant
+    return variable.data_attr in DEVICE_MEMORY and not variable.constant
 
 
 def find_device_module(module: AnyOp) -> gpu.Module | None:
