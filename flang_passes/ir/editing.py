@@ -73,7 +73,7 @@ def check_usable(context: Any, op: ir.Operation, values: Iterable[Value]) -> Non
     for value in values:
         owner = value.owner
         if (
-            type(owner) is ir.Block
+            isinstance(owner, ir.Block)
             or value.context is not context
             or address(owner.operation) in erased
         ):

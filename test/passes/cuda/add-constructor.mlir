@@ -12,6 +12,9 @@
 // CHECK:        arith.constant 9 : index
 // CHECK-NEXT:   fir.address_of(@pair)
 // CHECK:        call @_FortranACUFRegisterVariable
+// CHECK-NOT:    fir.call
+// CHECK:        fir.address_of(@_QFkernelECwidth)
+// CHECK:        call @_FortranACUFRegisterVariable
 // CHECK-NEXT:   llvm.return
 // CHECK:      llvm.mlir.global_ctors ctors = [@__cudaFortranConstructor], priorities = [0 : i32]
 !pair = !fir.type<pair{a:f64,b:i8}>
@@ -27,6 +30,8 @@ module attributes {dlti.dl_spec = #dlti.dl_spec<f64 = dense<64> : vector<2xi64>>
   fir.global @elsewhere {data_attr = #cuf.cuda<device>} : i32
   // expected-remark@+1 {{'not_copied' is not registered: it is not in the GPU module}}
   fir.global @not_copied(1 : i32) {data_attr = #cuf.cuda<device>} : i32
+  // expected-remark@+1 {{'width' is registered}}
+  fir.global @_QFkernelECwidth(1 : i32) {data_attr = #cuf.cuda<device>} constant : i32
   fir.global @on_host(1 : i32) : i32
   gpu.module @cuda_device_mod {
     fir.global @table {data_attr = #cuf.cuda<constant>} : !fir.array<3xi32>
