@@ -12,6 +12,7 @@ from flang_passes.ir.editing import erase, set_type
 from flang_passes.ir.traversal import find
 from flang_passes.passes.base import Pass, Report
 from flang_passes.passes.openacc.acc_repair_frontend import optionals
+from flang_passes.passes.openacc.acc_repair_frontend.do_variables import keep_final_values
 from flang_passes.passes.openacc.acc_repair_frontend.new_recipes import Request, write_recipe
 from flang_passes.passes.openacc.acc_repair_frontend.rebinding import rebind
 from flang_passes.support.acc_clauses import recipe_of
@@ -40,6 +41,8 @@ class AccRepairFrontend(Pass):
     """Look only at the recipes of implicit clauses, for a second run after `acc-implicit-data`."""
 
     def run(self, module: ir.Operation, report: Report) -> None:
+        for construct in [] if self.implicit_only else find(module, acc.ComputeConstruct):
+            keep_final_values(construct, report)
         places, clauses = Places(), find(module, acc.RecipeClause)
         chosen = [clause for clause in clauses if clause.implicit or not self.implicit_only]
         faulty_clauses = faulty_recipes(chosen, places)
