@@ -6,7 +6,9 @@ from dataclasses import dataclass
 
 from mlir import ir
 
-from flang_passes.dialects import arith, fir, types
+from flang_passes.analysis.cache import symbols
+from flang_passes.dialects import arith, fir, func, types
+from flang_passes.ir.traversal import entry_block
 from flang_passes.passes.base import Pass, Report
 from flang_passes.rewrite import Rewriter, apply_greedily, pattern
 from flang_passes.support.cuda.device import runs_on_device
@@ -25,9 +27,12 @@ class CufFunctionRewrite(Pass):
 
 @pattern
 def answer_on_device(call: fir.Call, rewriter: Rewriter) -> None:
-    # A function of that name with another signature is the user's own.
-    if call.callee != "on_device" or call.args or len(call.results) != 1:
+    if call.callee != "on_device":
         return
+    function = symbols(call).lookup(call, "on_device", func.AnyFunction)
+    has_body = function is not None and entry_block(function.body) is not None
+    if has_body or call.args or len(call.results) != 1:
+        return  # It is the user's own function.
     answer = runs_on_device(call)
     rewriter.report.passed(call, f"on_device() is {'true' if answer else 'false'} here")
     rewriter.report.count("calls answered")

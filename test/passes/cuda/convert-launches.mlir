@@ -47,6 +47,23 @@ module attributes {gpu.container_module} {
     return
   }
 
+  // CHECK-LABEL: @host_load
+  // CHECK-NEXT: %[[SLOT:.*]] = fir.alloca i32
+  // CHECK:      CUFDataTransferPtrPtr(%{{.*}}, %c4_i64, %c1_i32,
+  // CHECK-NEXT: fir.load %[[SLOT]]
+  fir.global @sizes {data_attr = #cuf.cuda<device>} : !fir.array<2xi32>
+  func.func @host_load(%i: index) -> i32 {
+    %0 = fir.address_of(@sizes) : !fir.ref<!fir.array<2xi32>>
+    %1 = fir.shape %i : (index) -> !fir.shape<1>
+    // expected-remark@+1 {{'sizes' stands for its copy on the device}}
+    %2 = fir.declare %0(%1) {uniq_name = "sizes"} : (!fir.ref<!fir.array<2xi32>>, !fir.shape<1>) -> !fir.ref<!fir.array<2xi32>>
+    %3 = fir.coordinate_of %2, %i : (!fir.ref<!fir.array<2xi32>>, index) -> !fir.ref<i32>
+    // expected-remark@+2 {{the value is fetched from the device}}
+    // expected-remark@+1 {{'cuf.data_transfer' became a call}}
+    %4 = fir.load %3 : !fir.ref<i32>
+    return %4 : i32
+  }
+
   // CHECK-LABEL: @variable
   // CHECK:      %[[RAW:.*]] = fir.call @_FortranACUFGetDeviceAddress
   // CHECK-NEXT: %[[COPY:.*]] = fir.convert %[[RAW]]

@@ -31,6 +31,15 @@ module attributes {gpu.container_module} {
     return
   }
 
+  // CHECK-LABEL: module @defines_it
+  // CHECK:       fir.call @on_device()
+  module @defines_it {
+    func.func @on_device() -> i1 {
+      %0 = fir.call @on_device() : () -> i1
+      return %0 : i1
+    }
+  }
+
   // CHECK-LABEL: gpu.func @both
   // CHECK-NEXT:  arith.constant true
   gpu.module @cuda_device_mod {

@@ -86,3 +86,18 @@ func.func @not_a_dim3(%a: !fir.ref<i32>) attributes {cuf.proc_attr = #cuf.cuda_p
   %0 = fir.declare %a {uniq_name = "_QM__fortran_builtinsE__builtin_blockidx"} : (!fir.ref<i32>) -> !fir.ref<i32>
   return
 }
+
+// -----
+
+// CHECK-LABEL: @hlfir
+// CHECK-NEXT:  %[[SLOT:.*]] = fir.alloca
+// CHECK:       hlfir.declare %[[SLOT]]
+!dim3 = !fir.ref<!fir.type<dim3{x:i32,y:i32,z:i32}>>
+func.func @hlfir() attributes {cuf.proc_attr = #cuf.cuda_proc<global>} {
+  %0 = fir.address_of(@blockidx) : !dim3
+  // expected-remark@+2 {{is read from registers}}
+  // expected-remark@+1 {{is copied to the stack}}
+  %1:2 = hlfir.declare %0 {uniq_name = "_QM__fortran_builtinsE__builtin_blockidx"} : (!dim3) -> (!dim3, !dim3)
+  %2 = hlfir.designate %1#0{"x"} : (!dim3) -> !fir.ref<i32>
+  return
+}

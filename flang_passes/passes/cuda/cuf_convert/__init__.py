@@ -10,9 +10,11 @@ from flang_passes.passes.base import Pass, Report
 from flang_passes.passes.cuda.cuf_convert.launches import lower_launch
 from flang_passes.passes.cuda.cuf_convert.transfers import lower_transfer
 from flang_passes.passes.cuda.cuf_convert.variables import (
-    declare_device_addresses,
+    declare_on_device,
+    host_declarations,
     lower_device_address,
     lower_sync,
+    transfer_host_loads,
 )
 from flang_passes.rewrite import apply_conversion
 from flang_passes.support.cuda.allocation import ALLOCATION_PATTERNS
@@ -29,8 +31,13 @@ class CufConvert(Pass):
     """Do the work of `cuf-allocation-convert` too."""
 
     def run(self, module: ir.Operation, report: Report) -> None:
+        declarations = host_declarations(module)
+        for declare, variable in declarations:
+            if variable.data_attr != "managed":
+                transfer_host_loads(declare.result, report)
         patterns = [lower_transfer, lower_launch, lower_sync, lower_device_address]
         if self.allocation_conversion:
             patterns += ALLOCATION_PATTERNS
         apply_conversion(module, patterns, report, legal_dialects=LEGAL_DIALECTS)
-        declare_device_addresses(module, report)
+        for declare, variable in declarations:
+            declare_on_device(declare, variable, report)

@@ -10,12 +10,13 @@ from flang_passes.dialects.build import Builder
 from flang_passes.ir import Value
 from flang_passes.ir.errors import InvalidOperation
 from flang_passes.ir.symbols import Symbol
-from flang_passes.ir.traversal import defining_op, find, has_uses, ops_in, users
+from flang_passes.ir.traversal import defining_op, find, has_uses, is_a, ops_in, users
 from flang_passes.passes.base import Report
 from flang_passes.rewrite import Rewriter, pattern
 from flang_passes.support.cuda.allocation import replace_with_call
 from flang_passes.support.cuda.device import is_device_variable, runs_on_device
 from flang_passes.support.runtime import C_TYPES, call_runtime, declare_routine
+from flang_passes.support.temporaries import temporary
 
 
 def declared_global(value: Value) -> fir.AddressOf | None:
@@ -57,22 +58,39 @@ def lower_sync(sync: cuf.SyncDescriptor, rewriter: Rewriter) -> None:
     replace_with_call(rewriter, sync, call_runtime(rewriter, "CUFSyncGlobalDescriptor", address))
 
 
-def declare_device_addresses(module: ir.Operation, report: Report) -> None:
-    """Make host code use the device's copy of each variable. Of a descriptor it uses its own."""
+def host_declarations(module: ir.Operation) -> list[tuple[fir.Declare, fir.Global]]:
+    """Those of device variables that host code uses. Of a descriptor it has its own copy."""
     variables = {
         variable.sym_name: variable
         for variable in ops_in(builtin.Module(module).entry_block, fir.Global)
         if is_device_variable(variable) and not isinstance(variable.type, types.Box)
     }
-    for address in find(module, fir.AddressOf) if variables else ():
-        if (variable := variables.get(address.symbol.name)) is None:
-            continue
-        for declare in reversed(users(address.result, fir.Declare)):
-            if has_uses(declare.result) and not runs_on_device(declare):
-                builder = Builder.after(address, declare.location)
-                on_device = device_address(builder, variable)
-                declare.memref = fir.convert(builder, on_device, address.result.type)
-                report.count("runtime calls made")
-                if report.wants_remarks:
-                    name = fir.describe(declare.result)
-                    report.passed(declare, f"{name} stands for its copy on the device")
+    return [
+        (declare, variable)
+        for address in (find(module, fir.AddressOf) if variables else ())
+        if (variable := variables.get(address.symbol.name)) is not None
+        for declare in reversed(users(address.result, fir.Declare))
+        if has_uses(declare.result) and not runs_on_device(declare)
+    ]
+
+
+def transfer_host_loads(address: Value, report: Report) -> None:
+    """Fetch what the host loads from device memory, as Flang has it do for `<<<blocks, 1>>>`."""
+    parts = [address]
+    for part in parts:
+        for user in users(part):
+            if is_a(user, fir.ArrayCoor, fir.CoordinateOf):
+                parts.append(user.result)
+            elif (load := fir.Load.of(user)) and not runs_on_device(load):
+                builder = Builder.before(load)
+                load.memref = temporary(builder, load.result.type)
+                cuf.DataTransfer.create(builder, part, load.memref, transfer_kind="device_host")
+                report.passed(load, "the value is fetched from the device")
+
+
+def declare_on_device(declare: fir.Declare, variable: fir.Global, report: Report) -> None:
+    builder = Builder.after_value(declare.memref, declare.location)
+    declare.memref = fir.convert(builder, device_address(builder, variable), declare.memref.type)
+    report.count("runtime calls made")
+    if report.wants_remarks:
+        report.passed(declare, f"{fir.describe(declare.result)} stands for its copy on the device")
