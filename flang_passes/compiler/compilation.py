@@ -10,6 +10,7 @@ from pathlib import Path
 from flang_passes.compiler import jobs, optimizer
 from flang_passes.compiler.flang import Failure
 from flang_passes.compiler.jobs import Job, Running
+from flang_passes.compiler.masks import refuse_dropped_masks
 from flang_passes.compiler.options import Options
 
 # Flang cannot read back all of its own custom form.
@@ -60,6 +61,7 @@ class Compilation:
         text = Path(self.ir).read_bytes()
         lowering = []
         if self.openacc and _OPENACC.search(text):
+            refuse_dropped_masks(self.job, self.ir, text)
             to_host = "--acc-to-host" if options.threads else "--acc-to-host=threads=false"
             lowering = ["--acc-codegen-pipeline", to_host]
         reread = _WIDE_REAL.search(text) is not None

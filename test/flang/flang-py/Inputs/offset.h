@@ -1,0 +1,1 @@
+integer, parameter :: offset = 7
