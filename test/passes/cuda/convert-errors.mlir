@@ -80,3 +80,11 @@ func.func @conversion(%a: !fir.ref<i32>, %b: !fir.ref<f64>) {
   cuf.data_transfer %a to %b {transfer_kind = #cuf.cuda_transfer<device_device>} : !fir.ref<i32>, !fir.ref<f64>
   return
 }
+
+// -----
+
+func.func @shared() {
+  // expected-error@+1 {{cannot manage shared memory}}
+  %0 = cuf.alloc f32 {data_attr = #cuf.cuda<shared>} -> !fir.ref<f32>
+  return
+}
