@@ -72,14 +72,19 @@ _NATURAL_KINDS = (
 
 def to_type(type: AnyType, context: ir.Context) -> ir.Type:
     if isinstance(type, ir.Type):
-        editing.check_context(context, type)
+        if type.context is not context:
+            editing.check_context(context, type)
         return type
-    if not isinstance(type, Type | str):
+    if not isinstance(type, (Type, str)):
         raise TypeError(f"expected a type or its text, not {type!r}")
+    known: dict[Type | str, ir.Type] = caches(context).setdefault("native types", {})
+    if (native := known.get(type)) is not None:
+        return native
     try:
-        if isinstance(type, str):
-            return native_type(TypeParser(type, type_table(context)).whole_type(), context)
-        return native_type(type, context)
+        is_text = isinstance(type, str)
+        structure = TypeParser(str(type), type_table(context)).whole_type() if is_text else type
+        assert isinstance(structure, Type)
+        return known.setdefault(type, native_type(structure, context))
     except ParseError as error:
         raise EditError(f"'{type}' is not a type: {error.message}") from None
     except NativeError:
@@ -175,10 +180,7 @@ def to_own_attribute(
     # MLIR fills in the defaults of its own ops, but for the sizes of a list of lists.
     has_default = field.default is not None and (spec.dialect in DIALECTS or not field.default)
     if value is None and has_default:
-        defaults: dict[Any, ir.Attribute] = caches(context).setdefault("default attributes", {})
-        if field not in defaults:
-            defaults[field] = to_attribute(_default(field), context, field.kind)
-        return defaults[field]
+        return to_attribute(_default(field), context, field.kind)
     if value is None or (value is False and field.kind == "unit"):
         return None
     if field.kind.startswith("enum:") and isinstance(value, str | int):

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
-from functools import cached_property
-from typing import Any
+from functools import cache, cached_property
+from typing import Any, Literal
 
 from mlir import ir
 
@@ -47,31 +47,38 @@ def _as_list(group: Group) -> list[Value]:
 
 
 def _ordered_groups(spec: OpSpec, groups: Mapping[str, Group]) -> list[list[Value]]:
-    for name in groups:
-        if name not in spec.operands:
-            known = ", ".join(spec.operands)
-            raise EditError(f"'{spec.name}' has no operand '{name}'; it has: {known}")
-    ordered = [_as_list(groups.get(name)) for name in spec.operands]
-    for group, values in zip(spec.operands.values(), ordered, strict=True):
-        is_missing = group.arity == "" and not values
-        has_too_many = group.arity != "*" and len(values) > 1
+    if not groups.keys() <= spec.operands.keys():
+        unknown, known = min(groups.keys() - spec.operands.keys()), ", ".join(spec.operands)
+        raise EditError(f"'{spec.name}' has no operand '{unknown}'; it has: {known}")
+    ordered = []
+    for name, arity, _ in spec.operands.values():
+        ordered.append(values := _as_list(groups.get(name)))
+        is_missing, has_too_many = not values and not arity, len(values) > 1 and arity != "*"
         if is_missing or has_too_many:
-            raise EditError(f"'{spec.name}' cannot have {len(values)} operands '{group.name}'")
+            raise EditError(f"'{spec.name}' cannot have {len(values)} operands '{name}'")
     return ordered
+
+
+@cache
+def _fits(spec: OpSpec, role: Literal["operands", "results"], count: int) -> bool:
+    return group_sizes(getattr(spec, role), count) is not None
+
+
+def _names(spec: OpSpec) -> str:
+    return ", ".join(spec.operands)
 
 
 def _listed_groups(spec: OpSpec, operands: Sequence[Group], has_sizes: bool) -> list[list[Value]]:
     """The groups of an op whose operands come as a list: of values, or of one list a group."""
-    names = ", ".join(spec.operands)
     groups = [_as_list(group) for group in operands]
     if "segments" not in spec.traits:
-        if group_sizes(spec.operands, count := sum(map(len, groups))) is None:
-            raise EditError(f"'{spec.name}' cannot have {count} operands; it has: {names}")
+        if not _fits(spec, "operands", count := sum(map(len, groups))):
+            raise EditError(f"'{spec.name}' cannot have {count} operands; it has: {_names(spec)}")
         return groups
     if has_sizes and spec.dialect not in DIALECTS:
         return groups
     if groups and (spec.dialect in DIALECTS or len(groups) != len(spec.operands)):
-        raise EditError(f"'{spec.name}' takes its operands by name: {names}")
+        raise EditError(f"'{spec.name}' takes its operands by name: {_names(spec)}")
     return _ordered_groups(spec, dict(zip(spec.operands, groups, strict=False)))
 
 
@@ -94,6 +101,7 @@ def _result_types(spec: OpSpec, groups: list[list[Value]], given: dict[str, Any]
     return found
 
 
+@cache
 def _region_count(spec: OpSpec, asked: int) -> int:
     count = len(spec.regions)
     if spec.dialect in DIALECTS:
@@ -208,27 +216,23 @@ class Builder:
             types = [
                 to_type(t, context) for t in list(results) or _result_types(spec, groups, given)
             ]
-            if group_sizes(spec.results, len(types)) is None and len(spec.results) < 2:
+            if len(spec.results) < 2 and not _fits(spec, "results", len(types)):
                 raise EditError(f"'{name}' cannot have {len(types)} results")
             if name in TYPED_CONSTANTS and isinstance(given.get("value"), int | float):
                 given["value"] = number_attribute(given["value"], types[0])
-            given = dict.fromkeys(spec.attributes) | given
             regions = _region_count(spec, regions)
+        natives = _attributes(spec, given, context)
         if segmented:
-            given[SEGMENTS] = ir.DenseI32ArrayAttr.get([len(group) for group in groups], context)
+            natives[SEGMENTS] = ir.DenseI32ArrayAttr.get(list(map(len, groups)), context)
         values = [value for group in groups for value in group]
-        editing.check_live(
-            context, self.point.ref_operation or self.point.block, *values, *successors
-        )
-        natives = {
-            key: attribute
-            for key, value in given.items()
-            if (attribute := to_own_attribute(spec, key, value, context)) is not None
-        }
+        following = self.point.ref_operation
+        editing.check_live(context, following or self.point.block, *values, *successors)
+        point = False if following is None else ir.InsertionPoint(following)
         op = ir.Operation.create(
-            name, types, values, natives, successors, regions, self.location, ip=False
+            name, types, values, natives, successors, regions, self.location, point
         ).operation
-        insert(op, self.point)
+        if following is None:
+            insert(op, self.point)
         changes.note_inserted(op)
         if "sym_name" in natives:
             changes.note_new_symbol(op)
@@ -241,7 +245,7 @@ class Builder:
         create: Callable[[], AnyOp],
         attributes: dict[str, ir.Attribute] | None = None,
     ) -> ir.Operation:
-        """What `create` inserts, several times faster for all but the first op of a `kind`.
+        """What `create` inserts, twice as fast for all but the first op of a `kind`.
 
         Ops of one kind have no regions or successors. They differ only in their operands, and in
         their `attributes` if all of those are given.
@@ -252,7 +256,7 @@ class Builder:
             models[kind] = op.name, op.results.types, dict(op.attributes.items())
             return op
         name, types, usual = model
-        editing.check_usable(self.context, following, operands)
+        editing.check_live(self.context, following, *operands)
         point = ir.InsertionPoint(following)
         op = ir.Operation.create(
             name, types, operands, attributes or usual, None, 0, self.location, point
@@ -264,6 +268,28 @@ class Builder:
     def _models(self) -> dict[Hashable, Any]:
         models: dict[Hashable, Any] = caches(self.context).setdefault("model ops", {})
         return models
+
+
+def _attributes(
+    spec: OpSpec | None, given: Mapping[str, Any], context: ir.Context
+) -> dict[str, ir.Attribute]:
+    """An op's defaults, and over them the given values. Most values recur, so they are kept."""
+    known: dict[Any, Any] = caches(context).setdefault("built attributes", {})
+    if (defaults := known.get(spec)) is None:
+        every = {
+            n: to_own_attribute(spec, n, None, context) for n in (spec.attributes if spec else ())
+        }
+        defaults = known[spec] = {name: a for name, a in every.items() if a is not None}
+    natives: dict[str, ir.Attribute] = defaults.copy()
+    for name, value in given.items():
+        if (kind := type(value)) in (str, bool, int):
+            if (native := known.get(key := (spec, name, kind, value))) is None:
+                native = known[key] = to_own_attribute(spec, name, value, context)
+        else:
+            native = to_own_attribute(spec, name, value, context)
+        if native is not None:
+            natives[name] = native
+    return natives
 
 
 def add_block(

@@ -20,6 +20,8 @@ class TypeTooLong(Exception):
 class Type:
     """A value that is never changed. Generating its methods for each class would slow start-up."""
 
+    __slots__ = ("__dict__", "_hash")
+
     name: str
     """What kind of type it is: `!fir.ref`, `!llvm.ptr`, `integer`, `memref`, ..."""
 
@@ -34,10 +36,17 @@ class Type:
         return f"{type(self).__name__}({', '.join(map(repr, vars(self).values()))})"
 
     def __eq__(self, other: object) -> bool:
-        return type(self) is type(other) and vars(self) == vars(other)
+        return self is other or (type(self) is type(other) and vars(self) == vars(other))
 
     def __hash__(self) -> int:
-        return hash(tuple(vars(self).values()))
+        try:
+            return self._hash
+        except AttributeError:
+            self._hash: int = hash(tuple(vars(self).values()))
+            return self._hash
+
+    def __getstate__(self) -> dict[str, object]:
+        return vars(self)  # Without the hash, which another process computes differently.
 
 
 @dataclass(eq=False, repr=False)

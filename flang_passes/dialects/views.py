@@ -43,8 +43,9 @@ class Op(View):
             hint = "; use its method 'of'" if operation.name in self.classes else ""
             raise TypeError(f"'{operation.name}' cannot be viewed as {type(self).__name__}{hint}")
         self._address, self._erased = address(operation), context_of(operation).erased
-        super().__init__(operation)
-        self._live()
+        if self._address in self._erased:
+            raise erased_error(operation)
+        View.__init__(self, operation)
 
     def _live(self) -> ir.Operation:
         if self._address in self._erased:
@@ -189,7 +190,8 @@ def _property(spec: OpSpec, field: OpField) -> property:
 def _creator(spec: OpSpec, fields: dict[str, OpField]) -> Any:
     positional = positional_parameters(fields)
     parameters = {n: f for n, f in fields.items() if f.role not in ("result", "region")}
-    required = {name for name, field in parameters.items() if field.arity == ""}
+    required = [name for name, field in parameters.items() if field.arity == ""]
+    branches = [name for name, field in parameters.items() if field.role == "successor"]
 
     def create(cls: type[Op], builder: Builder, *values: Any, **given: Any) -> Op:
         types = given.pop("result_types", ())
@@ -199,22 +201,20 @@ def _creator(spec: OpSpec, fields: dict[str, OpField]) -> Any:
         if len(values) > len(positional) or not given.keys().isdisjoint(positional[: len(values)]):
             raise TypeError(f"'{spec.name}' takes by position: {', '.join(positional)}")
         given.update(zip(positional, values, strict=False))
-        if unknown := given.keys() - parameters.keys():
-            raise TypeError(
-                f"'{spec.name}' has no '{min(unknown)}'; it has: {', '.join(parameters)}"
-            )
-        if missing := [name for name in required if given.get(name) is None]:
-            raise TypeError(f"'{spec.name}' needs '{min(missing)}'")
-        operands, successors = {}, []
-        for name, field in parameters.items():
-            if (value := given.get(name)) is None:
-                continue
+        operands = {}
+        for name, value in given.items():
+            if (field := parameters.get(name)) is None:
+                raise TypeError(f"'{spec.name}' has no '{name}'; it has: {', '.join(parameters)}")
             if field.role == "operand":
                 operands[field.name] = value
-            elif field.role == "attribute":
+            elif field.role == "attribute" and value is not None:
                 attributes[field.name] = value
-            else:
-                successors += list(value) if field.arity else [value]
+        for name in required:
+            if given.get(name) is None:
+                raise TypeError(f"'{spec.name}' needs '{name}'")
+        successors = []
+        for name in branches:
+            successors += given.get(name, ()) if parameters[name].arity else [given[name]]
         op = builder.create(
             spec.name, operands, results=types, attributes=attributes, successors=successors
         )

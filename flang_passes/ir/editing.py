@@ -46,38 +46,25 @@ def _bury(context: Context, ops: list[ir.Operation]) -> None:
     context.erased.update(map(bindings.address, ops))
 
 
-def check_live(context: ir.Context, *parts: AnyOp | ir.Block | ir.Region | Value) -> None:
+def check_live(context: Any, *parts: AnyOp | ir.Block | ir.Region | Value) -> None:
     """Refuse IR that was erased, or that belongs to another context."""
-    assert isinstance(context, Context)
-    erased = context.erased
+    erased, address = context.erased, bindings.address
     for part in parts:
         if isinstance(part, ir.Value):
             if not erased and part.context is context:
                 continue
-            op = owner_of(part)
-        else:
-            op = owner_of(part) if isinstance(part, ir.Block | ir.Region) else live(part)
+            part = part.owner
+        kind = type(part)
+        op = owner_of(part) if kind is ir.Block or kind is ir.Region else part.operation  # type: ignore[arg-type, union-attr]
         if op.context is not context:
             raise EditError(f"'{op.name}' belongs to another module's context")
-        if (address := bindings.address(op)) == context.holder:
-            raise EditError("this block was erased and cannot be used")
-        if address in erased:
-            raise erased_error(op)
-
-
-def check_usable(context: Any, op: ir.Operation, values: Iterable[Value]) -> None:
-    """`check_live` of an op and values, for loops in which its generality would show."""
-    erased, address = context.erased, bindings.address
-    if op.context is not context or address(op) in erased:
-        check_live(context, op)
-    for value in values:
-        owner = value.owner
-        if (
-            isinstance(owner, ir.Block)
-            or value.context is not context
-            or address(owner.operation) in erased
-        ):
-            check_live(context, value)
+        if address(op) in erased:
+            is_block = address(op) == context.holder
+            raise (
+                EditError("this block was erased and cannot be used")
+                if is_block
+                else erased_error(op)
+            )
 
 
 def check_context(context: ir.Context, *things: ir.Type | ir.Attribute | ir.Location) -> None:
