@@ -212,7 +212,7 @@ def _creator(spec: OpSpec, fields: dict[str, OpField]) -> Any:
         for name in required:
             if given.get(name) is None:
                 raise TypeError(f"'{spec.name}' needs '{name}'")
-        successors = []
+        successors: list[ir.Block] = []
         for name in branches:
             successors += given.get(name, ()) if parameters[name].arity else [given[name]]
         op = builder.create(

@@ -59,12 +59,9 @@ def check_live(context: Any, *parts: AnyOp | ir.Block | ir.Region | Value) -> No
         if op.context is not context:
             raise EditError(f"'{op.name}' belongs to another module's context")
         if address(op) in erased:
-            is_block = address(op) == context.holder
-            raise (
-                EditError("this block was erased and cannot be used")
-                if is_block
-                else erased_error(op)
-            )
+            if address(op) == context_of(op).holder:
+                raise EditError("this block was erased and cannot be used")
+            raise erased_error(op)
 
 
 def check_context(context: ir.Context, *things: ir.Type | ir.Attribute | ir.Location) -> None:
