@@ -155,3 +155,39 @@ func.func @do_variable(%k: !int {fir.bindc_name = "k"}) {
   }
   return
 }
+
+// FIR's forms: a descriptor that is made only if the argument is present, and a component.
+// CHECK-LABEL: func.func @fir_forms
+// CHECK:       %[[OWN:.*]] = acc.private var(
+// CHECK:       %[[FIELD:.*]] = acc.private varPtr(
+// CHECK-NEXT:  acc.serial
+// CHECK:       %[[A:.*]] = fir.declare %[[OWN]]
+// CHECK:       %[[GUARDED:.*]] = fir.if
+// CHECK-NEXT:  fir.rebox %[[A]]
+// CHECK:       fir.array_coor %[[GUARDED]]
+// CHECK-NEXT:  fir.call @use(%[[FIELD]])
+func.func @fir_forms(%argument: !box, %cell: !fir.ref<!cell>, %i: index) {
+  %shift = fir.shift %i : (index) -> !fir.shift<1>
+  %a = fir.declare %argument(%shift) {uniq_name = "a"} : (!box, !fir.shift<1>) -> !box
+  %present = fir.is_present %a : (!box) -> i1
+  %guarded = fir.if %present -> (!box) {
+    %0 = fir.rebox %a(%shift) : (!box, !fir.shift<1>) -> !box
+    fir.result %0 : !box
+  } else {
+    %0 = fir.absent !box
+    fir.result %0 : !box
+  }
+  %range = acc.bounds extent(%i : index)
+  %v = fir.coordinate_of %cell, v : (!fir.ref<!cell>) -> !row
+  // expected-remark@+1 {{the body now uses the copy of 'a'}}
+  %own = acc.private var(%guarded : !box) bounds(%range) recipe(@own) -> !box {name = "a"}
+  // expected-remark@+1 {{the body now uses the copy of an unnamed variable}}
+  %field = acc.private varPtr(%v : !row) recipe(@own) -> !row
+  acc.serial private(%own, %field : !box, !row) {
+    %0 = fir.array_coor %guarded(%shift) %i : (!box, !fir.shift<1>, index) -> !int
+    %1 = fir.coordinate_of %cell, v : (!fir.ref<!cell>) -> !row
+    fir.call @use(%1) : (!row) -> ()
+    acc.yield
+  }
+  return
+}
