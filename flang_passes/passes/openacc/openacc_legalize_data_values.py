@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from mlir import ir
 
@@ -14,7 +15,7 @@ from flang_passes.ir import Value
 from flang_passes.ir.editing import replace_uses
 from flang_passes.ir.traversal import defining_op, enclosing, find, is_a, next_op, users
 from flang_passes.passes.base import Pass, Report
-from flang_passes.support.live_ins import live_ins
+from flang_passes.support.live_ins import LiveIns, live_ins
 
 _DATA_CONSTRUCTS = ("acc.data", "acc.declare", "acc.host_data")
 _ENTRIES = ("acc.enter_data", "acc.declare_enter")
@@ -48,11 +49,11 @@ class OpenaccLegalizeDataValues(Pass):
                 continue
             if directive.name not in _ENTRIES:
                 _replace_inside(directive, changes, report)
-            elif (end := lifetimes.end_of(directive)) is None:
+            elif (lifetime := lifetimes.of(directive)) is None:
                 report.missed(directive, "nothing here ends the lifetime of this data")
             else:
                 for old, new in changes:
-                    covered = [op for op in users(old) if lifetimes.covers(directive, end, op)]
+                    covered = lifetimes.take_users(directive, lifetime, old)
                     _replace(old, new, filter(_is_on_device, covered), report)
 
     def _changes(self, directive: ir.Operation) -> list[tuple[Value, Value]]:
@@ -92,26 +93,44 @@ def _replace(old: Value, new: Value, within: Iterable[ir.Operation], report: Rep
         report.passed(changed[0], f"uses of {fir.describe(old)} are replaced from here on")
 
 
+class _Lifetime(NamedTuple):
+    end: ir.Operation
+    used: LiveIns | None
+    """What the regions up to the end use, if that is in the same block as the start."""
+
+
 class _Lifetimes:
     """The stretches of code between directives that enter and exit data."""
 
     def __init__(self) -> None:
         self._dominance, self._post_dominance = Dominance(), PostDominance()
-        self._next_exit: dict[ir.Operation, ir.Operation | None] = {}
+        self._known: dict[ir.Operation, _Lifetime | None] = {}
 
-    def end_of(self, entry: ir.Operation) -> ir.Operation | None:
+    def of(self, entry: ir.Operation) -> _Lifetime | None:
         if entry.name == "acc.declare_enter":
-            return next(iter(users(entry.result, "acc.declare_exit")), None)
-        if entry not in self._next_exit:
-            # The entries on the way have the same end.
+            ends = users(entry.result, "acc.declare_exit")
+            return _Lifetime(ends[0], None) if ends else None
+        if entry not in self._known:
+            # The entries on the way have the same end, so one search serves them all.
             entries, op = [entry], next_op(entry)
+            used: LiveIns = {}
             while op is not None and op.name != "acc.exit_data":
                 if op.name == "acc.enter_data":
                     entries.append(op)
+                for value, inside in live_ins(op).items() if len(op.regions) else ():
+                    used.setdefault(value, []).extend(inside)
                 op = next_op(op)
-            self._next_exit.update(dict.fromkeys(entries, op))
-        return self._next_exit[entry]
+            self._known.update(dict.fromkeys(entries, op and _Lifetime(op, used)))
+        return self._known[entry]
 
-    def covers(self, entry: ir.Operation, end: ir.Operation, op: ir.Operation) -> bool:
-        is_after_entry = self._dominance.op_dominates(entry, op)
-        return is_after_entry and self._post_dominance.post_dominates(end, op)
+    def take_users(
+        self, entry: ir.Operation, lifetime: _Lifetime, value: Value
+    ) -> list[ir.Operation]:
+        """The ops from an entry to its end that use a value, for the caller to replace."""
+        candidates = users(value) if lifetime.used is None else lifetime.used.pop(value, [])
+        return [
+            op
+            for op in candidates
+            if self._dominance.op_dominates(entry, op)
+            and self._post_dominance.post_dominates(lifetime.end, op)
+        ]
