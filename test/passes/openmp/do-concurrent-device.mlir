@@ -1,0 +1,166 @@
+// RUN: fir-opt-py --omp-do-concurrent-conversion=map-to=device --split-input-file \
+// RUN:   --verify-diagnostics %s | FileCheck %s
+
+!vector = !fir.array<?xf32>
+
+// CHECK-LABEL: func @arrays(
+// CHECK: %[[BOUNDS:.*]] = omp.map.bounds {{.*}} extent(%[[N:[^ ]*]] : index) stride(%c1{{.*}} : index) start_idx(%[[LOW:[^ ]*]] : index)
+// CHECK: omp.map.info var_ptr({{.*}}, f32) map_clauses(implicit, tofrom) capture(ByRef) bounds(%[[BOUNDS]]) {{.*}}"a"
+// CHECK: omp.map.info var_ptr({{.*}} : !fir.ref<!fir.box<!fir.array<?xf32>>>{{.*}} bounds({{.*}}"b"
+// CHECK: omp.map.info {{.*}}ByCopy{{.*}}"a.start_idx.dim0"
+// CHECK: omp.map.info {{.*}}ByCopy{{.*}}"a.extent.dim0"
+// CHECK: omp.target host_eval(%[[LOW]] -> %[[FROM:[^,]*]], %[[N]] -> %[[TO:[^,]*]],
+// CHECK: %[[SHAPE:.*]] = fir.shape_shift
+// CHECK: %[[A:.*]]:2 = hlfir.declare %{{.*}}(%[[SHAPE]]) {uniq_name = "a"}
+// CHECK: %[[SLOT:.*]]:2 = hlfir.declare %{{.*}} {uniq_name = "b"}
+// CHECK: %[[B:.*]] = fir.load %[[SLOT]]#0
+// CHECK: %[[REBUILT:.*]] = fir.shape_shift
+// CHECK: omp.teams
+// CHECK-NEXT: omp.parallel
+// CHECK-NEXT: omp.distribute
+// CHECK-NEXT: omp.wsloop
+// CHECK-NEXT: omp.loop_nest ({{.*}}) : index = (%[[FROM]]) to (%[[TO]])
+// CHECK: fir.embox %[[A]]#1(%[[REBUILT]])
+// CHECK: fir.call @use(%[[A]]#0, %{{.*}}, %[[B]])
+// CHECK-COUNT-3: } {omp.composite}
+func.func @arrays(%low: index, %n: index, %step: index, %data: !fir.ref<!vector>, %box: !fir.box<!vector>) {
+  %shape = fir.shape_shift %low, %n : (index, index) -> !fir.shapeshift<1>
+  %a:2 = hlfir.declare %data(%shape) {uniq_name = "a"} : (!fir.ref<!vector>, !fir.shapeshift<1>) -> (!fir.box<!vector>, !fir.ref<!vector>)
+  %shift = fir.shift %low : (index) -> !fir.shift<1>
+  %b:2 = hlfir.declare %box(%shift) {uniq_name = "b"} : (!fir.box<!vector>, !fir.shift<1>) -> (!fir.box<!vector>, !fir.box<!vector>)
+  fir.do_concurrent {
+    fir.do_concurrent.loop (%i) = (%low) to (%n) step (%step) {
+      %whole = fir.embox %a#1(%shape) : (!fir.ref<!vector>, !fir.shapeshift<1>) -> !fir.box<!vector>
+      fir.call @use(%a#0, %b#1, %b#0) : (!fir.box<!vector>, !fir.box<!vector>, !fir.box<!vector>) -> ()
+    }
+  }
+  return
+}
+
+// -----
+
+fir.local {type = local} @own : f32
+fir.declare_reduction @add : i32 init {
+^bb0(%mold: i32):
+  fir.yield(%mold : i32)
+} combiner {
+^bb0(%a: i32, %b: i32):
+  fir.yield(%a : i32)
+}
+
+func.func @set(%out: !fir.ref<i8>, %in: !fir.ref<i16>) {
+  %0:2 = hlfir.declare %out {fortran_attrs = #fir.var_attrs<intent_out>, uniq_name = "out"} : (!fir.ref<i8>) -> (!fir.ref<i8>, !fir.ref<i8>)
+  %1:2 = hlfir.declare %in {fortran_attrs = #fir.var_attrs<intent_in>, uniq_name = "in"} : (!fir.ref<i16>) -> (!fir.ref<i16>, !fir.ref<i16>)
+  return
+}
+
+!c_ptr = !fir.type<_QM__fortran_builtinsT__builtin_c_ptr{__address:i64}>
+
+// CHECK-LABEL: func @scalars(
+// CHECK-DAG: var_ptr({{.*}}, i64) map_clauses(implicit, tofrom) capture(ByRef)
+// CHECK-DAG: var_ptr({{.*}}, i8) map_clauses(implicit, tofrom) capture(ByRef)
+// CHECK-DAG: var_ptr({{.*}}, i16) map_clauses(implicit) capture(ByCopy)
+// CHECK-DAG: var_ptr({{.*}}, complex<f64>) map_clauses(implicit, to) capture(ByRef)
+// CHECK-DAG: var_ptr({{.*}}c_ptr{{.*}}) map_clauses(implicit) capture(ByRef)
+// CHECK-DAG: var_ptr({{.*}}, i32) map_clauses(implicit, tofrom) capture(ByRef)
+// CHECK: omp.teams reduction(@add.omp %{{.*}} -> %[[TEAM:.*]] : !fir.ref<i32>)
+// CHECK-NEXT: omp.parallel private(@own.omp
+// CHECK: omp.wsloop reduction(@add.omp %[[TEAM]] ->
+func.func @scalars(%n: index, %c: i1, %found: !fir.ref<i64>, %out: !fir.ref<i8>, %in: !fir.ref<i16>,
+    %wide: !fir.ref<complex<f64>>, %pointer: !fir.ref<!c_ptr>, %t: !fir.ref<f32>, %sum: !fir.ref<i32>) {
+  fir.do_concurrent {
+    fir.do_concurrent.loop (%i) = (%n) to (%n) step (%n) local(@own %t -> %own : !fir.ref<f32>)
+        reduce(@add #fir.reduce_attr<add> %sum -> %part : !fir.ref<i32>) {
+      fir.if %c {
+        %where = fir.convert %i : (index) -> i64
+        fir.store %where to %found : !fir.ref<i64>
+        fir.call @set(%out, %in) : (!fir.ref<i8>, !fir.ref<i16>) -> ()
+        %0 = fir.call @pure(%wide, %pointer) : (!fir.ref<complex<f64>>, !fir.ref<!c_ptr>) -> f32
+      }
+    }
+  }
+  return
+}
+
+// -----
+
+!text = !fir.char<1,?>
+
+// CHECK-LABEL: func @characters(
+// CHECK: %[[BOUNDS:.*]] = omp.map.bounds {{.*}} extent(%arg1 : index)
+// CHECK: var_ptr({{.*}}, !fir.char<1,?>) map_clauses(implicit, tofrom) capture(ByRef) bounds(%[[BOUNDS]])
+// CHECK: omp.target
+// CHECK-NEXT: %[[LENGTH:.*]] = fir.load
+// CHECK: %[[WORD:.*]]:2 = hlfir.declare %{{.*}} typeparams %[[LENGTH]]
+// CHECK: fir.call @use(%[[WORD]]#0, %arg{{[0-9]+}})
+func.func @characters(%n: index, %length: index, %data: !fir.ref<!text>, %bare: !fir.ref<!fir.array<4xi32>>) {
+  %word:2 = hlfir.declare %data typeparams %length {uniq_name = "word"} : (!fir.ref<!text>, index) -> (!fir.boxchar<1>, !fir.ref<!text>)
+  fir.do_concurrent {
+    fir.do_concurrent.loop (%i) = (%n) to (%n) step (%n) {
+      fir.call @use(%word#0, %bare) : (!fir.boxchar<1>, !fir.ref<!fir.array<4xi32>>) -> ()
+    }
+  }
+  return
+}
+
+// -----
+
+// CHECK-LABEL: func @in_device_module(
+// CHECK: omp.target map_entries(
+// CHECK: omp.loop_nest ({{.*}}) : index = (%{{[0-9]+}})
+// CHECK-LABEL: func @in_target(
+// CHECK: omp.target
+// CHECK-NEXT: arith.constant
+// CHECK-NEXT: omp.parallel {
+module attributes {omp.is_target_device = true} {
+  func.func @in_device_module(%n: index) {
+    fir.do_concurrent {
+      fir.do_concurrent.loop (%i) = (%n) to (%n) step (%n) {
+      }
+    }
+    return
+  }
+  func.func @in_target() {
+    omp.target {
+      %n = arith.constant 1 : index
+      fir.do_concurrent {
+        fir.do_concurrent.loop (%i) = (%n) to (%n) step (%n) {
+        }
+      }
+      omp.terminator
+    }
+    return
+  }
+}
+
+// -----
+
+!vector = !fir.array<?xf32>
+
+// CHECK-LABEL: func @declined(
+// CHECK-NOT: omp.
+func.func @declined(%n: index, %x: !fir.ref<f32>, %data: !fir.ref<!vector>, %given: !fir.shape<1>) {
+  %maybe:2 = hlfir.declare %x {fortran_attrs = #fir.var_attrs<optional>, uniq_name = "_QFfEmaybe"} : (!fir.ref<f32>) -> (!fir.ref<f32>, !fir.ref<f32>)
+  // expected-warning@+1 {{stays serial: 'maybe' is optional, and cannot be mapped if absent}}
+  fir.do_concurrent {
+    fir.do_concurrent.loop (%i) = (%n) to (%n) step (%n) {
+      %0 = fir.is_present %maybe#0 : (!fir.ref<f32>) -> i1
+    }
+  }
+  %star = fir.assumed_size_extent : index
+  %shape = fir.shape %star : (index) -> !fir.shape<1>
+  %open:2 = hlfir.declare %data(%shape) {uniq_name = "_QFfEopen"} : (!fir.ref<!vector>, !fir.shape<1>) -> (!fir.box<!vector>, !fir.ref<!vector>)
+  // expected-warning@+1 {{stays serial: the size of 'open' is not known}}
+  fir.do_concurrent {
+    fir.do_concurrent.loop (%i) = (%n) to (%n) step (%n) {
+      %0 = hlfir.designate %open#0 (%i) : (!fir.box<!vector>, index) -> !fir.ref<f32>
+    }
+  }
+  // expected-warning@+1 {{stays serial: a value of type '!fir.shape<1>' cannot be mapped}}
+  fir.do_concurrent {
+    fir.do_concurrent.loop (%i) = (%n) to (%n) step (%n) {
+      fir.call @use(%given) : (!fir.shape<1>) -> ()
+    }
+  }
+  return
+}

@@ -1,0 +1,48 @@
+// RUN: fir-opt-py --omp-function-filtering --split-input-file --remarks-filter=. --verify-diagnostics %s \
+// RUN:   -o %t && FileCheck %s < %t && not grep @gone %t
+
+#host = #omp.declaretarget<device_type = (host), capture_clause = (enter)>
+#device = #omp.declaretarget<device_type = (nohost), capture_clause = (to)>
+
+module attributes {omp.is_target_device = true} {
+  // expected-remark@+1 {{erased the host function 'gone'}}
+  func.func private @gone() -> i32
+  // expected-remark@+1 {{erased the host function 'gone_copy'}}
+  func.func private @gone_copy(!fir.ref<i32>, !fir.ref<i32>) attributes {omp.declare_target = #host}
+
+  // CHECK: func.func @internal() attributes {omp.declare_target = {{.*}}nohost
+  func.func private @internal() attributes {fir.host_symbol = @gone, omp.declare_target = #device} {
+    // expected-warning@+1 {{device code loses its use of 'gone', which is not 'declare target'}}
+    %0 = fir.call @gone() : () -> i32
+    return
+  }
+
+  // CHECK: func.func @launch({{.*}}device_type = (host), capture_clause = (to)
+  // CHECK-NEXT: %[[UNDEFINED:.*]] = fir.undefined i32
+  // CHECK-NEXT: omp.single {
+  // CHECK-NEXT: omp.target
+  // CHECK-NOT: omp.single
+  // CHECK: return %[[UNDEFINED]]
+  // expected-remark@+1 {{kept 'launch' for its target regions}}
+  func.func @launch(%x: !fir.ref<i32>) -> i32 {
+    %0 = fir.call @gone() : () -> i32
+    omp.single copyprivate(%x -> @gone_copy : !fir.ref<i32>) {
+      omp.target {
+        omp.terminator
+      }
+      omp.terminator
+    }
+    omp.single copyprivate(%x -> @gone_copy : !fir.ref<i32>) {
+      %1 = fir.call @gone() : () -> i32
+      omp.terminator
+    }
+    return %0 : i32
+  }
+}
+
+// -----
+
+// CHECK: func.func private @in_a_host_module
+module attributes {omp.is_target_device = false} {
+  func.func private @in_a_host_module()
+}

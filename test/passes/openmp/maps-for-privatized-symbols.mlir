@@ -1,0 +1,80 @@
+// RUN: fir-opt-py --omp-maps-for-privatized-symbols --split-input-file --remarks-filter=. \
+// RUN:   --verify-diagnostics %s | FileCheck %s
+
+!names = !fir.box<!fir.heap<!fir.array<?x!fir.char<4,?>>>>
+
+omp.private {type = private} @fresh : i32
+omp.private {type = firstprivate} @small : i32 copy {
+^bb0(%from: !fir.ref<i32>, %to: !fir.ref<i32>):
+  omp.yield(%to : !fir.ref<i32>)
+}
+omp.private {type = firstprivate} @wide : complex<f64> copy {
+^bb0(%from: !fir.ref<complex<f64>>, %to: !fir.ref<complex<f64>>):
+  omp.yield(%to : !fir.ref<complex<f64>>)
+}
+omp.private {type = private} @molded : !names init {
+^bb0(%mold: !fir.ref<!names>, %copy: !fir.ref<!names>):
+  %0 = fir.load %mold : !fir.ref<!names>
+  omp.yield(%copy : !fir.ref<!names>)
+}
+omp.private {type = private} @text : !fir.boxchar<1> init {
+^bb0(%mold: !fir.boxchar<1>, %copy: !fir.boxchar<1>):
+  omp.yield(%mold : !fir.boxchar<1>)
+}
+
+// CHECK-LABEL: func @scalars(
+// CHECK: %[[OLD:.*]] = omp.map.info
+// CHECK: %[[SMALL:.*]] = omp.map.info {{.*}} i32) map_clauses(to) capture(ByCopy)
+// CHECK: %[[WIDE:.*]] = omp.map.info {{.*}} complex<f64>) map_clauses(to) capture(ByRef)
+// CHECK: omp.target map_entries(%[[OLD]] -> %{{.*}}, %[[SMALL]] -> %{{.*}}, %[[WIDE]] ->
+// CHECK-SAME: private(@fresh %{{[^[]*}}, @small {{.*}} [map_idx=1], @wide {{.*}} [map_idx=2]
+func.func @scalars(%a: !fir.ref<i32>, %b: !fir.ref<i32> {fir.bindc_name = "b"}, %z: !fir.ref<complex<f64>> {fir.bindc_name = "z"}) {
+  %old = omp.map.info var_ptr(%a : !fir.ref<i32>, i32) map_clauses(to) capture(ByRef) -> !fir.ref<i32>
+  // expected-remark@+2 {{mapped 'b' for its privatizer}}
+  // expected-remark@+1 {{mapped 'z' for its privatizer}}
+  omp.target map_entries(%old -> %0 : !fir.ref<i32>) private(@fresh %a -> %1, @small %b -> %2, @wide %z -> %3 : !fir.ref<i32>, !fir.ref<i32>, !fir.ref<complex<f64>>) {
+    omp.terminator
+  }
+  return
+}
+
+// CHECK-LABEL: func @descriptors(
+// CHECK-NEXT: %[[SLOT:.*]] = fir.alloca !fir.boxchar<1>
+// CHECK: %[[EXTENTS:.*]] = omp.map.bounds {{.*}}stride_in_bytes = true
+// CHECK: omp.map.info var_ptr(%arg0 {{.*}} map_clauses(tofrom) capture(ByRef) bounds(%[[EXTENTS]])
+// CHECK: fir.store %arg1 to %[[SLOT]]
+// CHECK: %[[LENGTH:.*]] = omp.map.bounds
+// CHECK: omp.map.info var_ptr(%[[SLOT]] {{.*}} bounds(%[[LENGTH]])
+func.func @descriptors(%names: !fir.ref<!names>, %text: !fir.boxchar<1>) {
+  // expected-remark@+2 {{mapped}}
+  // expected-remark@+1 {{mapped}}
+  omp.target private(@molded %names -> %0, @text %text -> %1 : !fir.ref<!names>, !fir.boxchar<1>) {
+    omp.terminator
+  }
+  return
+}
+
+// CHECK-LABEL: func @mapped_already(
+// CHECK-NEXT: omp.map.info
+// CHECK-NEXT: omp.target
+func.func @mapped_already(%a: !fir.ref<i32>) {
+  %map = omp.map.info var_ptr(%a : !fir.ref<i32>, i32) map_clauses(to) capture(ByCopy) -> !fir.ref<i32>
+  omp.target map_entries(%map -> %0 : !fir.ref<i32>) private(@small %a -> %1 [map_idx=0] : !fir.ref<i32>) {
+    omp.terminator
+  }
+  return
+}
+
+// -----
+
+omp.private {type = firstprivate} @by_value : i32 copy {
+^bb0(%from: i32, %to: i32):
+  omp.yield(%to : i32)
+}
+func.func @no_address(%a: i32) {
+  // expected-error@+1 {{cannot map a private variable of type 'i32'}}
+  omp.target private(@by_value %a -> %0 : i32) {
+    omp.terminator
+  }
+  return
+}
