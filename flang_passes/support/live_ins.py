@@ -30,3 +30,9 @@ def live_ins(op: AnyOp) -> LiveIns:
         if len(holder.regions):
             defined.update(a for region in holder.regions for b in region for a in b.arguments)
     return {value: users for value, users in used.items() if value not in defined}
+
+
+def inputs_of(op: AnyOp) -> list[Value]:
+    """The operands of an op, and then its live-ins."""
+    op = op.operation
+    return [*op.operands, *(live_ins(op) if len(op.regions) else ())]
