@@ -8,7 +8,7 @@ import pytest
 
 import flang_passes
 
-INPUTS = Path(__file__).parent / "Inputs"
+INPUTS = Path(__file__).parent / "Inputs/openmp"
 GPU = ["-fopenmp-is-target-device", "-triple", "amdgcn-amd-amdhsa"]
 DUMPS = ["ir-before-all", "ir-module-scope", "op-generic", "debuginfo", "local-scope"]
 

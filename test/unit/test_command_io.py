@@ -140,7 +140,8 @@ def plugin(body):
 
 
 def test_the_output_file_may_be_in_a_read_only_folder():
-    with tempfile.TemporaryDirectory() as folder:
+    # Only its owner may enter the temporary folder that lit gives a test.
+    with tempfile.TemporaryDirectory(dir="/tmp") as folder:
         out = Path(folder, "out")
         out.write_text("old")
         out.chmod(0o666)

@@ -4,7 +4,7 @@
 
 subroutine automatic(a, b, heap, p, n, total)
   implicit none
-  integer :: n, a(n, n), b(n, n), total, i, j, t
+  integer :: n, a(n, n), b(n, n), total, i, j, k, t
   integer, allocatable :: heap(:)
   integer, pointer :: p(:)
   !$acc kernels
@@ -31,8 +31,8 @@ subroutine automatic(a, b, heap, p, n, total)
   do j = 2, n
     ! CHECK-DAG: :[[# @LINE + 1]]:{{.*}} the loop is shared among the gangs
     do i = 1, n
-      do t = 1, 3
-        a(i, j) = a(i, j - 1) + t
+      do k = 1, 3
+        a(i, j) = a(i, j - 1) + k
       end do
     end do
   end do
