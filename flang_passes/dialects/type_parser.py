@@ -32,7 +32,8 @@ from flang_passes.ir.context import Context, caches
 from flang_passes.ir.lexer import SUFFIX, Lexer, deep_recursion
 
 _NAME = re.compile(rf"!{SUFFIX}|[A-Za-z_][\w$.]*", re.ASCII)
-_SHORT = re.compile(r"[!\w][^\s,)]{0,120}")
+_HEAD = re.compile(r"[!\w][^\s,){]{0,200}(?:,[\d?][^\s,){]{0,40})?")
+"""Most types whole, and a type around a record up to the record's fields."""
 _INTEGER = re.compile(r"([su]?)i([0-9]{1,7})")
 _FLOAT = re.compile(r"[bt]?f(16|32|64|80|128)|f([468])E\w+")
 _EXTENT = re.compile(r"\?|[0-9]{1,18}")
@@ -82,6 +83,8 @@ class TypeTable:
         self.spellings: dict[str, list[str]] = {}
         """The texts in which each record was met, so that the next one is skipped at once."""
         self.by_text: dict[str, Type] = {}
+        self.around_record: dict[str, tuple[str, Type]] = {}
+        """For the head of a type such as `!fir.ref<!fir.type<t{...}>>`, its text and the type."""
 
 
 def type_table(context: ir.Context) -> TypeTable:
@@ -112,6 +115,15 @@ def native_type(structure: Type, context: ir.Context) -> ir.Type:
     if (known := natives.get(structure)) is None:
         known = natives[structure] = ir.Type.parse(str(structure), context)
     return known
+
+
+def _is_simply_around_record(type: Type) -> bool:
+    """Whether nothing outside the record's fields calls one of a parser's hooks."""
+    while (isinstance(type, Array) and not type.layout) or isinstance(type, Pointer | Box):
+        if isinstance(type, Box) and type.corank:
+            return False
+        type = type.element
+    return isinstance(type, Record)
 
 
 class TypeParser(Lexer):
@@ -149,15 +161,21 @@ class TypeParser(Lexer):
 
     def type(self) -> Type:
         start = self.pos
-        short = _SHORT.match(self.text, start)
-        if short and (known := self.table.by_text.get(short[0])):
-            self.advance(short.end())
+        text, table = self.text, self.table
+        head = matched[0] if (matched := _HEAD.match(text, start)) else ""
+        if known := table.by_text.get(head):
+            self.advance(start + len(head))
             return known
+        if (seen := table.around_record.get(head)) and text.startswith(seen[0], start):
+            self.advance(start + len(seen[0]))
+            return seen[1]
         self.descend("types")
         found = self.function_type() if self.at("(") else self._named_type()
         self.depth -= 1
-        if short and short.end() == self.end:
-            self.table.by_text[short[0]] = found
+        if self.end == start + len(head):
+            table.by_text[head] = found
+        elif "!fir.type<" in head and _is_simply_around_record(found):
+            table.around_record[head] = text[start : self.end], found
         return found
 
     def _named_type(self) -> Type:

@@ -77,8 +77,8 @@ class Lexer:
 
     def advance(self, end: int) -> None:
         """Move past a token that ends at `end`."""
-        self.end = end
-        self.pos = _skip(self.text, end).end()
+        text, self.end = self.text, end
+        self.pos = _skip(text, end).end() if text[end : end + 1] in " \t\r\n/" else end
 
     def fail(self, message: str, offset: int | None = None) -> NoReturn:
         raise ParseError(message, self.pos if offset is None else offset)

@@ -12,6 +12,7 @@ import re
 from mlir import ir
 
 from flang_passes.ir.lexer import STRING, Lexer
+from flang_passes.syntax import exact_reals
 from flang_passes.syntax.native import native_lines
 
 _ALIAS = r"(?<![\w$.%-])[#!][A-Za-z_][\w$-]*(?![\w$.<-])"
@@ -38,7 +39,8 @@ def renumber(lines: list[str], context: ir.Context) -> list[str]:
     ]
     text = "".join(definitions) + "module {\n" + "\n".join(ops) + "\n}" + here
     stand_in = ir.Operation.parse(text, context=context).operation
-    printed = list(native_lines(stand_in, enable_debug_info=bool(first), assume_verified=True))
+    native = native_lines(stand_in, enable_debug_info=bool(first), assume_verified=True)
+    printed = list(map(exact_reals.in_printed_line, native))
     opener = printed.index("module {\n")
     names = {
         alias: re.findall(_ALIAS, line)[0]

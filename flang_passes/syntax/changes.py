@@ -25,7 +25,9 @@ _MENTION = (
 
 def may_have_changed(text: str) -> bool:
     """A quick test of whether a line can hold a type or an attribute that depends on spelling."""
-    return "acc" in text or "omp" in text or "#fir" in text or "corank" in text
+    if "#" in text and ("#acc" in text or "#omp" in text or "#fir" in text):
+        return True
+    return "!" in text and ("!acc" in text or "!omp" in text or "corank" in text)
 
 
 def needed_by_operands(op: Form) -> Iterator[Need]:

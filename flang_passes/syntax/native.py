@@ -6,6 +6,7 @@ import os
 import re
 import resource
 from collections.abc import Callable, Iterator
+from itertools import chain
 from typing import Any
 
 from mlir import ir
@@ -13,11 +14,9 @@ from mlir import ir
 from flang_passes.dialects.attributes import AttributeParser
 from flang_passes.ir.lexer import STRING, WORD
 from flang_passes.syntax.form import UNIT, Argument
-from flang_passes.syntax.translation import Edit, edited
 
 _PART = re.compile(rf"!fir\.type<|{STRING.pattern}|->|[<>()\[\]{{}},]")
-_WIDE_REAL = re.compile(r"f(?:80|128)\b")
-_BATCH = 1 << 20
+_BATCH = 1 << 16
 _ARGUMENT = re.compile(r"%[^:]+")
 
 
@@ -25,20 +24,7 @@ def native_lines(
     op: ir.Operation, progress: Callable[[float], None] | None = None, **flags: Any
 ) -> Iterator[str]:
     """The lines of `op.print(**flags)`, in which Flang's ops are in generic form."""
-    for lines in _batches(op, progress, flags):
-        yield from [
-            edited(line, exact_reals(line)) if "f80" in line or "f128" in line else line
-            for line in lines
-        ]
-
-
-def exact_reals(text: str, expand: Callable[[str], str] = str) -> list[Edit]:
-    """See `wide_reals`, which most files have no need to load."""
-    if not _WIDE_REAL.search(text):
-        return []
-    from flang_passes.syntax import wide_reals
-
-    return list(wide_reals.edits(text, expand))
+    return chain.from_iterable(_batches(op, progress, flags))
 
 
 def _batches(

@@ -91,9 +91,8 @@ class OpPrinter:
         if changes.may_have_changed(rest):
             # Not `rest` itself, since a hook may have taken out what this spelling lacks.
             types = map(str, op.operand_types() + op.result_types())
-            yield from changes.needed_by_text(
-                " ".join([*op.attributes.values(), *types]), self.parser
-            )
+            for text in filter(changes.may_have_changed, [*op.attributes.values(), *types]):
+                yield from changes.needed_by_text(text, self.parser)
 
     def _require(self, op: str, needs: Iterable[changes.Need]) -> None:
         for change, what in needs:

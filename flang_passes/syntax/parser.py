@@ -14,7 +14,7 @@ from flang_passes.ir.context import Context
 from flang_passes.ir.lexer import MAX_NESTING, REPEATED, STRING, SUFFIX, ParseError, unquote
 from flang_passes.syntax.attribute_parser import clean, is_flang
 from flang_passes.syntax.op_parser import OpParser
-from flang_passes.syntax.shapes import Shapes
+from flang_passes.syntax.shapes import RecentLines, Shapes, Template
 from flang_passes.syntax.translation import Translation
 
 _FLANG = "|".join(DIALECTS)
@@ -46,6 +46,10 @@ def misread_op(complaint: str) -> str | None:
     return f"custom op '{found[1]}' is unknown"
 
 
+_Line = tuple[str, Template, list[str], str | None, str]
+"""A line's translation, template and holes, and the names of its result and of its op."""
+
+
 class _Scope:
     """What is between a pair of braces."""
 
@@ -63,6 +67,7 @@ class Parser(OpParser):
     def __init__(self, text: str, name: str, context: Context, allow_unregistered: bool) -> None:
         super().__init__(text, name, context, allow_unregistered)
         self.shapes: Shapes | None = Shapes(self._probe)
+        self._recent: RecentLines[_Line] = RecentLines()
         self.progress: Callable[[float], None] | None = None
         self.forward_references = False
         """Whether a value may be used, in a region of a Flang op, before it is defined."""
@@ -74,6 +79,7 @@ class Parser(OpParser):
         self.out.pieces.append("")
         self._contents()
         self.shapes = None  # It refers back to the parser, which would keep the whole text alive.
+        self._recent.clear()
         if self.pos < len(self.text):
             self.fail("expected operation name in quotes")
 
@@ -114,34 +120,33 @@ class Parser(OpParser):
         """Translate from the next token up to a closing brace or the end of the text."""
         while self.pos < len(self.text) and self.text[self.pos] != "}":
             start = self.text.rfind("\n", self.end, self.pos) + 1
-            if start and (line := _LINE.match(self.text, start)):
+            if start and _LINE.match(self.text, start):
                 self._settle()
-                if self._cached_lines(line):
+                if self._cached_lines(start):
                     continue
             self.out.place(self.pos)
             self._rest_of_line()
 
-    def _cached_lines(self, line: re.Match[str] | None) -> bool:
+    def _cached_lines(self, start: int) -> bool:
         """Translate, from templates, a run of lines that each hold one op without regions."""
         if not self.shapes or None in self.watched.values() or not self.keep_locations:
             return False
-        text, lookup, fresh, scope = self.text, self.shapes.lookup, self.fresh, self._scope
+        text, recall, fresh, scope = self.text, self._recent.get, self.fresh, self._scope
         mentioned = scope.mentioned if scope.tracked else None
         first = self.pos
         lines: list[str] = []
-        while line:
-            end = text.find("\n", line.end())
-            if end < 0 or text[end - 1] == "{":
+        end = text.find("\n", start)
+        known = recall(line := text[start:end])
+        while end >= 0 and text[end - 1] != "{":
+            # The op ends with its line only if another op, or the end of the block, follows.
+            next_end = text.find("\n", end + 1)
+            next_known = recall(next_line := text[end + 1 : next_end])
+            if not next_known and not _AFTER_OP.match(text, end):
                 break
-            following = _LINE.match(text, end + 1)
-            if not following and not _AFTER_OP.match(text, end):
+            if not (known := known or self._from_template(self.shapes, line, start)):
                 break
-            result, name = line.groups()
-            self._line_start = start = line.start(2)
-            if not (found := lookup(name, text[line.end() : end])):
-                break
-            translated, template, holes = found
-            lines.append(text[line.start() : start] + translated)
+            translated, template, holes, result, last = known
+            lines.append(translated)
             if template.flang:
                 fresh.append(not template.used)
                 template.used = True
@@ -149,7 +154,7 @@ class Parser(OpParser):
                 mentioned.update(holes)
                 if scope.flang and result in mentioned:
                     self.forward_references = True
-            last, done, line = name, end, following
+            done, start, end, line, known = end, end + 1, next_end, next_line, next_known
         if lines:
             self.out.add_lines(first, lines, done)
             self.last_op = last.strip('"')
@@ -157,6 +162,18 @@ class Parser(OpParser):
             if self.progress:
                 self.progress(done / len(text))
         return bool(lines)
+
+    def _from_template(self, shapes: Shapes, line: str, offset: int) -> _Line | None:
+        if not (head := _LINE.match(line)):
+            return None
+        result, name = head.groups()
+        indent = head.start(2)
+        self._line_start = offset + indent
+        if not (found := shapes.lookup(name, line[head.end() :])):
+            return None
+        known = line[:indent] + found[0], found[1], found[2], result, name
+        self._recent.remember(line, known)
+        return known
 
     def _probe(self, name: str, rest: str) -> str | None:
         """The general translation of one line, if that is one op and nothing is shifted in it."""

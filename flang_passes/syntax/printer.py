@@ -17,10 +17,10 @@ from flang_passes.dialects.spelling import MAIN, SPELLINGS, Spelling, Syntax
 from flang_passes.ir.errors import Error, position_of
 from flang_passes.ir.lexer import deep_recursion
 from flang_passes.ir.traversal import find
-from flang_passes.syntax import changes, llvm_properties, versions
+from flang_passes.syntax import changes, exact_reals, llvm_properties, versions
 from flang_passes.syntax.native import native_lines
 from flang_passes.syntax.op_printer import OpPrinter, outline
-from flang_passes.syntax.shapes import Shapes
+from flang_passes.syntax.shapes import RecentLines, Shapes
 from flang_passes.syntax.writer import REGION, NeedsChange
 
 _OP = re.compile(rf'( *(?:%\S+ (?:%\S+ )?= )?)"((?:{"|".join(DIALECTS)})\.[\w.]+)"(?=\()')
@@ -108,10 +108,13 @@ class _Printer:
         self.llvm_properties = spelling.has(llvm_properties.CHANGE) and not generic
         self.named = True
         self.shapes = Shapes(self._probe) if cache_lines else None
+        self._recent: RecentLines[tuple[str, str]] = RecentLines()
+        """With each line's translation, the line again if it is an op of Flang's dialects."""
 
     def lines(self, source: Iterable[str]) -> list[str]:
         lines: list[str] = []
         self._translate(iter(source), lines, "\0")
+        self._recent.clear()
         while lines[-1] == "\n":
             lines.pop()
         if not lines[-1].endswith("\n"):
@@ -123,35 +126,45 @@ class _Printer:
 
         Returns that line, and the one before it if that is a whole op of Flang's dialects.
         """
-        lookup = self.shapes.lookup if self.shapes else lambda name, rest: None
-        previous = ""
+        recall, previous = self._recent.get, ""
         for line in source:
-            found = _OP.match(line)
-            if found is None or not op_spec(found[2]):
-                if line.startswith(closer):
-                    return line, previous
-                if changes.may_have_changed(line):
-                    line = self.ops.other_line(line)
-                if self.llvm_properties:
-                    line = llvm_properties.with_properties(line, self.ops.parser)
-                out.append(line)
-                previous = ""
-                continue
-            head, name = found.groups()
-            rest = line[found.end() :].rstrip("\n")
-            if rest[-1] == "{":
-                self._with_regions(head, name, rest[:-3], source, out)
-                previous = ""
-            else:
-                cached = lookup(name, rest)
-                out.append(f"{head}{cached[0] if cached else self._text(name, rest)}\n")
-                previous = line
+            if not (known := recall(line)):
+                found = _OP.match(line)
+                if found is None or not op_spec(found[2]):
+                    if line.startswith(closer):
+                        return line, previous
+                    known = self._other_line(line), ""
+                else:
+                    head, name = found.groups()
+                    rest = line[found.end() :].rstrip("\n")
+                    if rest[-1] == "{":
+                        self._with_regions(head, name, rest[:-3], source, out)
+                        previous = ""
+                        continue
+                    known = f"{head}{self._cached_text(name, rest)}\n", line
+                # Whether a line closes the region at hand depends on where it is met.
+                if self.shapes and (found or not line.lstrip().startswith("}")):
+                    self._recent.remember(line, known)
+            text, previous = known
+            out.append(text)
         return "", previous
+
+    def _other_line(self, line: str) -> str:
+        line = exact_reals.in_printed_line(line)
+        if changes.may_have_changed(line):
+            line = self.ops.other_line(line)
+        if self.llvm_properties:
+            line = llvm_properties.with_properties(line, self.ops.parser)
+        return line
+
+    def _cached_text(self, name: str, rest: str) -> str:
+        cached = self.shapes and self.shapes.lookup(name, rest)
+        return cached[0] if cached else self._text(name, rest)
 
     def _text(self, name: str, rest: str) -> str:
         if name in _NAMES_VALUES and not self.named:
             raise _NamesValues
-        return self.ops.text(name, rest)
+        return self.ops.text(name, exact_reals.in_printed_line(rest))
 
     def _probe(self, name: str, rest: str) -> str | None:
         # A quoted attribute name is sorted by its contents, so it is no mere hole.
@@ -170,8 +183,7 @@ class _Printer:
             parts.append(outline(label, last) if label or lines else "")
             regions.append((label, lines))
         rest = REGION.join([*parts, line[len(indent) + 2 :].rstrip("\n")])
-        cached = self.shapes and self.shapes.lookup(name, rest)
-        text, *pieces = (cached[0] if cached else self._text(name, rest)).split(REGION)
+        text, *pieces = self._cached_text(name, rest).split(REGION)
         out.append(f"{head}{text}\n")
         for request, text in zip(pieces[::2], pieces[1::2], strict=True):
             index, with_label, with_terminator, entry_name = request.split(",")

@@ -23,11 +23,10 @@ from flang_passes.ir.errors import (
 )
 from flang_passes.ir.lexer import MAX_NESTING, ParseError, deep_recursion
 from flang_passes.ir.module import Module
-from flang_passes.syntax import hazards, llvm_properties, versions
-from flang_passes.syntax.native import exact_reals
+from flang_passes.syntax import exact_reals, hazards, llvm_properties, versions
 from flang_passes.syntax.parser import Parser, misread_op
 from flang_passes.syntax.source import with_plain_line_ends
-from flang_passes.syntax.translation import Translation
+from flang_passes.syntax.translation import Edit, Translation
 from flang_passes.verifier.run import verify_read
 
 # The function is the allocation scope that a `memref.alloca` in a recipe needs.
@@ -167,7 +166,7 @@ class _Reading:
         parser, out = self.parser, self.out
         prologue = "".join([text for text, _ in definitions]) + _OPENER
         text = out.finish(prologue, _CLOSER + parser.metadata)
-        if edits := exact_reals(text, parser.expand):
+        if edits := self._exact_reals(text, [definition for definition, _ in definitions]):
             text = out.amend(text, edits)
         # As a rule only the first line is shifted, by the prologue, and its ops come first.
         located = text.find("loc(", len(prologue), text.find("\n")) >= 0
@@ -194,6 +193,15 @@ class _Reading:
         if disguised:
             hazards.restore_layouts(module)
         return module
+
+    def _exact_reals(self, text: str, definitions: list[str]) -> list[Edit]:
+        of_types = [definition for definition in definitions if definition[0] == "!"]
+        aliases = [
+            name
+            for name, _, type in (definition.partition(" = ") for definition in of_types)
+            if type[0] != "!" and exact_reals.mentions_wide_type(type)
+        ]
+        return exact_reals.in_file(text, sum(map(len, of_types)), aliases, self.parser.expand)
 
     def _correct(self, op: ir.Operation, told: str) -> None:
         """Give an op and its block arguments the places that they have in the user's file."""

@@ -12,6 +12,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 from operator import itemgetter
+from typing import TypeVar
 
 from flang_passes.dialects.spec import op_spec
 from flang_passes.ir.lexer import STRING, WORD
@@ -19,15 +20,35 @@ from flang_passes.ir.lexer import STRING, WORD
 _HOLE = re.compile(r'([%@^"])((?<=[%^])[\w$.-]+|(?<=")[^"]*|(?<=@)[A-Za-z_][\w$.]*)("?)', re.ASCII)
 _LOCATION = re.compile(rf" loc\((?:#\w+|{STRING.pattern}:\d+:\d+|unknown)\)", re.ASCII)
 _MARKER = "_hole9z_"
-_MARKED = re.compile(rf"{_MARKER}(\d+)_")
 _SHORT = 300
 _LONG = 1 << 16
 """A longer line is mostly one constant or comment, which a template would only copy again."""
-_REMEMBERED = 50_000
+_REMEMBERED = 1 << 24
+"""How many bytes of lines `RecentLines` holds, roughly."""
 _RECORD = "!fir.type<"
 _RECORD_NAME = re.compile(r"[\w$.]*")
 _ANGLES = re.compile(r'->|[<>"]')
 _TYPE_PARTS = re.compile(r"(![\w$.-]+|tensor|memref|vector)\s*<|->|>=|[<>\0]")
+
+
+T = TypeVar("T")
+
+
+class RecentLines(dict[str, T]):
+    """Whole lines, with what was made of each.
+
+    Values are numbered anew in each function, so a third or more of all lines recur exactly.
+    """
+
+    _size = 0
+
+    def remember(self, line: str, result: T) -> None:
+        self._size += len(line) + _SHORT  # An entry takes room too.
+        if self._size > _REMEMBERED:
+            self.clear()
+            self._size = 0
+        if len(line) < _LONG:
+            self[line] = result
 
 
 class Template:
@@ -35,13 +56,19 @@ class Template:
 
     def __init__(self, name: str, marked: str, holes: int) -> None:
         self.flang = op_spec(name.strip('"')) is not None
-        pieces = _MARKED.split(marked)
-        self.literals = pieces[::2]
-        order = [holes + i // 2 if i % 2 == 0 else int(p) for i, p in enumerate(pieces)]
-        self.literals.append("")
-        self.pick = itemgetter(*order, -1)
-        self.symbols = [int(hole) for hole in re.findall(f"@{_MARKED.pattern}", marked)]
+        self.symbols: list[int] = []
         """The holes that become a symbol's name, which may need quotes if it was a string."""
+        literal, *pieces = marked.split(_MARKER)
+        self.literals = ["", literal]
+        order = [holes, holes + 1]
+        for piece in pieces:
+            hole, _, following = piece.partition("_")
+            if literal[-1:] == "@":
+                self.symbols.append(int(hole))
+            order += int(hole), holes + len(self.literals)
+            self.literals.append(literal := following)
+        self.pick = itemgetter(*order)
+        """From a line's holes and then the literals, the pieces of its translation."""
         self.used = False
 
 
@@ -54,8 +81,9 @@ class Shapes:
         """`translate` gets an op's name and the rest of its line. None declines the shape."""
         self._translate = translate
         self._templates: dict[str, Template | None] = {}
-        self._recent: dict[str, Found | None] = {}
         self._records: dict[str, list[tuple[str, str]]] = {}
+        """For a record's name, each of its texts with its stand-in."""
+        self._record_texts: list[str] = []
 
     def lookup(self, name: str, rest: str, located: bool = True) -> Found | None:
         """None if the line has no template. A location at its end is carried over as it is."""
@@ -63,19 +91,11 @@ class Shapes:
         if cut >= 0 and _LOCATION.fullmatch(rest, cut) and rest.isascii():
             found = self.lookup(name, rest[:cut], located=False)
             return found and (found[0] + rest[cut:], found[1], found[2])
-        if len(rest) > _SHORT:
-            shortened = self._shorten(rest)
-            return self._fill(name, rest, shortened) if len(shortened) < _LONG else None
-        # Values are numbered anew in each function, so a third or more of all lines recur exactly.
-        if (found := self._recent.get(line := name + rest)) is None:
-            if len(self._recent) > _REMEMBERED:
-                self._recent.clear()
-            found = self._recent[line] = self._fill(name, rest, rest)
-        return found
-
-    def _fill(self, name: str, rest: str, shortened: str) -> Found | None:
+        shortened = self._shorten(rest) if len(rest) > _SHORT else rest
         # Keys use \0 and \1 for what they leave out.
         if "\\" in shortened or not shortened.isascii() or "\0" in rest or "\1" in rest:
+            return None
+        if len(shortened) >= _LONG:
             return None
         parts = _HOLE.split(shortened)
         holes = parts[2::4]
@@ -86,7 +106,7 @@ class Shapes:
         try:
             template = self._templates[key]
         except KeyError:
-            template = self._templates[key] = self._learn(name, rest, key, len(holes))
+            template = self._templates[key] = self._learn(name, parts, key, len(holes))
         if template is None:
             return None
         for index in template.symbols:
@@ -94,16 +114,15 @@ class Shapes:
                 return None
         return "".join(template.pick(holes + template.literals)), template, holes
 
-    def _learn(self, name: str, rest: str, key: str, holes: int) -> Template | None:
+    def _learn(self, name: str, parts: list[str], key: str, holes: int) -> Template | None:
         # A quoted symbol is unquoted if its name allows, so its contents are no mere hole.
-        if '@"' in key or _MARKER in rest:
-            return None
         # What `lookup` took for the op's location may be the end of a comment.
-        if "//" in key or _has_hole_in_type(key):
+        if '@"' in key or "//" in key or _MARKER in key or _has_hole_in_type(key):
             return None
-        parts = _HOLE.split(rest)
         parts[2::4] = [f"{_MARKER}{index}_" for index in range(holes)]
-        translated = self._translate(name, "".join(parts))
+        pieces = "".join(parts).split("\1")
+        pieces[1::2] = [self._record_texts[int(number)] for number in pieces[1::2]]
+        translated = self._translate(name, "".join(pieces))
         return None if translated is None else Template(name, translated, holes)
 
     def _shorten(self, line: str) -> str:
@@ -119,10 +138,11 @@ class Shapes:
                 if line.startswith(text, start):
                     break
             else:
-                text, short = _record_at(line, start), f"\1{name}\1{len(known)}\1"
+                text, short = _record_at(line, start), f"\1{len(self._record_texts)}\1"
                 if not text:
                     break
                 known.append((text, short))
+                self._record_texts.append(text)
             pieces += line[done:start], short
             done = start + len(text)
         return "".join(pieces) + line[done:]
@@ -131,7 +151,7 @@ class Shapes:
 def _has_hole_in_type(key: str) -> bool:
     """Types are compared with each other and given aliases, so their whole text matters."""
     depth = 0
-    for found in _TYPE_PARTS.finditer(key):
+    for found in _TYPE_PARTS.finditer(key, 0, key.rfind("\0") + 1):
         if found[1] or (depth and found[0] == "<"):
             depth += 1
         elif depth and found[0] == ">":
@@ -148,6 +168,6 @@ def _record_at(line: str, start: int) -> str:
         depth += {"<": 1, ">": -1}.get(found[0], 0)
         if not depth:
             text = line[start : found.end()]
-            plain = text.isascii() and not any(sigil in text for sigil in '%@^"\\')
+            plain = text.isascii() and not any(part in text for part in (*'%@^"\\', _MARKER))
             return text if plain else ""
     return ""

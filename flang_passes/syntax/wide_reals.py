@@ -36,9 +36,9 @@ _BIAS = 16383
 _DIGITS = decimal.Context(12_000, decimal.ROUND_05UP, Emin=-5000, Emax=5000, traps=[])
 
 
-def edits(text: str, expand: Callable[[str], str] = str) -> Iterator[Edit]:
-    """What makes the wide constants in `text` exact. `expand` replaces the aliases in a type."""
-    for found in _CONSTANTS.finditer(text):
+def edits(text: str, start: int, end: int, expand: Callable[[str], str]) -> Iterator[Edit]:
+    """What makes the wide constants in a span exact. `expand` replaces the aliases in a type."""
+    for found in _CONSTANTS.finditer(text, start, end):
         type = found["type"] or found["element"] or found["memref"]
         if type and (wide := _WIDE_TYPE.match(expand(type))):
             values = "typed" if found["type"] else "array" if found["element"] else "initial"
