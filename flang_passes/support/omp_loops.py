@@ -8,7 +8,7 @@ from flang_passes.ir import Value
 from flang_passes.ir.blocks import inline_block, move_blocks
 from flang_passes.ir.editing import erase, set_attribute
 from flang_passes.ir.errors import InvalidOperation
-from flang_passes.ir.traversal import last_op
+from flang_passes.ir.traversal import last_op, ops_in
 
 
 def to_loop_nest(loop: fir.DoLoop, wrapper: Builder) -> None:
@@ -18,10 +18,9 @@ def to_loop_nest(loop: fir.DoLoop, wrapper: Builder) -> None:
     )
     set_attribute(nest, "collapse_num_loops", None)  # LLVM leaves the default out.
     move_blocks(loop.region, nest.region)
-    if (end := last_op(nest.entry_block)) is not None:
-        omp.Yield.create(Builder.before(end, loop.location))
-        erase(end)
-    erase(loop)
+    end = ops_in(nest.entry_block)[-1]
+    omp.Yield.create(Builder.before(end, loop.location))
+    erase(end, loop)
 
 
 def to_do_loops(nest: omp.LoopNest, builder: Builder) -> None:

@@ -39,7 +39,8 @@ class OmpFunctionFiltering(Pass):
             return
         body = module.regions[0].blocks[0]
         on_host = [function for function in ops_in(body, func.Func) if _is_for_host(function)]
-        names = {function.sym_name for function in on_host}
+        # Uses go in the order of the functions, which decides what results are still needed.
+        uses: dict[str, list[ir.Operation]] = {function.sym_name: [] for function in on_host}
         with_targets = {enclosing(target, func.Func) for target in find(module, omp.Target)}
         doomed = []
         for function in on_host:
@@ -54,10 +55,12 @@ class OmpFunctionFiltering(Pass):
         report.count("functions erased", len(doomed))
         for outer in ops_in(body):
             for user in () if outer.name in SYMBOL_TABLES else walk(outer):
-                if is_erased(user):
-                    continue
-                if named := [name for name in symbol_references(user) if name in names]:
-                    _drop_reference(user, named[0].name, report)
+                for symbol in filter(uses.__contains__, symbol_references(user)):
+                    uses[symbol].append(user)
+        for name, found in uses.items():
+            for user in dict.fromkeys(found):
+                if not is_erased(user):
+                    _drop_reference(user, name, report)
 
 
 def _is_for_host(function: func.Func) -> bool:

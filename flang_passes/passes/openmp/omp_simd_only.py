@@ -116,13 +116,10 @@ def _drop_directive(directive: ir.Operation, rewriter: Rewriter) -> None:
 
 
 @pattern
-def _drop_map(op: omp.MapInfo | omp.MapBounds, rewriter: Rewriter) -> None:
+def _drop_map(entry: omp.MapInfo, rewriter: Rewriter) -> None:
     """A map goes after the construct that it belongs to."""
-    if not any(user.name.startswith("omp.") for user in users(op.result)):
-        if isinstance(op, omp.MapInfo):
-            rewriter.replace(op, op.var_ptr)
-        elif not has_uses(op.result):
-            rewriter.erase(op)
+    if not any(user.name.startswith("omp.") for user in users(entry.result)):
+        rewriter.replace(entry, entry.var_ptr)
 
 
 @pattern

@@ -164,3 +164,60 @@ func.func @declined(%n: index, %x: !fir.ref<f32>, %data: !fir.ref<!vector>, %giv
   }
   return
 }
+
+// -----
+
+!int = !fir.ref<i32>
+
+// A local variable that only some iterations write comes back if later code may read it.
+// CHECK-LABEL: func @read_afterwards(
+// CHECK:       map_clauses(implicit) capture(ByCopy) {{.*}}"renewed"
+// CHECK-NEXT:  map_clauses(implicit, tofrom) capture(ByRef) {{.*}}"read"
+// CHECK-NEXT:  map_clauses(implicit, tofrom) capture(ByRef) {{.*}}"pointed_to"
+func.func @read_afterwards(%n: index, %c: i1, %x: i32) {
+  %0 = fir.alloca i32
+  %renewed:2 = hlfir.declare %0 {uniq_name = "renewed"} : (!int) -> (!int, !int)
+  %1 = fir.alloca i32
+  %read:2 = hlfir.declare %1 {uniq_name = "read"} : (!int) -> (!int, !int)
+  %2 = fir.alloca i32
+  %pointed_to:2 = hlfir.declare %2 {uniq_name = "pointed_to"} : (!int) -> (!int, !int)
+  %pointer = fir.embox %pointed_to#0 : (!int) -> !fir.box<!fir.ptr<i32>>
+  fir.store %x to %read#0 : !int
+  fir.do_concurrent {
+    fir.do_concurrent.loop (%i) = (%n) to (%n) step (%n) {
+      fir.if %c {
+        fir.store %x to %renewed#0 : !int
+        fir.store %x to %read#0 : !int
+        fir.store %x to %pointed_to#0 : !int
+      }
+    }
+  }
+  hlfir.assign %x to %renewed#0 : i32, !int
+  fir.call @show(%renewed#0, %read#0) : (!int, !int) -> ()
+  return
+}
+
+// -----
+
+!words = !fir.box<!fir.array<?x!fir.char<1,4>>>
+!cells = !fir.box<!fir.heap<!fir.array<?x!fir.type<cell{count:i32}>>>>
+!row = !fir.ref<!fir.array<4xf32>>
+
+// CHECK-LABEL: func @other_arrays(
+// CHECK-DAG:   omp.map.info {{.*}}char<1,4>{{.*}} bounds({{.*}}"words"
+// CHECK-DAG:   omp.map.info {{.*}}cell{{.*}} bounds({{.*}}"cells"
+// CHECK:       omp.target
+// CHECK:       %[[SHAPE:.*]] = fir.shape %
+// CHECK-NEXT:  hlfir.declare %{{.*}}(%[[SHAPE]]) {uniq_name = "row"}
+func.func @other_arrays(%n: index, %0: !words, %1: !fir.ref<!cells>, %2: !row) {
+  %words:2 = hlfir.declare %0 {uniq_name = "words"} : (!words) -> (!words, !words)
+  %cells:2 = hlfir.declare %1 {uniq_name = "cells"} : (!fir.ref<!cells>) -> (!fir.ref<!cells>, !fir.ref<!cells>)
+  %shape = fir.shape %n : (index) -> !fir.shape<1>
+  %row:2 = hlfir.declare %2(%shape) {uniq_name = "row"} : (!row, !fir.shape<1>) -> (!row, !row)
+  fir.do_concurrent {
+    fir.do_concurrent.loop (%i) = (%n) to (%n) step (%n) {
+      fir.call @use(%words#0, %cells#0, %row#0) : (!words, !fir.ref<!cells>, !row) -> ()
+    }
+  }
+  return
+}

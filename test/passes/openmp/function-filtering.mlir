@@ -46,3 +46,25 @@ module attributes {omp.is_target_device = true} {
 module attributes {omp.is_target_device = false} {
   func.func private @in_a_host_module()
 }
+
+// -----
+
+// A result needs no `fir.undefined` if its only user calls a function that came earlier.
+// CHECK-LABEL: func.func @order(
+// CHECK-NEXT: fir.undefined i64
+// CHECK-NEXT: return
+module attributes {omp.is_target_device = true} {
+  // expected-remark@+1 {{erased}}
+  func.func private @gone_first(i32) -> i64
+  // expected-remark@+1 {{erased}}
+  func.func private @gone_second(i64) -> i32
+  func.func @order(%x: i32, %y: i64) attributes {omp.declare_target = #omp.declaretarget<device_type = (any), capture_clause = (to)>} {
+    // expected-warning@+1 {{loses its use of 'gone_second'}}
+    %0 = fir.call @gone_second(%y) : (i64) -> i32
+    // expected-warning@+1 {{loses its use of 'gone_first'}}
+    %1 = fir.call @gone_first(%0) : (i32) -> i64
+    // expected-warning@+1 {{loses its use of 'gone_second'}}
+    %2 = fir.call @gone_second(%1) : (i64) -> i32
+    return
+  }
+}

@@ -51,9 +51,11 @@ func.func @host_writes(%host_a: !row, %host_b: !row, %c: i1) {
     %n = arith.constant 8 : index
     %x = arith.constant 1 : i32
     omp.teams {
-      // expected-warning@+1 {{a statement outside the loops changes}}
+      // expected-warning@+1 {{a statement outside the loops changes 'a'}}
       omp.workdistribute {
-        %first = fir.coordinate_of %a, %n : (!row, index) -> !int
+        %shape = fir.shape %n : (index) -> !fir.shape<1>
+        %named = fir.declare %a(%shape) {uniq_name = "_QFfEa"} : (!row, !fir.shape<1>) -> !row
+        %first = fir.coordinate_of %named, %n : (!row, index) -> !int
         fir.store %x to %first : !int
         fir.do_loop %i = %n to %n step %n unordered {
           %element = fir.coordinate_of %b, %i : (!row, index) -> !int
@@ -431,6 +433,29 @@ func.func @newer_on_the_device(%host_a: !int) {
             fir.call @use(%x) : (i32) -> ()
           }
           omp.terminator
+        }
+        omp.terminator
+      }
+      omp.terminator
+    }
+    omp.terminator
+  }
+  return
+}
+
+// CHECK-LABEL: func @host_writes_global(
+// CHECK-NOT:   omp.teams
+func.func @host_writes_global(%host_a: !int) {
+  %map = omp.map.info var_ptr(%host_a : !int, i32) map_clauses(tofrom) capture(ByRef) -> !int
+  omp.target map_entries(%map -> %a : !int) {
+    %n = arith.constant 8 : index
+    omp.teams {
+      // expected-warning@+1 {{a statement outside the loops changes 'total'}}
+      omp.workdistribute {
+        %total = fir.address_of(@total) : !int
+        fir.call @update(%total) : (!int) -> ()
+        fir.do_loop %i = %n to %n step %n unordered {
+          fir.call @visit(%i) : (index) -> ()
         }
         omp.terminator
       }

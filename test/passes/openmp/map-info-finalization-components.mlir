@@ -78,3 +78,20 @@ func.func @left_to_others(%l: !fir.ref<!list>) {
   }
   return
 }
+
+// Neither a plain component nor one in an array of derived type gets a map.
+// CHECK-LABEL: func @not_mapped(
+// CHECK-NOT: members
+func.func @not_mapped(%s: !fir.ref<!shelf>) {
+  %0 = omp.map.info var_ptr(%s : !fir.ref<!shelf>, !shelf) map_clauses(tofrom) capture(ByRef) -> !fir.ref<!shelf>
+  omp.target map_entries(%0 -> %shelf : !fir.ref<!shelf>) {
+    %inner = hlfir.designate %shelf{"inner"} : (!fir.ref<!shelf>) -> !fir.ref<!list>
+    %size = hlfir.designate %inner{"size"} : (!fir.ref<!list>) -> !fir.ref<i32>
+    %n = arith.constant 2 : index
+    %shape = fir.shape %n : (index) -> !fir.shape<1>
+    %row = hlfir.designate %shelf{"rows"} <%shape> (%n) : (!fir.ref<!shelf>, !fir.shape<1>, index) -> !fir.ref<!list>
+    %length = hlfir.designate %row{"size"} : (!fir.ref<!list>) -> !fir.ref<i32>
+    omp.terminator
+  }
+  return
+}

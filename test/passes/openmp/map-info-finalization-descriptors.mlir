@@ -139,3 +139,33 @@ func.func @no_index(%a: !fir.ref<!fir.box<f32>>, %b: !fir.ref<f32>) {
   omp.target_enter_data map_entries(%0 : !fir.ref<!fir.box<f32>>)
   return
 }
+
+// -----
+
+!box = !fir.box<!fir.array<?xf32>>
+!data = !fir.ref<!fir.array<?xf32>>
+!cell = !fir.type<cell{count:i32}>
+!class = !fir.class<!cell>
+
+// A target region needs the descriptor of a dummy, and so do a parent and a dynamic type.
+// CHECK-LABEL: func @descriptor_stays(
+// CHECK: omp.target map_entries(%{{[^,]*}}, %{{[^,]*}} :
+// CHECK: omp.target_enter_data map_entries(%{{[^,]*}}, %{{[^,]*}}, %{{[^,]*}} :
+// CHECK: omp.target_enter_data map_entries(%{{[^,]*}}, %{{[^,]*}} :
+func.func @descriptor_stays(%given: !box, %any: !class, %cell: !fir.ref<!cell>) {
+  %scope = fir.dummy_scope : !fir.dscope
+  %a:2 = hlfir.declare %given dummy_scope %scope {uniq_name = "a"} : (!box, !fir.dscope) -> (!box, !box)
+  %data = fir.box_addr %a#1 : (!box) -> !data
+  %0 = omp.map.info var_ptr(%data : !data, f32) map_clauses(to) capture(ByRef) -> !data
+  omp.target map_entries(%0 -> %inside : !data) {
+    omp.terminator
+  }
+  %1 = omp.map.info var_ptr(%data : !data, f32) map_clauses(to) capture(ByRef) -> !data
+  %2 = omp.map.info var_ptr(%cell : !fir.ref<!cell>, !cell) map_clauses(to) capture(ByRef) members(%1 : [0] : !data) -> !fir.ref<!cell>
+  omp.target_enter_data map_entries(%2 : !fir.ref<!cell>)
+  %b:2 = hlfir.declare %any dummy_scope %scope {uniq_name = "b"} : (!class, !fir.dscope) -> (!class, !class)
+  %object = fir.box_addr %b#1 : (!class) -> !fir.ref<!cell>
+  %3 = omp.map.info var_ptr(%object : !fir.ref<!cell>, !cell) map_clauses(to) capture(ByRef) -> !fir.ref<!cell>
+  omp.target_enter_data map_entries(%3 : !fir.ref<!cell>)
+  return
+}

@@ -78,3 +78,21 @@ func.func @no_address(%a: i32) {
   }
   return
 }
+
+// -----
+
+!text = !fir.ref<!fir.char<1,?>>
+omp.private {type = firstprivate} @text : !fir.char<1,?> copy {
+^bb0(%from: !text, %to: !text):
+  omp.yield(%to : !text)
+}
+
+// CHECK-LABEL: func @unknown_size(
+// CHECK-NEXT:  omp.map.info {{.*}} map_clauses(to) capture(ByRef) ->
+func.func @unknown_size(%a: !text) {
+  // expected-remark@+1 {{mapped}}
+  omp.target private(@text %a -> %0 : !text) {
+    omp.terminator
+  }
+  return
+}

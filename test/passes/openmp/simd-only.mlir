@@ -97,6 +97,15 @@ func.func @sections(%a: !int) {
   return
 }
 
+// CHECK-LABEL: func @no_body(
+// CHECK-NEXT:  return
+func.func @no_body(%a: !int) {
+  %member = omp.map.info var_ptr(%a : !int, i32) map_clauses(to) capture(ByRef) -> !int
+  %0 = omp.map.info var_ptr(%a : !int, i32) map_clauses(to) capture(ByRef) members(%member : [0] : !int) -> !int
+  omp.target_data map_entries(%0 : !int) {}
+  return
+}
+
 // CHECK-LABEL: func @branches(
 // CHECK:       cf.cond_br
 // CHECK:       fir.call @outer
@@ -128,8 +137,10 @@ func.func @branches(%c: i1) {
 // -----
 
 func.func @unknown_to_the_pass(%a: !fir.ref<i32>, %n: i32) {
+  // expected-error@+1 {{'omp.map.info' op left unhandled after SimdOnly pass.}}
+  %map = omp.map.info var_ptr(%a : !fir.ref<i32>, i32) map_clauses(to) capture(ByRef) -> !fir.ref<i32>
   // expected-error@+1 {{'omp.atomic.write' op left unhandled after SimdOnly pass.}}
-  omp.atomic.write %a = %n : !fir.ref<i32>, i32
+  omp.atomic.write %map = %n : !fir.ref<i32>, i32
   return
 }
 

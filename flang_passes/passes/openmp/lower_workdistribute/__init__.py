@@ -33,10 +33,8 @@ class LowerWorkdistribute(Pass):
 
 
 def _checked_teams(construct: omp.Workdistribute) -> omp.Teams:
-    teams = omp.Teams.of(owner_of(construct.block))
-    if teams is None:
-        problem = "workdistribute not nested in teams"
-    elif len(construct.region.blocks) != 1:
+    teams = omp.Teams(owner_of(construct.block))
+    if len(construct.region.blocks) != 1:
         problem = "workdistribute with multiple blocks"
     elif len(teams.region.blocks) != 1:
         problem = "teams with multiple blocks"
@@ -62,6 +60,10 @@ def _lower(construct: omp.Workdistribute, teams: omp.Teams, report: Report) -> N
     spread = [loop for op in statements if (loop := loops.parallel_loop(op, slots, report))]
     assignments = [found for op in statements if (found := assignment_of(op))]
 
+    # LLVM leaves a last loop in the original teams if it has no code to hoist from before it.
+    parallel = {*(loop.op.operation for loop in spread), *(found.call for found in assignments)}
+    in_original = statements[-1:] if parallel.issuperset(statements[-2:]) else []
+
     target = enclosing(teams, omp.Target)
     if target is None or not (spread or assignments):
         target = None
@@ -78,7 +80,8 @@ def _lower(construct: omp.Workdistribute, teams: omp.Teams, report: Report) -> N
         spread += (loops.ParallelLoop(loop, []) for loop in fills)
 
     for loop in spread:
-        loops.spread_over_teams(loop, teams, location)
+        end = ops_in(teams.entry_block)[-1].location if loop.op in in_original else location
+        loops.spread_over_teams(loop, teams, location, end)
     report.passed(construct, f"workdistribute lowered; loops spread over teams: {len(spread)}")
     report.count("loops spread over teams", len(spread))
     erase(teams)

@@ -11,7 +11,7 @@ from flang_passes.dialects import fir, omp, types
 from flang_passes.dialects.clauses import clause_arguments
 from flang_passes.dialects.type_parser import type_of
 from flang_passes.ir import Value
-from flang_passes.ir.traversal import defining_op, enclosing, is_a, ops_in, walk
+from flang_passes.ir.traversal import defining_op, enclosing, is_a, ops_in, users, walk
 from flang_passes.passes.openmp.lower_workdistribute.assignments import is_fill, why_not_memcpy
 from flang_passes.passes.openmp.lower_workdistribute.loops import ParallelLoop
 from flang_passes.support.live_ins import inputs_of
@@ -53,6 +53,13 @@ def why_not_split(
     if "ByRef" not in captures or captures - {"ByRef", "ByCopy"} or target.map_iterated:
         return "the maps of the target region cannot be moved to 'omp.target_data'"
     return next(_Survey(target).obstacles(teams, loops, assignments), None)
+
+
+def _describe(root: Value | str) -> str:
+    """An argument of a target region has its name from its declare."""
+    if isinstance(root, str):
+        return f"'{root}'"
+    return fir.describe(next((op.result for op in users(root, fir.Declare)), root))
 
 
 class _Survey:
@@ -131,7 +138,7 @@ class _Survey:
         """An access by the host."""
         storage, op = access.storage, access.op
         assert storage is not None
-        name = f"'{storage.root}'" if isinstance(storage.root, str) else fir.describe(storage.root)
+        name = _describe(storage.root)
         if is_a(op, fir.Load) and isinstance(type_of(op.result), types.Box):
             return
         if (allocation := storage.allocation) is not None:

@@ -60,12 +60,13 @@ def _accumulates(loop: fir.DoLoop, temporaries: list[fir.Alloca]) -> bool:
     return any(storage_of(load.memref) in updated for load in find(loop, fir.Load))
 
 
-def spread_over_teams(loop: ParallelLoop, model: omp.Teams, location: ir.Location) -> None:
-    """`teams distribute parallel do`, with the clauses of the model."""
+def spread_over_teams(
+    loop: ParallelLoop, model: omp.Teams, location: ir.Location, end: ir.Location
+) -> None:
+    """`teams distribute parallel do`, with the clauses of the model, and its terminator at `end`."""
     teams = omp.Teams(clone_without_regions(model, Builder.before(loop.op).point))
-    builder = Builder.before(
-        omp.Terminator.create(Builder.in_new_block(teams.region, (), location))
-    )
+    terminator = omp.Terminator.create(Builder.in_new_block(teams.region, (), end))
+    builder = Builder.before(terminator, location)
     builder = _open_parallel(builder, loop, composite=True)
     builder = create_construct(builder, omp.Distribute, composite=True).body
     wsloop = create_construct(builder.at(loop.op.location), omp.Wsloop, composite=True)

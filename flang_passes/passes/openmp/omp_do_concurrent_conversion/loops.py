@@ -10,6 +10,7 @@ from typing import TypeVar
 from mlir import ir
 
 from flang_passes.analysis.cache import symbols
+from flang_passes.analysis.dominance import dominance
 from flang_passes.dialects import fir, func, hlfir, types
 from flang_passes.dialects.constraints import is_trivial
 from flang_passes.dialects.traits import is_terminator
@@ -20,9 +21,11 @@ from flang_passes.ir.traversal import (
     defining_op,
     entry_block,
     find,
+    is_a,
     is_defined_inside,
     is_inside,
     last_op,
+    operands_first,
     ops_in,
     users,
     values_from_above,
@@ -52,7 +55,7 @@ class Loop:
     localizers: list[fir.Local]
     reducers: list[fir.DeclareReduction]
     results: set[Value]
-    """The shared scalars that only some iterations may write, whose values outlive the loop."""
+    """The shared scalars that only some iterations may write, and that later code may read."""
     racing: list[Value]
     """The shared scalars that the body both writes and reads."""
 
@@ -90,9 +93,37 @@ def plan(wrapper: fir.DoConcurrent) -> Loop:
         [_recipe(op, name, fir.Local) for name in op.local_syms or ()],
         [_recipe(op, name, fir.DeclareReduction) for name in op.reduce_syms or ()],
         # What every iteration writes is undefined after the loop.
-        {v for v, writers in writes.items() if all(w.block != op.entry_block for w in writers)},
+        {
+            variable
+            for variable, writers in writes.items()
+            if all(writer.block != op.entry_block for writer in writers)
+            and _may_be_read_after(op, variable)
+        },
         [variable for variable in writes if variable in read],
     )
+
+
+def _may_be_read_after(op: fir.DoConcurrentLoop, variable: Value) -> bool:
+    """Not so for a local variable that is assigned anew on each way from the loop to a use."""
+    slot = defining_op(fir.original_def(variable), fir.Alloca)
+    if slot is None:
+        return True
+
+    def aliases(address: Value) -> list[Value]:
+        return [value for user in users(address, fir.AnyDeclare) for value in user.results]
+
+    assignments, reads = list[ir.Operation](), list[ir.Operation]()
+    for address in operands_first([slot.result], aliases):
+        for user in users(address):
+            if is_a(user, fir.Store, hlfir.Assign) and user.operands[0] != address:
+                assignments.append(user)
+            elif is_a(user, fir.Load, fir.Call):
+                reads.append(user)
+            elif not is_a(user, fir.AnyDeclare):
+                return True  # Its address may be kept.
+    precedes = dominance(op.operation).op_dominates
+    renewals = [assignment for assignment in assignments if not precedes(assignment, op)]
+    return not all(any(precedes(renewal, read) for renewal in renewals) for read in reads)
 
 
 def _index_variables(op: fir.DoConcurrentLoop) -> list[Value]:
