@@ -63,7 +63,7 @@ def _accumulates(loop: fir.DoLoop, temporaries: list[fir.Alloca]) -> bool:
 def spread_over_teams(
     loop: ParallelLoop, model: omp.Teams, location: ir.Location, end: ir.Location
 ) -> None:
-    """`teams distribute parallel do`, with the clauses of the model, and its terminator at `end`."""
+    """`teams distribute parallel do`, with the clauses of the model. It ends at `end`."""
     teams = omp.Teams(clone_without_regions(model, Builder.before(loop.op).point))
     terminator = omp.Terminator.create(Builder.in_new_block(teams.region, (), end))
     builder = Builder.before(terminator, location)
