@@ -56,7 +56,7 @@ class OmpFunctionFiltering(Pass):
         for outer in ops_in(body):
             for user in () if outer.name in SYMBOL_TABLES else walk(outer):
                 for symbol in filter(uses.__contains__, symbol_references(user)):
-                    uses[symbol].append(user)
+                    uses[symbol.name].append(user)
         for name, found in uses.items():
             for user in dict.fromkeys(found):
                 if not is_erased(user):
