@@ -5,10 +5,10 @@
 #device = #omp.declaretarget<device_type = (nohost), capture_clause = (to)>
 
 module attributes {omp.is_target_device = true} {
-  // expected-remark@+1 {{erased the host function 'gone'}}
-  func.func private @gone() -> i32
   // expected-remark@+1 {{erased the host function 'gone_copy'}}
   func.func private @gone_copy(!fir.ref<i32>, !fir.ref<i32>) attributes {omp.declare_target = #host}
+  // expected-remark@+1 {{erased the host function 'gone'}}
+  func.func private @gone() -> i32
 
   // CHECK: func.func @internal() attributes {omp.declare_target = {{.*}}nohost
   func.func private @internal() attributes {fir.host_symbol = @gone, omp.declare_target = #device} {
