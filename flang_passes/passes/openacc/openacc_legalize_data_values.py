@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import NamedTuple
 
 from mlir import ir
 
@@ -13,12 +12,11 @@ from flang_passes.analysis.post_dominance import PostDominance
 from flang_passes.dialects import acc, fir, ops
 from flang_passes.ir import Value
 from flang_passes.ir.editing import replace_uses
-from flang_passes.ir.traversal import defining_op, enclosing, find, is_a, next_op, users
+from flang_passes.ir.traversal import defining_op, enclosing, find, is_a, users
 from flang_passes.passes.base import Pass, Report
-from flang_passes.support.live_ins import LiveIns, live_ins
+from flang_passes.support.live_ins import live_ins
 
 _DATA_CONSTRUCTS = ("acc.data", "acc.declare", "acc.host_data")
-_ENTRIES = ("acc.enter_data", "acc.declare_enter")
 _PRIVATE_GROUPS = ("reductionOperands", "privateOperands", "firstprivateOperands")
 # Of two clauses on one variable, that in the earlier group wins.
 _GROUPS = {
@@ -42,19 +40,23 @@ class OpenaccLegalizeDataValues(Pass):
 
     def run(self, function: ir.Operation, report: Report) -> None:
         around = _DATA_CONSTRUCTS if self.apply_to_acc_data_construct else ()
-        kinds = (*acc.COMPUTE_CONSTRUCTS, "acc.loop", *around, *_ENTRIES)
-        lifetimes = _Lifetimes()
+        kinds = (*acc.COMPUTE_CONSTRUCTS, "acc.loop", *around, "acc.declare_enter")
+        dominance, post_dominance = Dominance(), PostDominance()
         for directive in find(function, *kinds, post_order=True):
-            if not (changes := self._changes(directive)):
-                continue
-            if directive.name not in _ENTRIES:
+            changes = self._changes(directive)
+            if directive.name != "acc.declare_enter":
                 _replace_inside(directive, changes, report)
-            elif (lifetime := lifetimes.of(directive)) is None:
+            elif not (ends := users(directive.result, "acc.declare_exit")):
                 report.missed(directive, "nothing here ends the lifetime of this data")
             else:
                 for old, new in changes:
-                    covered = lifetimes.take_users(directive, lifetime, old)
-                    _replace(old, new, filter(_is_on_device, covered), report)
+                    covered = (
+                        op
+                        for op in filter(_is_on_device, users(old))
+                        if dominance.op_dominates(directive, op)
+                        and any(post_dominance.post_dominates(end, op) for end in ends)
+                    )
+                    _replace(old, new, covered, report)
 
     def _changes(self, directive: ir.Operation) -> list[tuple[Value, Value]]:
         """Each value to replace, with its replacement."""
@@ -72,7 +74,7 @@ def _is_on_device(op: ir.Operation) -> bool:
 def _replace_inside(
     construct: ir.Operation, changes: list[tuple[Value, Value]], report: Report
 ) -> None:
-    used = live_ins(construct)
+    used = live_ins(construct) if changes else {}
     for old, new in changes:
         inside = used.pop(old, [])
         if is_a(construct, "acc.data", "acc.declare"):
@@ -91,46 +93,3 @@ def _replace(old: Value, new: Value, within: Iterable[ir.Operation], report: Rep
     report.count("uses replaced", len(changed))
     if report.wants_remarks:
         report.passed(changed[0], f"uses of {fir.describe(old)} are replaced from here on")
-
-
-class _Lifetime(NamedTuple):
-    end: ir.Operation
-    used: LiveIns | None
-    """What the regions up to the end use, if that is in the same block as the start."""
-
-
-class _Lifetimes:
-    """The stretches of code between directives that enter and exit data."""
-
-    def __init__(self) -> None:
-        self._dominance, self._post_dominance = Dominance(), PostDominance()
-        self._known: dict[ir.Operation, _Lifetime | None] = {}
-
-    def of(self, entry: ir.Operation) -> _Lifetime | None:
-        if entry.name == "acc.declare_enter":
-            ends = users(entry.result, "acc.declare_exit")
-            return _Lifetime(ends[0], None) if ends else None
-        if entry not in self._known:
-            # The entries on the way have the same end, so one search serves them all.
-            entries, op = [entry], next_op(entry)
-            used: LiveIns = {}
-            while op is not None and op.name != "acc.exit_data":
-                if op.name == "acc.enter_data":
-                    entries.append(op)
-                for value, inside in live_ins(op).items() if len(op.regions) else ():
-                    used.setdefault(value, []).extend(inside)
-                op = next_op(op)
-            self._known.update(dict.fromkeys(entries, op and _Lifetime(op, used)))
-        return self._known[entry]
-
-    def take_users(
-        self, entry: ir.Operation, lifetime: _Lifetime, value: Value
-    ) -> list[ir.Operation]:
-        """The ops from an entry to its end that use a value, for the caller to replace."""
-        candidates = users(value) if lifetime.used is None else lifetime.used.pop(value, [])
-        return [
-            op
-            for op in candidates
-            if self._dominance.op_dominates(entry, op)
-            and self._post_dominance.post_dominates(lifetime.end, op)
-        ]

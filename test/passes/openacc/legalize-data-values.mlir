@@ -41,19 +41,17 @@ func.func @nested(%a: !int, %b: !int) {
   return
 }
 
+// Only a `declare` has a lifetime that the pass follows.
 // CHECK-LABEL: func.func @lifetimes
 // CHECK:       %[[A:.*]] = acc.create varPtr(%arg0
-// CHECK:       %[[B:.*]] = acc.create varPtr(%arg1
-// CHECK:       fir.call @during(%[[A]], %[[B]])
+// CHECK:       fir.call @during(%[[A]], %arg1)
 // CHECK:       fir.call @after(%arg0, %arg1)
 func.func @lifetimes(%a: !int, %b: !int) {
   %0 = acc.create varPtr(%a : !int) -> !int
   %token = acc.declare_enter dataOperands(%0 : !int)
   %1 = acc.create varPtr(%b : !int) -> !int
   acc.enter_data dataOperands(%1 : !int)
-  acc.enter_data dataOperands(%1 : !int)
   acc.serial {
-    // expected-remark@+2 {{are replaced from here on}}
     // expected-remark@+1 {{are replaced from here on}}
     fir.call @during(%a, %b) : (!int, !int) -> ()
     acc.yield
@@ -61,11 +59,36 @@ func.func @lifetimes(%a: !int, %b: !int) {
   acc.exit_data dataOperands(%1 : !int)
   acc.declare_exit token(%token)
   // expected-remark@+1 {{nothing here ends the lifetime of this data}}
-  acc.enter_data dataOperands(%1 : !int)
+  acc.declare_enter dataOperands(%1 : !int)
   acc.serial {
     fir.call @after(%a, %b) : (!int, !int) -> ()
     acc.yield
   }
+  return
+}
+
+// CHECK-LABEL: func.func @several_exits
+// CHECK:       %[[A:.*]] = acc.create varPtr(%arg0
+// CHECK:       fir.call @early(%[[A]])
+// CHECK:       fir.call @late(%[[A]])
+func.func @several_exits(%a: !int, %stop: i1) {
+  %0 = acc.create varPtr(%a : !int) -> !int
+  %token = acc.declare_enter dataOperands(%0 : !int)
+  cf.cond_br %stop, ^early, ^late
+^early:
+  acc.serial {
+    fir.call @early(%a) : (!int) -> ()
+    acc.yield
+  }
+  acc.declare_exit token(%token)
+  return
+^late:
+  acc.serial {
+    // expected-remark@+1 {{are replaced from here on}}
+    fir.call @late(%a) : (!int) -> ()
+    acc.yield
+  }
+  acc.declare_exit token(%token)
   return
 }
 

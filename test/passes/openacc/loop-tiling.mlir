@@ -81,6 +81,7 @@ func.func @narrow(%p: !fir.ref<i8>, %go: i1) {
 // CHECK-LABEL: func.func @declined(
 // CHECK-COUNT-4: acc.loop tile(
 // CHECK-NOT:   acc.loop
+// CHECK:       return
 func.func @declined(%n: i32, %wide: i64) {
   %zero = arith.constant 0 : i32
   // expected-warning @below {{not tiled: tile size type (i64) is wider than loop IV type (i32)}}
@@ -99,5 +100,18 @@ func.func @declined(%n: i32, %wide: i64) {
   acc.loop tile({%n : i32} [#acc.device_type<nvidia>]) control(%i : i32) = (%n : i32) to (%n : i32) step (%n : i32) {
     acc.yield
   } attributes {independent = #none}
+  return
+}
+
+// The tile loop stands for the original, so its variable keeps the original's location.
+// RUN: fir-opt-py %s --acc-loop-tiling --mlir-print-op-generic --mlir-print-debuginfo \
+// RUN:   --mlir-print-local-scope 2>/dev/null | FileCheck %s --check-prefix=LOCATION
+// LOCATION-LABEL: sym_name = "located"
+// LOCATION:       ^bb0(%{{.*}}: i32 loc("variable")):
+// LOCATION:       ^bb0(%{{.*}}: i32 loc("loop")):
+func.func @located(%n: i32) {
+  acc.loop tile({%n : i32}) control(%i : i32 loc("variable")) = (%n : i32) to (%n : i32) step (%n : i32) {
+    acc.yield
+  } attributes {independent = #none} loc("loop")
   return
 }
