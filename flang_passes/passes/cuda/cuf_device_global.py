@@ -69,16 +69,12 @@ def _is_constant_table(variable: fir.Global) -> bool:
 
 def _names_used_in(holder: AnyOp) -> Iterator[str]:
     """The globals that code refers to, or will once its descriptors are lowered."""
-    ops: list[fir.AddressOf | fir.Embox | fir.Alloca]
-    ops = find(holder, fir.AddressOf, fir.Embox, fir.Alloca)
+    ops: list[fir.AddressOf | fir.Embox] = find(holder, fir.AddressOf, fir.Embox)
     for op in ops:
-        if isinstance(op, fir.AddressOf):
-            if not _is_only_declared(op):
-                yield op.symbol.name
-        elif isinstance(op, fir.Embox):
+        if isinstance(op, fir.Embox):
             yield from _type_descriptors(type_of(op.memref))
-        elif isinstance(op.in_type, types.Record) and not is_a(holder, cuf.Kernel):
-            yield from _type_descriptors(op.in_type)
+        elif not _is_only_declared(op):
+            yield op.symbol.name
 
 
 def _is_only_declared(address: fir.AddressOf) -> bool:

@@ -14,8 +14,8 @@
 // ALL-NEXT:       fir.global @in_gpu_function
 // CHECK-NEXT:     fir.global @_QMmE.dt.node
 // CHECK:          fir.global @_QMmE.c.node
-// CHECK:          fir.global @_QMmE.dt.local
-// CHECK-NEXT:     fir.global @_QMmE.dt.boxed
+// CHECK-NOT:      @_QMmE.dt.local
+// CHECK:          fir.global @_QMmE.dt.boxed
 // DEFAULT-NOT:    fir.global
 
 !boxed = !fir.type<_QMmTboxed{x:f32}>
@@ -46,7 +46,7 @@ module attributes {gpu.container_module} {
     %0 = fir.address_of(@_QMmE.dt.node) : !fir.ref<i64>
     fir.has_value %0 : !fir.ref<i64>
   }
-  // expected-remark@+1 {{is copied}}
+  // A variable that gets no descriptor does not need that of its type.
   fir.global @_QMmE.dt.local : i64
   // expected-remark@+1 {{is copied}}
   fir.global @_QMmE.dt.boxed : i64
@@ -56,8 +56,7 @@ module attributes {gpu.container_module} {
     %1 = fir.declare %0 {uniq_name = "only_declared"} : (!fir.ref<i32>) -> !fir.ref<i32>
     %2 = fir.address_of(@in_function) : !fir.ref<i32>
     %3 = fir.alloca !fir.type<_QMmTlocal{x:f32}>
-    %4 = fir.alloca i32
-    %5 = fir.embox %a : (!fir.ref<!fir.array<2x!boxed>>) -> !fir.box<!fir.array<2x!boxed>>
+    %4 = fir.embox %a : (!fir.ref<!fir.array<2x!boxed>>) -> !fir.box<!fir.array<2x!boxed>>
     return
   }
   func.func @host(%n: index) {
