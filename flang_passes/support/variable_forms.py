@@ -33,11 +33,9 @@ def is_trivial(type: types.Type) -> bool:
     return type.name in _TRIVIAL
 
 
-def address_type(type: types.Type) -> types.Type:
-    """The type of the address in a descriptor; any other type itself."""
-    if not isinstance(type, types.Box):
-        return type
-    element = type.element
+def address_type(box: types.Box) -> types.Type:
+    """The type of the address in a descriptor."""
+    element = box.element
     return element if isinstance(element, types.Pointer) else types.reference_to(element)
 
 

@@ -203,7 +203,8 @@ class _Nest:
         original = self.original
         loop.inclusive_upperbound = original.inclusive_upperbound
         copy_annotations(original, loop.operation)
-        for new, old in zip(loop.entry_block.arguments, original.entry_block.arguments, strict=True):
+        variables = zip(loop.entry_block.arguments, original.entry_block.arguments, strict=True)
+        for new, old in variables:
             new.set_location(old.location)
         if is_straight(original.region):
             editing.set_location(self.end, exits(original.region)[0].location)

@@ -142,7 +142,9 @@ def _rebuild(load: fir.Load, dimensions: dict[str, tuple[Value, ...]]) -> None:
     if needs_address:
         address = address_in(builder, box)
     else:
-        address = fir.ZeroBits.create(builder, result_type=address_type(type_of(box))).result
+        type = type_of(box)
+        assert isinstance(type, types.Box)
+        address = fir.ZeroBits.create(builder, result_type=address_type(type)).result
     rebuilt = builder.create(
         "fir.create_box", {"memref": address, **dimensions}, results=[box.type]
     )

@@ -13,7 +13,7 @@ from flang_passes.dialects.traits import is_constant
 from flang_passes.ir import Value
 from flang_passes.ir.cloning import clone
 from flang_passes.ir.editing import move_to, replace_uses
-from flang_passes.ir.traversal import defining_op, entry_block, find, owner_of
+from flang_passes.ir.traversal import defining_op, entry_block, find, operands_first, owner_of
 from flang_passes.passes.base import Pass, Report
 from flang_passes.support.device_symbols import addressed_symbol, is_constant_global, is_on_device
 from flang_passes.support.live_ins import OFFLOAD_REGIONS, LiveIns, live_ins
@@ -46,10 +46,18 @@ class OffloadLiveinValueCanonicalization(Pass):
 def _belongs_inside(value: Value) -> bool:
     if (op := defining_op(_whole_variable(value))) is None:
         return False
-    if is_constant(op) or op.name in _ABSTRACT:
-        return True
     target = addressed_symbol(op)
-    return target is not None and (is_on_device(target) or is_constant_global(target))
+    is_there = target is not None and (is_on_device(target) or is_constant_global(target))
+    return (is_there or is_constant(op) or op.name in _ABSTRACT) and not _needs_itself(value)
+
+
+def _needs_itself(value: Value) -> bool:
+    """Unreachable code allows that, and then each copy would ask for another."""
+
+    def sources(result: Value) -> list[Value]:
+        return [] if (op := defining_op(result)) is None else list(op.operands)
+
+    return value in operands_first(sources(value), sources)
 
 
 def _whole_variable(value: Value) -> Value:
@@ -96,15 +104,12 @@ def _definitions_first(ops: list[ir.Operation]) -> list[ir.Operation]:
     """Sorted by swaps, as MLIR's `computeTopologicalSorting` does, for the same order."""
     ops, waiting, done = list(ops), set(ops), 0
     while waiting:
-        before = done
         for index in range(done, len(ops)):
             op = ops[index]
             if waiting.isdisjoint(filter(None, map(defining_op, op.operands))):
                 waiting.discard(op)
                 ops[index], ops[done] = ops[done], op
                 done += 1
-        if done == before:
-            break
     return ops
 
 

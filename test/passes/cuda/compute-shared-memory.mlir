@@ -73,6 +73,14 @@ module attributes {dlti.dl_spec = #dlti.dl_spec<f64 = dense<64> : vector<2xi64>>
       gpu.return
     }
 
+    // CHECK-LABEL: @has_global
+    // CHECK: cuf.shared_memory[%c0
+    gpu.func @has_global(%n: index) kernel {
+      %0 = cuf.shared_memory !floats, %n : index -> !fir.ref<!floats>
+      gpu.return
+    }
+    fir.global @has_global__shared_mem__ : !fir.array<0xi8>
+
     gpu.func @none() kernel { gpu.return }
   }
 }

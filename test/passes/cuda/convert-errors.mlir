@@ -88,3 +88,12 @@ func.func @shared() {
   %0 = cuf.alloc f32 {data_attr = #cuf.cuda<shared>} -> !fir.ref<f32>
   return
 }
+
+// -----
+
+// expected-error@+1 {{'_FortranACUFMemFree' is declared, but not as LLVM 22's runtime defines it}}
+llvm.func @_FortranACUFMemFree()
+func.func @other_dialect(%a: !fir.ref<f32>) {
+  cuf.free %a : !fir.ref<f32> {data_attr = #cuf.cuda<device>}
+  return
+}

@@ -127,6 +127,19 @@ func.func @temporaries(%box: !box, %local: !fir.ref<!heap>, %n: index) {
   return
 }
 
+// The host can load from managed memory.
+// CHECK-LABEL: @managed
+// CHECK:      CUFGetDeviceAddress
+// CHECK:      %[[COUNT:.*]] = fir.declare
+// CHECK-NEXT: fir.load %[[COUNT]]
+fir.global @count {data_attr = #cuf.cuda<managed>} : i32
+func.func @managed() -> i32 {
+  %0 = fir.address_of(@count) : !fir.ref<i32>
+  %count = fir.declare %0 {uniq_name = "count"} : (!fir.ref<i32>) -> !fir.ref<i32>
+  %1 = fir.load %count : !fir.ref<i32>
+  return %1 : i32
+}
+
 // CHECK-LABEL: @volatile
 // CHECK: fir.volatile_cast %arg0
 func.func @volatile(%a: !fir.ref<f32, volatile>, %b: !fir.ref<f32>) {

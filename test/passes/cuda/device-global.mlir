@@ -51,12 +51,13 @@ module attributes {gpu.container_module} {
   // expected-remark@+1 {{is copied}}
   fir.global @_QMmE.dt.boxed : i64
 
-  func.func @both(%a: !fir.ref<!fir.array<2x!boxed>>) attributes {cuf.proc_attr = #cuf.cuda_proc<host_device>} {
+  func.func @both(%a: !fir.ref<!fir.array<2x!boxed>>, %b: !fir.ref<!fir.type<foreign>>) attributes {cuf.proc_attr = #cuf.cuda_proc<host_device>} {
     %0 = fir.address_of(@only_declared) : !fir.ref<i32>
     %1 = fir.declare %0 {uniq_name = "only_declared"} : (!fir.ref<i32>) -> !fir.ref<i32>
     %2 = fir.address_of(@in_function) : !fir.ref<i32>
     %3 = fir.alloca !fir.type<_QMmTlocal{x:f32}>
     %4 = fir.embox %a : (!fir.ref<!fir.array<2x!boxed>>) -> !fir.box<!fir.array<2x!boxed>>
+    %5 = fir.embox %b : (!fir.ref<!fir.type<foreign>>) -> !fir.box<!fir.type<foreign>>
     return
   }
   func.func @host(%n: index) {

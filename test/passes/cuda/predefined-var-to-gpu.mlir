@@ -63,18 +63,36 @@ func.func @by_reference() attributes {cuf.proc_attr = #cuf.cuda_proc<global>} {
   return
 }
 
+// CHECK-LABEL: @field_as_value
+// CHECK-NEXT:  %[[SLOT:.*]] = fir.alloca
+// CHECK:       %[[THREAD:.*]] = fir.declare %[[SLOT]]
+// CHECK-NEXT:  fir.coordinate_of %[[THREAD]], %arg0
+func.func @field_as_value(%field: !fir.field) attributes {cuf.proc_attr = #cuf.cuda_proc<global>} {
+  %0 = fir.address_of(@threadidx) : !dim3
+  // expected-remark@+2 {{is read from registers}}
+  // expected-remark@+1 {{is copied to the stack}}
+  %thread = fir.declare %0 {uniq_name = "_QM__fortran_builtinsE__builtin_threadidx"} : (!dim3) -> !dim3
+  %1 = fir.coordinate_of %thread, %field : (!dim3, !fir.field) -> !fir.ref<i32>
+  return
+}
+
 // CHECK-LABEL: @host
 // CHECK-NOT:   nvvm
 // CHECK:       fir.declare
 // CHECK:       cuf.kernel
 // CHECK:       nvvm.read.ptx.sreg.tid.x
 // CHECK-NOT:   fir.declare
+// CHECK:       acc.serial {
+// CHECK-NEXT:  acc.yield
 func.func @host(%n: index) {
   %0 = fir.address_of(@threadidx) : !dim3
   %1 = fir.declare %0 {uniq_name = "_QM__fortran_builtinsE__builtin_threadidx"} : (!dim3) -> !dim3
   cuf.kernel<<<*, *>>> (%i : index) = (%n : index) to (%n : index) step (%n : index) {
     %2 = fir.declare %0 {uniq_name = "_QM__fortran_builtinsE__builtin_threadidx"} : (!dim3) -> !dim3
     "fir.end"() : () -> ()
+  }
+  acc.serial {
+    acc.yield
   }
   return
 }

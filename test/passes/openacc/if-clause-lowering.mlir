@@ -82,6 +82,25 @@ func.func @shared_entry_and_branches(%x: !int, %go: i1, %v: i32) {
   return
 }
 
+// CHECK-LABEL: func.func @shared_private(
+// CHECK-NEXT: %[[OUTER:.*]] = acc.private
+// CHECK-NEXT: scf.if
+// CHECK-NEXT:   %[[OWN:.*]] = acc.private
+// CHECK-NEXT:   acc.serial private(%[[OWN]]
+// CHECK:      acc.parallel private(%[[OUTER]]
+func.func @shared_private(%x: !int, %go: i1, %v: i32) {
+  %own = acc.private varPtr(%x : !int) recipe(@own) -> !int
+  // expected-remark @below {{copy for the host}}
+  acc.serial private(%own : !int) if(%go) {
+    fir.store %v to %own : !int
+    acc.yield
+  }
+  acc.parallel private(%own : !int) {
+    acc.yield
+  }
+  return
+}
+
 // CHECK-LABEL: func.func @self(
 // CHECK-NEXT: acc.serial self(%arg0)
 func.func @self(%here: i1) {

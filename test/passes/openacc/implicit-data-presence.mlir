@@ -98,3 +98,15 @@ func.func @cuda(%a: !fir.ref<f32>) {
   }
   return
 }
+
+// To attach a pointer does not map it.
+// CHECK-LABEL: func.func @attached
+// CHECK:       acc.copyin varPtr(%arg0 {{.*}}implicit = true
+func.func @attached(%p: !fir.ref<!heap>) {
+  %0 = acc.attach varPtr(%p : !fir.ref<!heap>) -> !fir.ref<!heap>
+  acc.serial dataOperands(%0 : !fir.ref<!heap>) {
+    fir.load %p : !fir.ref<!heap>
+    acc.yield
+  }
+  return
+}

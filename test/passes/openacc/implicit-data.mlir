@@ -166,3 +166,63 @@ func.func @parts(%i: index) {
   acc.delete accPtr(%given : !fir.ref<i32>) {dataClause = #acc<data_clause acc_copyin>}
   return
 }
+
+// -----
+
+!open = !fir.ref<!fir.array<?xf32>>
+// The extents of a shape from elsewhere are not known.
+// CHECK-LABEL: func.func @foreign_shape
+// CHECK:       acc.copyin varPtr(%{{[^)]*}}) -> {{.*}}name = "a"
+func.func @foreign_shape(%argument: !open, %shape: !fir.shape<1>) {
+  %a = fir.declare %argument(%shape) {uniq_name = "a"} : (!open, !fir.shape<1>) -> !open
+  acc.serial {
+    fir.call @use(%a) : (!open) -> ()
+    acc.yield
+  }
+  return
+}
+
+// The whole is the first operand, but its op cannot go above its bounds.
+// CHECK-LABEL: func.func @late_bounds
+// CHECK:       %[[PART:.*]] = acc.copyin {{.*}}name = "part"
+// CHECK:       acc.bounds
+// CHECK-NEXT:  %[[WHOLE:.*]] = acc.copyin {{.*}}name = "a"
+// CHECK-NEXT:  acc.serial dataOperands(%[[WHOLE]], %[[PART]] :
+func.func @late_bounds(%argument: !open, %n: index) {
+  %shape = fir.shape %n : (index) -> !fir.shape<1>
+  %a = fir.declare %argument(%shape) {uniq_name = "a"} : (!open, !fir.shape<1>) -> !open
+  %element = fir.array_coor %a(%shape) %n : (!open, !fir.shape<1>, index) -> !fir.ref<f32>
+  %part = acc.copyin varPtr(%element : !fir.ref<f32>) -> !fir.ref<f32> {name = "part"}
+  acc.serial dataOperands(%part : !fir.ref<f32>) {
+    fir.call @use(%a) : (!open) -> ()
+    acc.yield
+  }
+  return
+}
+
+// CHECK-LABEL: func.func @view_of_clause
+// CHECK:       acc.copyin {{.*}}implicit = true, name = "given"
+func.func @view_of_clause(%a: !open) {
+  %given = acc.create varPtr(%a : !open) -> !open {name = "given"}
+  %view = fir.convert %given : (!open) -> !fir.ref<!fir.array<4xf32>>
+  acc.serial {
+    fir.call @use(%view) : (!fir.ref<!fir.array<4xf32>>) -> ()
+    acc.yield
+  }
+  return
+}
+
+!any = !fir.class<none>
+!code = !fir.ref<!fir.boxproc<() -> ()>>
+// CHECK-LABEL: func.func @polymorphic_and_procedure
+// CHECK:       acc.copyin var({{.*}}name = "any"
+// CHECK-NEXT:  acc.copyin varPtr({{.*}}name = "code"
+func.func @polymorphic_and_procedure(%first: !any, %second: !code) {
+  %any = fir.declare %first {uniq_name = "any"} : (!any) -> !any
+  %code = fir.declare %second {uniq_name = "code"} : (!code) -> !code
+  acc.serial {
+    fir.call @use(%any, %code) : (!any, !code) -> ()
+    acc.yield
+  }
+  return
+}

@@ -62,6 +62,7 @@ func.func @routine() attributes {acc.routine_info = #acc.routine_info<[@r]>} {
 // CHECK-NEXT:  fir.address_of(@table)
 // CHECK-NEXT:  fir.address_of(@created)
 // CHECK-NEXT:  fir.address_of(@kernel)
+// CHECK-NEXT:  fir.address_of(@undefined)
 func.func @kernel(%x: !int) {
   %own = acc.private varPtr(%x : !int) recipe(@used) -> !int
   acc.serial private(%own : !int) {
@@ -70,6 +71,7 @@ func.func @kernel(%x: !int) {
     memref.get_global @buffer : memref<i32>
     fir.address_of(@created) : !int
     fir.address_of(@kernel) : (!int) -> ()
+    fir.address_of(@undefined) : !int
     acc.yield
   }
   return

@@ -78,3 +78,29 @@ func.func @copies_in_order(%n: index) {
   fir.call @use(%wide, %one) : (i64, i32) -> ()
   return
 }
+
+// CHECK-LABEL: func.func @empty_body
+// CHECK-NEXT:  acc.serial {
+// CHECK-NEXT:  }
+func.func @empty_body() {
+  acc.serial {}
+  return
+}
+
+// Ops that need each other, as only unreachable code allows, stay where they are.
+// CHECK-LABEL: func.func @cycle
+// CHECK:       acc.serial {
+// CHECK-NEXT:  fir.call @use
+func.func @cycle() {
+  return
+^unreachable:
+  %0 = fir.address_of(@table) : !row
+  %table = fir.declare %0(%shape) {uniq_name = "table"} : (!row, !fir.shape<1>) -> !row
+  %extent = fir.convert %table : (!row) -> index
+  %shape = fir.shape %extent : (index) -> !fir.shape<1>
+  acc.serial {
+    fir.call @use(%table, %extent, %shape) : (!row, index, !fir.shape<1>) -> ()
+    acc.yield
+  }
+  return
+}

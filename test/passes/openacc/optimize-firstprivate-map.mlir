@@ -116,3 +116,19 @@ func.func @with_data() {
   }
   return
 }
+
+// CHECK-LABEL: func.func @descriptor_never_read
+// CHECK-NEXT:  fir.alloca
+// CHECK-NEXT:  acc.serial {
+// CHECK-NEXT:  acc.yield
+!unread = !fir.ref<!fir.box<!fir.array<?xf32>>>
+func.func @descriptor_never_read() {
+  %slot = fir.alloca !fir.box<!fir.array<?xf32>>
+  // expected-remark@+1 {{needs no mapping}}
+  %mapped = acc.firstprivate_map varPtr(%slot : !unread) -> !unread
+  acc.serial {
+    fir.load %mapped : !unread
+    acc.yield
+  }
+  return
+}

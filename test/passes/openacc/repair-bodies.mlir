@@ -191,3 +191,100 @@ func.func @fir_forms(%argument: !box, %cell: !fir.ref<!cell>, %i: index) {
   }
   return
 }
+
+// No independent loop needs a copy of the variable, or it has one already.
+// CHECK-LABEL: func.func @do_variable_not_shared
+// CHECK:       auto_
+// CHECK-NEXT:  fir.store %{{.*}} to %arg0
+// CHECK:       acc.parallel
+// CHECK-NEXT:  %[[OWN:.*]] = acc.private
+// CHECK-NEXT:  acc.loop private(%[[OWN]] : !fir.ref<i32>) control
+// CHECK:       auto_
+// CHECK-NEXT:  fir.store %{{.*}} to %[[OWN]]
+func.func @do_variable_not_shared(%k: !int {fir.bindc_name = "k"}, %n: i32) {
+  acc.serial {
+    %0 = acc.private varPtr(%k : !int) recipe(@own) -> !int {implicit = true}
+    // expected-remark@+1 {{'k' keeps its value after the loop}}
+    acc.loop private(%0 : !int) control(%j : i32) = (%n : i32) to (%n : i32) step (%n : i32) {
+      fir.store %j to %0 : !int
+      acc.yield
+    } attributes {auto_ = [#acc.device_type<none>], inclusiveUpperbound = array<i1: true>}
+    fir.load %k : !int
+    acc.yield
+  }
+  acc.parallel {
+    // expected-remark@+1 {{the body now uses the copy of 'k'}}
+    %0 = acc.private varPtr(%k : !int) recipe(@own) -> !int
+    acc.loop private(%0 : !int) control(%i : i32) = (%n : i32) to (%n : i32) step (%n : i32) {
+      %1 = acc.private varPtr(%k : !int) recipe(@own) -> !int {implicit = true}
+      // expected-remark@+1 {{'k' keeps its value after the loop}}
+      acc.loop private(%1 : !int) control(%j : i32) = (%n : i32) to (%n : i32) step (%n : i32) {
+        fir.store %j to %1 : !int
+        acc.yield
+      } attributes {auto_ = [#acc.device_type<none>], inclusiveUpperbound = array<i1: true>}
+      fir.load %k : !int
+      acc.yield
+    } attributes {independent = [#acc.device_type<none>], inclusiveUpperbound = array<i1: true>}
+    acc.yield
+  }
+  return
+}
+
+// The program itself made this variable private to the loop.
+// CHECK-LABEL: func.func @do_variable_in_clause
+// CHECK:       auto_
+// CHECK-NEXT:  fir.load %arg0
+func.func @do_variable_in_clause(%k: !int, %n: i32) {
+  acc.serial {
+    %0 = acc.private varPtr(%k : !int) recipe(@own) -> !int
+    acc.loop private(%0 : !int) control(%j : i32) = (%n : i32) to (%n : i32) step (%n : i32) {
+      fir.store %j to %0 : !int
+      acc.yield
+    } attributes {auto_ = [#acc.device_type<none>], inclusiveUpperbound = array<i1: true>}
+    fir.load %k : !int
+    acc.yield
+  }
+  return
+}
+
+// Without lower bounds, subscripts count from 1, and a clause's bounds from 0.
+// CHECK-LABEL: func.func @counted_from_one
+// CHECK:       %[[OWN:.*]] = acc.private
+// CHECK:       fir.array_coor %arg0(%{{.*}}) %c2
+// CHECK-NEXT:  fir.array_coor %[[OWN]] %c3
+func.func @counted_from_one(%a: !row, %n: index) {
+  %two = arith.constant 2 : index
+  %three = arith.constant 3 : index
+  %shape = fir.shape %n : (index) -> !fir.shape<1>
+  %part = acc.bounds lowerbound(%two : index) upperbound(%three : index)
+  // expected-remark@+1 {{the body now uses the copy}}
+  %own = acc.private varPtr(%a : !row) bounds(%part) recipe(@own) -> !row
+  acc.serial private(%own : !row) {
+    fir.array_coor %a(%shape) %two : (!row, !fir.shape<1>, index) -> !int
+    fir.array_coor %a %three : (!row, index) -> !int
+    acc.yield
+  }
+  return
+}
+
+// Neither a slot that is stored twice nor a choice stands for one variable.
+// CHECK-LABEL: func.func @other_variables
+// CHECK:       %[[CHOSEN:.*]] = fir.if
+// CHECK:       fir.call @use(%arg0, %[[CHOSEN]])
+func.func @other_variables(%a: !box, %b: !box, %first: i1) {
+  %slot = fir.alloca !box
+  fir.store %a to %slot : !fir.ref<!box>
+  fir.store %b to %slot : !fir.ref<!box>
+  %chosen = fir.if %first -> (!fir.ref<!box>) {
+    fir.result %slot : !fir.ref<!box>
+  } else {
+    %0 = fir.absent !fir.ref<!box>
+    fir.result %0 : !fir.ref<!box>
+  }
+  %own = acc.private varPtr(%slot : !fir.ref<!box>) recipe(@own) -> !fir.ref<!box>
+  acc.serial private(%own : !fir.ref<!box>) {
+    fir.call @use(%a, %chosen) : (!box, !fir.ref<!box>) -> ()
+    acc.yield
+  }
+  return
+}

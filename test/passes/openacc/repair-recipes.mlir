@@ -150,3 +150,41 @@ func.func @optionals(%first: !int, %second: !box) {
   }
   return
 }
+
+// -----
+
+!int = !fir.ref<i32>
+!box = !fir.box<i32>
+// Two clauses share the new recipe. Storage of a size that is computed stays under the test.
+// CHECK:      recipe @sized_optional :
+// CHECK:      fir.if
+// CHECK:      fir.alloca i32, %
+// CHECK-COUNT-2: recipe(@sized_optional)
+acc.private.recipe @sized : !int init {
+^bb0(%original: !int):
+  %count = fir.call @count() : () -> index
+  %copy = fir.alloca i32, %count
+  acc.yield %copy : !int
+}
+func.func @twice(%argument: !int) {
+  %n = fir.declare %argument {fortran_attrs = #fir.var_attrs<optional>, uniq_name = "n"} : (!int) -> !int
+  // expected-remark@+1 {{does not test whether the argument is present}}
+  %0 = acc.private varPtr(%n : !int) recipe(@sized) -> !int
+  // expected-remark@+1 {{does not test whether the argument is present}}
+  %1 = acc.private varPtr(%n : !int) recipe(@sized) -> !int
+  return
+}
+
+// CHECK:      func.func @scalar_descriptor
+// CHECK:      %[[NULL:.*]] = fir.zero_bits
+// CHECK-NEXT: fir.embox %[[NULL]] :
+acc.private.recipe @boxed : !box init {
+^bb0(%original: !box):
+  acc.yield %original : !box
+}
+func.func @scalar_descriptor(%argument: !box) {
+  %x = fir.declare %argument {fortran_attrs = #fir.var_attrs<optional>, uniq_name = "x"} : (!box) -> !box
+  // expected-remark@+1 {{does not test whether the argument is present}}
+  %0 = acc.private var(%x : !box) recipe(@boxed) -> !box
+  return
+}

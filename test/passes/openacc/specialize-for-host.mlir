@@ -67,6 +67,41 @@ func.func @unstructured(%x: !int, %v: i32, %go: i1) {
   return
 }
 
+// CHECK-LABEL: func.func @inner_yield(
+// CHECK-NEXT: scf.execute_region {
+// CHECK-NEXT:   scf.if %arg2 {
+// CHECK-NEXT:     fir.store
+func.func @inner_yield(%x: !int, %v: i32, %go: i1) {
+  acc.loop {
+    scf.if %go {
+      fir.store %v to %x : !int
+    }
+    acc.yield
+  } attributes {seq = #none, unstructured}
+  return
+}
+
+// The distance between these bounds may not fit in an index.
+// CHECK-LABEL: func.func @wide(
+// CHECK:      arith.divui
+// CHECK:      %[[COUNT:.*]] = arith.select %{{.*}}, %c0,
+// CHECK-NEXT: scf.for %{{.*}} = %c0 to %[[COUNT]]
+func.func @wide(%x: !fir.ref<i64>, %first: i64, %last: i64, %step: i64) {
+  acc.loop control(%i : i64) = (%first : i64) to (%last : i64) step (%step : i64) {
+    fir.store %i to %x : !fir.ref<i64>
+    acc.yield
+  } attributes {inclusiveUpperbound = array<i1: true>, seq = #none}
+  return
+}
+
+// CHECK-LABEL: func.func @empty_body(
+// ORPHANS-NEXT: acc.serial
+// ALL-NEXT:     return
+func.func @empty_body() {
+  acc.serial {}
+  return
+}
+
 // CHECK-LABEL: func.func @atomics(
 // CHECK-NEXT: %[[OLD:.*]] = fir.load %arg0
 // CHECK-NEXT: %[[SQUARE:.*]] = arith.muli %arg2, %arg2
@@ -83,6 +118,34 @@ func.func @atomics(%x: !int, %y: !fir.ref<f32>, %v: i32) {
     acc.yield %sum : i32
   }
   acc.atomic.read %y = %x : !fir.ref<f32>, !int, i32
+  return
+}
+
+// CHECK-LABEL: func.func @swap(
+// CHECK-NEXT: %[[OLD:.*]] = fir.load %arg0
+// CHECK-NEXT: fir.store %[[OLD]] to %arg1
+// CHECK-NEXT: fir.store %arg2 to %arg0
+func.func @swap(%x: !int, %old: !int, %v: i32) {
+  acc.atomic.capture {
+    acc.atomic.read %old = %x : !int, !int, i32
+    acc.atomic.write %x = %v : !int, i32
+  }
+  return
+}
+
+// CHECK-LABEL: func.func @data_with_branches(
+// ORPHANS:      acc.data
+// ALL-NEXT:     scf.execute_region {
+// CHECK:          fir.store %arg1 to %arg0
+func.func @data_with_branches(%x: !int, %v: i32, %go: i1) {
+  acc.data {
+    cf.cond_br %go, ^store, ^end
+  ^store:
+    fir.store %v to %x : !int
+    cf.br ^end
+  ^end:
+    acc.terminator
+  } attributes {defaultAttr = #acc<defaultvalue none>}
   return
 }
 

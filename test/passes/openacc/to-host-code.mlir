@@ -126,3 +126,25 @@ func.func @caller(%n: index) {
   } <{origin = "acc.parallel"}>
   return
 }
+
+// The stack is restored at each way out, but not where a result may be on it.
+// CHECK-LABEL: func.func @stack
+// CHECK: %[[TOP:.*]] = llvm.intr.stacksave
+// CHECK-NEXT: fir.alloca
+// CHECK-NEXT: cf.br
+// CHECK: llvm.intr.stackrestore %[[TOP]]
+// CHECK-NOT: llvm.intr.stack
+// CHECK: return
+func.func @stack(%size: index) {
+  scf.execute_region {
+    %work = fir.alloca !fir.array<?xf32>, %size
+    cf.br ^end
+  ^end:
+    scf.yield
+  }
+  %kept = scf.execute_region -> !fir.ref<!fir.array<?xf32>> {
+    %work = fir.alloca !fir.array<?xf32>, %size
+    scf.yield %work : !fir.ref<!fir.array<?xf32>>
+  }
+  return
+}

@@ -61,3 +61,11 @@ func.func @devices(%number: i32, %wanted: i1) -> i1 {
   %here = "acc.on_device"(%number) : (i32) -> i1
   return %here : i1
 }
+
+// CHECK-LABEL: func.func @empty_body
+// CHECK-NEXT: return
+func.func @empty_body(%x: !int) {
+  %in = acc.present varPtr(%x : !int) -> !int
+  acc.data dataOperands(%in : !int) {}
+  return
+}

@@ -37,3 +37,19 @@ func.func @unsigned(%n: index) {
   }
   return
 }
+
+// -----
+
+func.func @stray_clause(%x: !fir.ref<i32>) {
+  // expected-error @+1 {{'acc.private' cannot be lowered to host code}}
+  %own = acc.private varPtr(%x : !fir.ref<i32>) -> !fir.ref<i32>
+  return
+}
+
+// -----
+
+func.func @open_width() -> index {
+  // expected-error @+1 {{'acc.par_width' cannot be lowered to host code}}
+  %width = acc.par_width par_dim(#acc.par_dim<block_x>)
+  return %width : index
+}

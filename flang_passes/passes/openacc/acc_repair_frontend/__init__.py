@@ -83,8 +83,8 @@ class _Recipes:
         self.optional_descriptors: list[acc.RecipeClause] = []
 
     def repair(self, clause: acc.RecipeClause, faults: list[RecipeFault]) -> None:
-        if (old := recipe_of(clause)) is None:
-            return
+        old = recipe_of(clause)
+        assert old is not None
         for constant in wrong_starting_values(old):
             constant.value = huge(constant.result.type, negative=True)
         new = self._replacement(clause, old, faults)

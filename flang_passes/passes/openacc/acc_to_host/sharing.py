@@ -25,12 +25,12 @@ def share(piece: ir.Operation, gang: Gang) -> None:
     if piece.name not in work.LOOPS:
         announce_gang(Builder.before(piece), gang)
         announce_gang(Builder.after(piece), ONLY_GANG)
-    elif not work.can_be_split(piece):
-        _give_to_first_gang(piece, gang)
     elif loop := scf.Parallel.of(piece):
         _share_parallel(loop, gang)
-    elif branches := work.branch_loop(scf.ExecuteRegion(piece)):
+    elif work.is_independent(piece) and (branches := work.branch_loop(scf.ExecuteRegion(piece))):
         _share_branch_loop(branches, gang)
+    else:
+        _give_to_first_gang(piece, gang)
 
 
 def block_of(math: Arithmetic, count: Term, gang: Gang) -> tuple[Term, Term]:
