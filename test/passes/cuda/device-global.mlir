@@ -9,7 +9,9 @@
 // CHECK-NEXT:     }
 // CHECK-NEXT:     fir.global @variable
 // CHECK-NEXT:     fir.global @table
-// CHECK-NEXT:     fir.global @in_function
+// CHECK-NEXT:     fir.global @pointee
+// CHECK-NEXT:     fir.global @points_to_global
+// CHECK:          fir.global @in_function
 // CHECK-NEXT:     fir.global @in_loop
 // ALL-NEXT:       fir.global @in_gpu_function
 // CHECK-NEXT:     fir.global @_QMmE.dt.node
@@ -26,6 +28,13 @@ module attributes {gpu.container_module} {
   fir.global @variable {data_attr = #cuf.cuda<managed>} : !fir.box<!fir.heap<!fir.type<_QMmTnode{x:f32}>>>
   // expected-remark@+1 {{is copied}}
   fir.global @table(dense<[1, 2]> : tensor<2xi32>) constant : !fir.array<2xi32>
+  // expected-remark@+1 {{is copied}}
+  fir.global @pointee : i32
+  // expected-remark@+1 {{is copied}}
+  fir.global @points_to_global {data_attr = #cuf.cuda<device>} : !fir.ref<i32> {
+    %0 = fir.address_of(@pointee) : !fir.ref<i32>
+    fir.has_value %0 : !fir.ref<i32>
+  }
   fir.global @pinned {data_attr = #cuf.cuda<pinned>} : i32
   fir.global @only_declared : i32
   // expected-remark@+1 {{is copied}}
