@@ -309,7 +309,7 @@ class TypeParser(Lexer):
         self.expect(*">>"[: 1 + packed])
         if not parameters and not fields:
             return record
-        if not record.parameters and not record.fields:
+        if not record.is_defined:
             record.parameters, record.fields, record.packed = parameters, fields, packed
             for other in table.records.values() if record.text else ():
                 other.text = None

@@ -199,6 +199,11 @@ class Record(Type):
 
     __eq__, __hash__ = object.__eq__, object.__hash__
 
+    @property
+    def is_defined(self) -> bool:
+        """Whether more than its name is known."""
+        return bool(self.parameters or self.fields)
+
     def __repr__(self) -> str:
         return f"Record({self.symbol!r})"
 

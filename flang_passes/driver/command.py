@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import faulthandler
 import gc
+import os
 import signal
 import sys
 from collections.abc import Callable
@@ -19,10 +20,14 @@ from flang_passes.driver.registry import Registry
 from flang_passes.driver.session import Session
 from flang_passes.driver.settings import Settings
 from flang_passes.ir.errors import Error
+from flang_passes.syntax.shortcuts import Shortcuts
 from flang_passes.syntax.source import decode
 
 CLOSED_PIPE = 128 + signal.SIGPIPE
 """The exit status that a shell gives a process which SIGPIPE ended."""
+
+_MAX_CORES = 8
+"""Each fork learns the shapes of its lines anew, so more would gain little."""
 
 
 def run(arguments: list[str]) -> int:
@@ -58,7 +63,7 @@ def _run(arguments: list[str], console: Console) -> int:
         files.write_output(files.STANDARD_STREAM, [answer(settings, registry)])
         return 0
     builder = PipelineBuilder(registry, settings.fir_opt)
-    job = Job(settings, _pipeline(settings, builder), builder).changed(
+    job = Job(settings, _pipeline(settings, builder), builder, _shortcuts(settings)).changed(
         mlir_print_ir_before=builder.pass_names(settings.mlir_print_ir_before),
         mlir_print_ir_after=builder.pass_names(settings.mlir_print_ir_after),
     )
@@ -82,6 +87,19 @@ def _run(arguments: list[str], console: Console) -> int:
     if settings.input == files.STANDARD_STREAM and sys.stdin and sys.stdin.isatty():
         console.write("(reading standard input; Ctrl-D ends it, and --help shows the usage)\n")
     return _run_file(job, console)
+
+
+def _shortcuts(settings: Settings) -> Shortcuts:
+    reduces = settings.reduce or settings.reduce_test
+    one_core = settings.mlir_disable_threading or settings.output_dir or reduces
+    has_more_files = bool(settings.output_dir or settings.split_input_file)
+    return Shortcuts(1 if one_core else min(_cores(), _MAX_CORES), has_more_files=has_more_files)
+
+
+def _cores() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return 1  # On macOS, a fork of a process with threads is not safe.
 
 
 def _run_file(job: Job, console: Console) -> int:

@@ -17,6 +17,7 @@ from flang_passes.ir.errors import Diagnostic, position_of
 from flang_passes.ir.module import Module
 from flang_passes.syntax.printer import PrintOptions
 from flang_passes.syntax.reader import read
+from flang_passes.syntax.shortcuts import Shortcuts
 
 Emit = Callable[[Diagnostic], None]
 Progress = Callable[[float], None]
@@ -30,6 +31,7 @@ class Job(NamedTuple):
     settings: Settings
     nest: Nest
     builder: PipelineBuilder
+    shortcuts: Shortcuts | None = None
 
     @property
     def name(self) -> str:
@@ -75,6 +77,7 @@ class Job(NamedTuple):
             source_extent_last=self.settings.source_extent_last,
             warn=emit,
             progress=progress,
+            shortcuts=self.shortcuts,
         )
         if chunk.first_column and position_of(module.operation.location) == (self.name, 0, 0):
             # Like fir-opt, say where the module that a later chunk leaves implicit starts.
@@ -94,7 +97,12 @@ class Job(NamedTuple):
     def print(self, module: Module, progress: Progress | None = None) -> list[str]:
         pretty = self.settings.mlir_pretty_debuginfo
         lines = printed(
-            module, self.options, trusted=self.trusted, progress=progress, pretty_locations=pretty
+            module,
+            self.options,
+            trusted=self.trusted,
+            progress=progress,
+            pretty_locations=pretty,
+            shortcuts=self.shortcuts,
         )
         if not self.settings.mlir_print_local_scope:
             lines.append("\n")

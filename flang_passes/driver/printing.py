@@ -9,6 +9,7 @@ from mlir import ir
 from flang_passes.ir.errors import Error
 from flang_passes.ir.module import Module
 from flang_passes.syntax.printer import PrintOptions, print_lines
+from flang_passes.syntax.shortcuts import Shortcuts
 from flang_passes.verifier.run import verify
 
 
@@ -20,6 +21,7 @@ def printed(
     part: ir.Operation | None = None,
     progress: Callable[[float], None] | None = None,
     pretty_locations: bool = False,
+    shortcuts: Shortcuts | None = None,
 ) -> list[str]:
     """The lines of a module or of an op in it. As in MLIR, invalid IR comes in generic form."""
     lines = print_lines(
@@ -28,6 +30,7 @@ def printed(
         changes_read=module.changes,
         verified=trusted or options.generic or _is_valid(module),
         progress=progress,
+        shortcuts=shortcuts,
     )
     if pretty_locations and options.debug_info:
         from flang_passes.driver.debugging.locations import prettified

@@ -66,6 +66,7 @@ class SourceParser(AttributeParser):
         self.spelled: dict[Type, str] = {}
         self.type_offsets: dict[str, tuple[Type, int]] = {}
         """For each alias that `spell` made up, its type and where that was first met."""
+        self.alias_prefix = "!$"
         self.probing = False
         """Whether the text is a line with markers in place of its strings and names."""
         self._foreign: dict[str, Type] = {}
@@ -88,10 +89,20 @@ class SourceParser(AttributeParser):
             if isinstance(type, Integer | Float) or type.name in ("index", "none"):
                 text = str(type)
             else:
-                text = f"!${len(self.type_offsets)}"
+                # Being of one width, they can be exchanged without shifting a line.
+                text = f"{self.alias_prefix}{len(self.type_offsets):04}"
                 self.type_offsets[text] = type, self.offset()
             self.spelled[type] = text
         return text
+
+    def aliases_in(self, text: str) -> list[str]:
+        """Those of the user's, and those that `spell` made up."""
+        names = _REFERENCE.findall(text)
+        return [name for name in names if name in self.type_offsets or name in self.aliases]
+
+    def respell(self, text: str, types: dict[str, Type]) -> str:
+        """Text in which these aliases are another file's, with ours in their place."""
+        return _REFERENCE.sub(lambda m: self.spell(types[m[0]]) if m[0] in types else m[0], text)
 
     def bracketed(self) -> str:
         return clean(super().bracketed())

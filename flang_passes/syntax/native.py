@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import io
 import os
 import re
 import resource
 from collections.abc import Callable, Iterator
 from itertools import chain
-from typing import Any
+from typing import Any, BinaryIO
 
 from mlir import ir
 
@@ -16,34 +17,75 @@ from flang_passes.ir.lexer import STRING, WORD
 from flang_passes.syntax.form import UNIT, Argument
 
 _PART = re.compile(rf"!fir\.type<|{STRING.pattern}|->|[<>()\[\]{{}},]")
-_BATCH = 1 << 16
+_TOP_OP = re.compile(rb"  [^ }^]")
+_BATCH = 1 << 18
 _ARGUMENT = re.compile(r"%[^:]+")
 
 
-def native_lines(
-    op: ir.Operation, progress: Callable[[float], None] | None = None, **flags: Any
-) -> Iterator[str]:
+def native_lines(op: ir.Operation, **flags: Any) -> Iterator[str]:
     """The lines of `op.print(**flags)`, in which Flang's ops are in generic form."""
-    return chain.from_iterable(_batches(op, progress, flags))
+    with NativePrint(op, flags) as printed:
+        yield from printed.lines(0, printed.size)
 
 
-def _batches(
-    op: ir.Operation, progress: Callable[[float], None] | None, flags: dict[str, Any]
-) -> Iterator[list[str]]:
-    # A file in memory counts against `ulimit -f`.
-    limited = resource.getrlimit(resource.RLIMIT_FSIZE)[0] != resource.RLIM_INFINITY
-    if limited or not hasattr(os, "memfd_create") or not os.path.isdir("/proc/self/fd"):
-        yield str(op.get_asm(**flags)).splitlines(keepends=True)
-        return
-    # Given a path the bindings write natively, three times as fast as to a Python object.
-    with open(os.memfd_create("ir"), encoding="utf-8", errors="surrogateescape") as file:
-        op.print(file=f"/proc/self/fd/{file.fileno()}", **flags)
-        size, done = os.fstat(file.fileno()).st_size, 0
-        while lines := file.readlines(_BATCH):
-            yield lines
-            done += _BATCH
-            if progress:
-                progress(min(done / size, 1))
+class NativePrint:
+    """The same text, from which any span can be read, also in a fork."""
+
+    def __init__(self, op: ir.Operation, flags: dict[str, Any]) -> None:
+        self._descriptor, self._data = -1, b""
+        # A file in memory counts against `ulimit -f`.
+        limited = resource.getrlimit(resource.RLIMIT_FSIZE)[0] != resource.RLIM_INFINITY
+        if limited or not hasattr(os, "memfd_create") or not os.path.isdir("/proc/self/fd"):
+            self._data = op.get_asm(binary=True, **flags)  # type: ignore[assignment]
+        else:
+            # Given a path the bindings write natively, three times as fast as to a Python object.
+            self._descriptor = os.memfd_create("ir")
+            op.print(file=self._path, **flags)
+        with self._open() as file:
+            self.size = file.seek(0, os.SEEK_END)
+
+    def __enter__(self) -> NativePrint:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        if self._descriptor >= 0:
+            os.close(self._descriptor)
+
+    @property
+    def _path(self) -> str:
+        return f"/proc/self/fd/{self._descriptor}"
+
+    def _open(self) -> BinaryIO:
+        return open(self._path, "rb") if self._descriptor >= 0 else io.BytesIO(self._data)
+
+    def top_op_after(self, offset: int) -> int:
+        """Where the next op that is directly in the module starts, or else the end."""
+        with self._open() as file:
+            file.seek(offset)
+            offset += len(file.readline())
+            for line in file:
+                if _TOP_OP.match(line):
+                    break
+                offset += len(line)
+        return offset
+
+    def lines(
+        self, start: int, end: int, progress: Callable[[float], None] | None = None
+    ) -> Iterator[str]:
+        return chain.from_iterable(self._batches(start, end, progress))
+
+    def _batches(
+        self, start: int, end: int, progress: Callable[[float], None] | None
+    ) -> Iterator[list[str]]:
+        with self._open() as file:
+            file.seek(start)
+            while data := file.read(min(_BATCH, end - file.tell())):
+                if not data.endswith(b"\n"):
+                    data += file.readline()
+                text = io.TextIOWrapper(io.BytesIO(data), "utf-8", "surrogateescape", "\n")
+                yield text.readlines()
+                if progress:
+                    progress((file.tell() - start) / (end - start))
 
 
 class NativeParser(AttributeParser):

@@ -15,6 +15,7 @@ from flang_passes.ir.lexer import MAX_NESTING, REPEATED, STRING, SUFFIX, ParseEr
 from flang_passes.syntax.attribute_parser import clean, is_flang
 from flang_passes.syntax.op_parser import OpParser
 from flang_passes.syntax.shapes import RecentLines, Shapes, Template
+from flang_passes.syntax.shortcuts import Shortcuts
 from flang_passes.syntax.translation import Translation
 
 _FLANG = "|".join(DIALECTS)
@@ -66,7 +67,8 @@ class _Scope:
 class Parser(OpParser):
     def __init__(self, text: str, name: str, context: Context, allow_unregistered: bool) -> None:
         super().__init__(text, name, context, allow_unregistered)
-        self.shapes: Shapes | None = Shapes(self._probe)
+        self.shapes: Shapes | None = Shapes()
+        self.shortcuts = Shortcuts()
         self._recent: RecentLines[_Line] = RecentLines()
         self.progress: Callable[[float], None] | None = None
         self.forward_references = False
@@ -78,7 +80,7 @@ class Parser(OpParser):
     def file_contents(self) -> None:
         self.out.pieces.append("")
         self._contents()
-        self.shapes = None  # It refers back to the parser, which would keep the whole text alive.
+        self.shapes = None
         self._recent.clear()
         if self.pos < len(self.text):
             self.fail("expected operation name in quotes")
@@ -119,13 +121,16 @@ class Parser(OpParser):
     def _contents(self) -> None:
         """Translate from the next token up to a closing brace or the end of the text."""
         while self.pos < len(self.text) and self.text[self.pos] != "}":
-            start = self.text.rfind("\n", self.end, self.pos) + 1
-            if start and _LINE.match(self.text, start):
-                self._settle()
-                if self._cached_lines(start):
-                    continue
-            self.out.place(self.pos)
-            self._rest_of_line()
+            self._next_ops()
+
+    def _next_ops(self) -> None:
+        start = self.text.rfind("\n", self.end, self.pos) + 1
+        if start and _LINE.match(self.text, start):
+            self._settle()
+            if self._cached_lines(start):
+                return
+        self.out.place(self.pos)
+        self._rest_of_line()
 
     def _cached_lines(self, start: int) -> bool:
         """Translate, from templates, a run of lines that each hold one op without regions."""
@@ -169,11 +174,30 @@ class Parser(OpParser):
         result, name = head.groups()
         indent = head.start(2)
         self._line_start = offset + indent
-        if not (found := shapes.lookup(name, line[head.end() :])):
+        if not (found := shapes.lookup(name, line[head.end() :], self._translate_shape)):
             return None
         known = line[:indent] + found[0], found[1], found[2], result, name
         self._recent.remember(line, known)
         return known
+
+    def _translate_shape(self, name: str, rest: str) -> str | None:
+        """The translation of a new shape. An earlier file's serves, unless it is of that file."""
+        if not self.shortcuts.has_more_files or "!fir.type" in rest:
+            return self._probe(name, rest)
+        if self.aliases and self.aliases_in(rest):
+            return self._probe(name, rest)
+        # If a shape adds nothing to what is known of one file, it adds nothing in another such.
+        key = (known := self._known_of_file()) + name + rest
+        if earlier := self.shortcuts.read.get(key):
+            return self.respell(*earlier)
+        if (text := self._probe(name, rest)) and self._known_of_file() == known:
+            types = {alias: self.type_offsets[alias][0] for alias in self.aliases_in(text)}
+            self.shortcuts.read.remember(key, (text, types))
+        return text
+
+    def _known_of_file(self) -> str:
+        facts = self.changes, self.possible_changes, self.warnings
+        return repr([sorted(fact) for fact in facts]) if any(facts) else ""
 
     def _probe(self, name: str, rest: str) -> str | None:
         """The general translation of one line, if that is one op and nothing is shifted in it."""

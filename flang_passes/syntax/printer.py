@@ -8,6 +8,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, closing
+from functools import partial
+from itertools import pairwise
 from typing import NamedTuple
 
 from mlir import ir
@@ -18,9 +21,11 @@ from flang_passes.ir.errors import Error, position_of
 from flang_passes.ir.lexer import deep_recursion
 from flang_passes.ir.traversal import find
 from flang_passes.syntax import changes, exact_reals, llvm_properties, versions
-from flang_passes.syntax.native import native_lines
+from flang_passes.syntax.forks import Fork
+from flang_passes.syntax.native import NativePrint, native_lines
 from flang_passes.syntax.op_printer import OpPrinter, outline
 from flang_passes.syntax.shapes import RecentLines, Shapes
+from flang_passes.syntax.shortcuts import Shortcuts
 from flang_passes.syntax.writer import REGION, NeedsChange
 
 _OP = re.compile(rf'( *(?:%\S+ (?:%\S+ )?= )?)"((?:{"|".join(DIALECTS)})\.[\w.]+)"(?=\()')
@@ -47,6 +52,7 @@ def print_lines(
     verified: bool = True,
     progress: Callable[[float], None] | None = None,
     cache_lines: bool = True,
+    shortcuts: Shortcuts | None = None,
 ) -> list[str]:
     """The lines of an op's text, each with its line break. Unverified IR is printed generically."""
     generic = options.generic or not verified
@@ -57,24 +63,33 @@ def print_lines(
         "enable_debug_info": options.debug_info,
         "use_local_scope": options.local_scope or (as_dumped and op.parent is None),
         "assume_verified": True,
-        "progress": progress,
     }
-    source: Callable[..., Iterable[str]] = native_lines
+    shortcuts = shortcuts or Shortcuts()
+    names_values = False
     while True:
-        printer = _Printer(op.context, spelling, generic, cache_lines)
-        printer.named = generic or source is not native_lines
+        printer = _Printer(op.context, spelling, generic)
+        printer.named = generic or names_values
+        if cache_lines:
+            printer.shapes = shortcuts.shapes_for((spelling, generic, names_values))
         try:
             with deep_recursion():
-                lines = printer.lines(source(op, **flags))
+                if names_values:
+                    from flang_passes.syntax.value_names import named_lines
+
+                    lines = printer.lines(named_lines(op, **flags))
+                else:
+                    lines = _in_parts(printer, op, flags, shortcuts, progress)
             break
         except NeedsChange as needed:
             if options.syntax != "auto":
                 raise _inexpressible(op, needed, spelling) from None
             spelling = spelling.plus(needed.change)
         except _NamesValues:
-            from flang_passes.syntax.value_names import named_lines
-
-            source = named_lines
+            names_values = True
+    while lines[-1] == "\n":
+        lines.pop()
+    if not lines[-1].endswith("\n"):
+        lines[-1] += "\n"
     if not generic and (lines[0][0] in "#!" or options.debug_info):
         from flang_passes.syntax.aliases import renumber
 
@@ -82,11 +97,34 @@ def print_lines(
     return lines
 
 
+def _in_parts(
+    printer: _Printer,
+    op: ir.Operation,
+    flags: dict[str, bool],
+    shortcuts: Shortcuts,
+    progress: Callable[[float], None] | None,
+) -> list[str]:
+    """Forks translate all but the first part of a large module."""
+    with NativePrint(op, flags) as native, ExitStack() as stack:
+
+        def translate(start: int, end: int) -> list[str]:
+            return printer.lines(native.lines(start, end, None if start else progress))
+
+        count = shortcuts.parts_for(native.size) if op.name == "builtin.module" else 1
+        starts = [native.top_op_after(native.size * part // count) for part in range(1, count)]
+        first, *others = pairwise([0, *starts, native.size])
+        forks = [stack.enter_context(closing(Fork(partial(translate, *span)))) for span in others]
+        lines = translate(*first)
+        for fork, span in zip(forks, others, strict=True):
+            lines += fork.result() or translate(*span)
+        return lines
+
+
 def _inexpressible(root: ir.Operation, needed: NeedsChange, spelling: Spelling) -> Error:
     """The error at the op that the spelling cannot express."""
 
     def is_culprit(op: ir.Operation) -> bool:
-        printer = _Printer(op.context, spelling, generic=True, cache_lines=False)
+        printer = _Printer(op.context, spelling, generic=True)
         try:
             printer.lines(native_lines(op, use_local_scope=True, assume_verified=True))
         except NeedsChange as again:
@@ -101,13 +139,11 @@ def _inexpressible(root: ir.Operation, needed: NeedsChange, spelling: Spelling) 
 
 
 class _Printer:
-    def __init__(
-        self, context: ir.Context, spelling: Spelling, generic: bool, cache_lines: bool
-    ) -> None:
+    def __init__(self, context: ir.Context, spelling: Spelling, generic: bool) -> None:
         self.ops = OpPrinter(context, spelling=spelling, generic=generic)
         self.llvm_properties = spelling.has(llvm_properties.CHANGE) and not generic
         self.named = True
-        self.shapes = Shapes(self._probe) if cache_lines else None
+        self.shapes: Shapes | None = None
         self._recent: RecentLines[tuple[str, str]] = RecentLines()
         """With each line's translation, the line again if it is an op of Flang's dialects."""
 
@@ -115,10 +151,6 @@ class _Printer:
         lines: list[str] = []
         self._translate(iter(source), lines, "\0")
         self._recent.clear()
-        while lines[-1] == "\n":
-            lines.pop()
-        if not lines[-1].endswith("\n"):
-            lines[-1] += "\n"
         return lines
 
     def _translate(self, source: Iterator[str], out: list[str], closer: str) -> tuple[str, str]:
@@ -158,7 +190,7 @@ class _Printer:
         return line
 
     def _cached_text(self, name: str, rest: str) -> str:
-        cached = self.shapes and self.shapes.lookup(name, rest)
+        cached = self.shapes and self.shapes.lookup(name, rest, self._probe)
         return cached[0] if cached else self._text(name, rest)
 
     def _text(self, name: str, rest: str) -> str:

@@ -25,6 +25,7 @@ from flang_passes.ir.lexer import MAX_NESTING, ParseError, deep_recursion
 from flang_passes.ir.module import Module
 from flang_passes.syntax import exact_reals, hazards, llvm_properties, versions
 from flang_passes.syntax.parser import Parser, misread_op
+from flang_passes.syntax.shortcuts import Shortcuts
 from flang_passes.syntax.source import with_plain_line_ends
 from flang_passes.syntax.translation import Edit, Translation
 from flang_passes.verifier.run import verify_read
@@ -46,14 +47,21 @@ def read(
     warn: Callable[[Diagnostic], None] | None = None,
     progress: Callable[[float], None] | None = None,
     cache_lines: bool = True,
+    shortcuts: Shortcuts | None = None,
 ) -> Module:
     """Read the text that starts at `first_line` of the file `name`."""
     text = with_plain_line_ends(text.removeprefix("\ufeff"))
     name = name.encode(errors="backslashreplace").decode()
     translatable = llvm_properties.as_dictionaries(text)
+    parser_class = Parser
+    if shortcuts and shortcuts.parts_for(len(text)) > 1:
+        from flang_passes.syntax.parallel_parser import ParallelParser
+
+        parser_class = ParallelParser
 
     def attempt(keep_locations: bool) -> Module:
-        parser = Parser(translatable, name, Context(), allow_unregistered_dialect)
+        parser = parser_class(translatable, name, Context(), allow_unregistered_dialect)
+        parser.shortcuts = shortcuts or parser.shortcuts
         parser.line_offset = first_line - 1
         parser.keep_locations = keep_locations
         parser.source_extent_last = source_extent_last

@@ -76,20 +76,28 @@ Found = tuple[str, Template, list[str]]
 """The translation of a line, its template and its holes."""
 
 
+Translate = Callable[[str, str], str | None]
+"""Is given an op's name and the rest of its line. None declines the shape."""
+
+
 class Shapes:
-    def __init__(self, translate: Callable[[str, str], str | None]) -> None:
-        """`translate` gets an op's name and the rest of its line. None declines the shape."""
-        self._translate = translate
+    def __init__(self) -> None:
         self._templates: dict[str, Template | None] = {}
         self._records: dict[str, list[tuple[str, str]]] = {}
         """For a record's name, each of its texts with its stand-in."""
         self._record_texts: list[str] = []
 
-    def lookup(self, name: str, rest: str, located: bool = True) -> Found | None:
+    @property
+    def count(self) -> int:
+        return len(self._templates)
+
+    def lookup(
+        self, name: str, rest: str, translate: Translate, located: bool = True
+    ) -> Found | None:
         """None if the line has no template. A location at its end is carried over as it is."""
         cut = rest.rfind(" loc(", -400) if located and rest[-1:] == ")" else -1
         if cut >= 0 and _LOCATION.fullmatch(rest, cut) and rest.isascii():
-            found = self.lookup(name, rest[:cut], located=False)
+            found = self.lookup(name, rest[:cut], translate, located=False)
             return found and (found[0] + rest[cut:], found[1], found[2])
         shortened = self._shorten(rest) if len(rest) > _SHORT else rest
         # Keys use \0 and \1 for what they leave out.
@@ -106,7 +114,7 @@ class Shapes:
         try:
             template = self._templates[key]
         except KeyError:
-            template = self._templates[key] = self._learn(name, parts, key, len(holes))
+            template = self._templates[key] = self._learn(name, parts, key, translate)
         if template is None:
             return None
         for index in template.symbols:
@@ -114,15 +122,18 @@ class Shapes:
                 return None
         return "".join(template.pick(holes + template.literals)), template, holes
 
-    def _learn(self, name: str, parts: list[str], key: str, holes: int) -> Template | None:
+    def _learn(
+        self, name: str, parts: list[str], key: str, translate: Translate
+    ) -> Template | None:
         # A quoted symbol is unquoted if its name allows, so its contents are no mere hole.
         # What `lookup` took for the op's location may be the end of a comment.
         if '@"' in key or "//" in key or _MARKER in key or _has_hole_in_type(key):
             return None
+        holes = len(parts) // 4
         parts[2::4] = [f"{_MARKER}{index}_" for index in range(holes)]
         pieces = "".join(parts).split("\1")
         pieces[1::2] = [self._record_texts[int(number)] for number in pieces[1::2]]
-        translated = self._translate(name, "".join(pieces))
+        translated = translate(name, "".join(pieces))
         return None if translated is None else Template(name, translated, holes)
 
     def _shorten(self, line: str) -> str:

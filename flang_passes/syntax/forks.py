@@ -1,0 +1,49 @@
+"""Work on a part of a large module in a fork of this process, on another core."""
+
+from __future__ import annotations
+
+import marshal
+import os
+import signal
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+MIN_PART = 1 << 19
+"""The bytes of text below which a fork costs more than it saves."""
+
+
+class Fork:
+    """Calls a function, whose result must be plain data, while the caller goes on.
+
+    Whatever goes wrong, the result is None. The caller then does that work itself, and so meets
+    any error in the order of the text.
+    """
+
+    def __init__(self, function: Callable[[], Any]) -> None:
+        self._pipe, child_end = os.pipe()
+        self._pid: int | None = None
+        with suppress(OSError):
+            self._pid = os.fork()
+        if self._pid == 0:
+            try:
+                os.close(self._pipe)
+                with open(child_end, "wb") as pipe:
+                    pipe.write(marshal.dumps(function()))
+            finally:
+                os._exit(0)
+        os.close(child_end)
+
+    def result(self) -> Any:
+        with open(self._pipe, "rb", closefd=False) as pipe, suppress(EOFError):
+            return marshal.loads(pipe.read())
+        return None
+
+    def close(self) -> None:
+        os.close(self._pipe)
+        if self._pid:
+            # If SIGCHLD is ignored, a child that has ended is gone already.
+            with suppress(ChildProcessError):
+                if os.waitpid(self._pid, os.WNOHANG)[0] == 0:
+                    os.kill(self._pid, signal.SIGKILL)
+                    os.waitpid(self._pid, 0)

@@ -1,0 +1,35 @@
+"""What the command lends to the reader and the printer. The text is the same without it."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+
+from flang_passes.dialects.types import Type
+from flang_passes.syntax.forks import MIN_PART
+from flang_passes.syntax.shapes import RecentLines, Shapes
+
+_MAX_SHAPES = 20_000
+
+
+class Shortcuts:
+    def __init__(self, cores: int = 1, *, has_more_files: bool = False) -> None:
+        self.cores = cores
+        """More than one only where the process may fork."""
+        self.has_more_files = has_more_files
+        """Whether it pays to keep what one file teaches."""
+        self.read: RecentLines[tuple[str, dict[str, Type]]] = RecentLines()
+        """The translations of earlier files' shapes, each with the types behind its aliases."""
+        self._printed: dict[Hashable, Shapes] = {}
+        """The shapes of earlier files, for each way of printing."""
+
+    def shapes_for(self, way_of_printing: Hashable) -> Shapes:
+        """A printed line has all its types written out, so its template suits any file."""
+        if not self.has_more_files:
+            return Shapes()
+        if (shapes := self._printed.get(way_of_printing)) is None or shapes.count > _MAX_SHAPES:
+            shapes = self._printed[way_of_printing] = Shapes()
+        return shapes
+
+    def parts_for(self, size: int) -> int:
+        """How many processes should share a text of this many bytes."""
+        return max(min(self.cores, size // MIN_PART), 1)
