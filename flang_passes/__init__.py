@@ -190,7 +190,8 @@ else:
         for home, names in _HOMES.items():
             if name in names.split():
                 # With `fromlist`, a name may be a submodule too.
-                return getattr(__import__(f"{__name__}.{home}", fromlist=[name]), name)
+                found = getattr(__import__(f"{__name__}.{home}", fromlist=[name]), name)
+                return globals().setdefault(name, found)
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
     def __dir__():

@@ -9,7 +9,7 @@ from mlir import ir
 from flang_passes.analysis.cache import cached_analysis
 from flang_passes.ir import Value
 from flang_passes.ir.handles import AnyOp, live
-from flang_passes.ir.traversal import ancestor_in, entry_block, last_op, parent_of
+from flang_passes.ir.traversal import ancestor_in, entry_block, last_op
 
 
 class DominatorTree:
@@ -167,7 +167,7 @@ class Dominance:
     def op_dominates(self, first: AnyOp, second: AnyOp) -> bool:
         """Whether `first` has ended on every path to `second`. So not if it is or holds it."""
         first, second = live(first), live(second)
-        if parent_of(first) is None:
+        if not first.attached or first.parent is None:
             return False
         block = first.block
         if (user := ancestor_in(block.region, second)) is None:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from mlir import ir
 
-from flang_passes.dialects import ops, types
+from flang_passes.dialects import types
 from flang_passes.dialects.attributes import Symbol, attribute_of
 from flang_passes.dialects.build import AnyType, Builder, to_type
 from flang_passes.dialects.traits import has_trait
@@ -105,7 +105,8 @@ def function_type(function: ir.Operation) -> ir.FunctionType:
 
 
 def is_store_to(op: AnyOp, address: Value) -> bool:
-    return live(op).name == "fir.store" and ops.operand(op, "memref") == address
+    op = live(op)
+    return op.name == "fir.store" and op.operands[1] == address
 
 
 def _outside_compute_region(value: Value) -> Value | None:

@@ -127,11 +127,12 @@ class OpSpec:
 
 def group_sizes(groups: dict[str, Group], count: int) -> list[int] | None:
     """Share out values among groups, equally among those of no fixed size."""
-    flexible = sum(1 for group in groups.values() if group.arity)
-    spare = count - (len(groups) - flexible)
+    arities = [group.arity for group in groups.values()]
+    fixed = arities.count("")
+    flexible, spare = len(arities) - fixed, count - fixed
     if spare < 0 or (spare % flexible if flexible else spare):
         return None
-    return [spare // flexible if group.arity else 1 for group in groups.values()]
+    return [spare // flexible if arity else 1 for arity in arities]
 
 
 def _groups(entries: dict[str, str], table: Table) -> dict[str, Group]:

@@ -99,15 +99,22 @@ class Changes(Listener):
     def __init__(self) -> None:
         self.symbols_erased = False
         """Whether a symbol was erased, renamed or moved, so that a reference may dangle."""
-        self._rewritten: dict[ir.Operation, None] = {}
+        self._rewritten: dict[ir.Operation, bool] = {}
+        """With whether each is new."""
         self._moved: dict[ir.Operation, None] = {}
         self._left: dict[ir.Operation, None] = {}
+        self._last_left: ir.Operation | None = None
         self._erased = False
 
     @property
     def rewritten(self) -> list[ir.Operation]:
         """Live ops that were created or modified."""
         return list(self._rewritten)
+
+    @property
+    def modified(self) -> list[ir.Operation]:
+        """Those of them that were there before."""
+        return [op for op, is_new in self._rewritten.items() if not is_new]
 
     @property
     def moved(self) -> list[ir.Operation]:
@@ -123,14 +130,16 @@ class Changes(Listener):
         return bool(self._rewritten or self._moved or self._erased)
 
     def on_modify(self, op: ir.Operation) -> None:
-        self._rewritten[op] = None
+        self._rewritten.setdefault(op, False)
 
-    on_insert = on_modify
+    def on_insert(self, op: ir.Operation) -> None:
+        self._rewritten[op] = True
 
     def before_leave(self, op: ir.Operation, parent: ir.Operation) -> None:
-        self._left[parent] = None
+        if self._last_left is None or parent != self._last_left:
+            self._left[parent], self._last_left = None, parent
         if ir.InsertionPoint.after(op).ref_operation is None:
-            self._rewritten[parent] = None  # Its block loses the terminator.
+            self.on_modify(parent)  # Its block loses the terminator.
 
     def on_move(self, op: ir.Operation) -> None:
         self._moved[op] = None

@@ -18,10 +18,8 @@ from flang_passes.ir.traversal import (
     next_op,
     ops_in,
     owner_of,
-    parent_of,
     users,
     users_by_use,
-    walk,
 )
 
 
@@ -81,7 +79,7 @@ def _check_unused(values: Iterable[Value], doomed: set[ir.Operation]) -> None:
 
 def _erasable(roots: Iterable[ir.Operation], blocks: Sequence[ir.Block]) -> list[ir.Operation]:
     """These ops and all inside them, once it is sure that nothing else needs them."""
-    ops = [inner for root in roots for inner in (walk(root) if len(root.regions) else [root])]
+    ops = [inner for root in roots for inner in bindings.all_ops(root)]
     doomed = set(ops)
     for op in ops:
         _check_unused(op.results, doomed)
@@ -94,7 +92,7 @@ def _erasable(roots: Iterable[ir.Operation], blocks: Sequence[ir.Block]) -> list
 
 
 def _parent(op: ir.Operation) -> ir.Operation:
-    if (parent := parent_of(op)) is None:
+    if not op.attached or (parent := op.parent) is None:
         raise EditError(f"'{op.name}' is not in a block")
     return parent
 
@@ -106,8 +104,8 @@ def check_placed(op: AnyOp) -> ir.Operation:
     return op
 
 
-def _note_leaving(op: ir.Operation) -> None:
-    parent, is_symbol = _parent(op), "sym_name" in op.attributes
+def _note_leaving(op: ir.Operation, parent: ir.Operation) -> None:
+    is_symbol = "sym_name" in op.attributes
     for listener in changes.listeners(op):
         listener.before_leave(op, parent)
         if is_symbol:
@@ -116,7 +114,7 @@ def _note_leaving(op: ir.Operation) -> None:
 
 def _note_erasing(roots: Sequence[ir.Operation], everything: list[ir.Operation]) -> None:
     for op in roots:
-        _note_leaving(op)
+        _note_leaving(op, _parent(op))
     for listener in changes.listeners(roots[0]) if roots else ():
         listener.before_erase(everything)
 
@@ -200,14 +198,15 @@ def add_block(
 
 
 def _prepare_move(op: ir.Operation, new_parent: ir.Operation) -> None:
-    check_live(op.context, new_parent)
-    if len(op.regions) and (op == new_parent or op in ancestors(new_parent)):
-        raise EditError(f"cannot move '{op.name}' into itself")
-    _note_leaving(op)
+    if (parent := _parent(op)) != new_parent:
+        check_live(op.context, new_parent)
+        if len(op.regions) and (op == new_parent or op in ancestors(new_parent)):
+            raise EditError(f"cannot move '{op.name}' into itself")
+    _note_leaving(op, parent)
 
 
 def move_before(op: AnyOp, anchor: AnyOp) -> None:
-    op, anchor = check_placed(op), live(anchor)
+    op, anchor = live(op), live(anchor)
     if op != anchor:
         _prepare_move(op, _parent(anchor))
         op.move_before(anchor)
@@ -223,7 +222,7 @@ def move_after(op: AnyOp, anchor: AnyOp) -> None:
 
 
 def move_to_end(op: AnyOp, block: ir.Block) -> None:
-    op = check_placed(op)
+    op = live(op)
     _prepare_move(op, owner_of(block))
     block.append(op)
     changes.note_moved(op)

@@ -78,7 +78,13 @@ class Lexer:
     def advance(self, end: int) -> None:
         """Move past a token that ends at `end`."""
         text, self.end = self.text, end
-        self.pos = _skip(text, end).end() if text[end : end + 1] in " \t\r\n/" else end
+        following = text[end : end + 1]
+        if following not in " \t\r\n/":
+            self.pos = end
+        elif following == " " and text[end + 1 : end + 2] not in " \t\r\n/":
+            self.pos = end + 1
+        else:
+            self.pos = _skip(text, end).end()
 
     def fail(self, message: str, offset: int | None = None) -> NoReturn:
         raise ParseError(message, self.pos if offset is None else offset)
@@ -108,16 +114,14 @@ class Lexer:
         return token[-1] not in _WORD_CHARACTERS or self.text[end : end + 1] not in _WORD_CHARACTERS
 
     def accept(self, token: str) -> bool:
-        # This is `at` and `advance` written out, since most of the parser's time is spent here.
+        # This is `at` written out, since most of the parser's time is spent here.
         text = self.text
         if not text.startswith(token, self.pos):
             return False
         end = self.pos + len(token)
-        following = text[end : end + 1]
-        if following in _WORD_CHARACTERS and token[-1] in _WORD_CHARACTERS:
+        if token[-1] in _WORD_CHARACTERS and text[end : end + 1] in _WORD_CHARACTERS:
             return False
-        self.end = end
-        self.pos = _skip(text, end).end() if following in " \t\r\n/" else end
+        self.advance(end)
         return True
 
     def expect(self, *tokens: str) -> None:
@@ -156,7 +160,8 @@ class Lexer:
     def commas(self, item: Callable[[], T]) -> list[T]:
         """One or more items with commas between them."""
         items = [item()]
-        while self.accept(","):
+        while self.text.startswith(",", self.pos):
+            self.advance(self.pos + 1)
             items.append(item())
         return items
 

@@ -119,7 +119,10 @@ def is_a(op: AnyOp | None, *kinds: Kind) -> bool:
     if op is None:
         return False
     name = op.operation.name
-    return any(kind == name if isinstance(kind, str) else name in kind.classes for kind in kinds)
+    for kind in kinds:  # noqa: SIM110  # Three times as fast as `any`.
+        if kind == name if isinstance(kind, str) else name in kind.classes:
+            return True
+    return False
 
 
 @overload
@@ -240,7 +243,7 @@ def is_defined_inside(value: Value, outer: AnyOp) -> bool:
 def ancestor_in(region: ir.Region, op: AnyOp) -> ir.Operation | None:
     """The op directly in a region that is, or holds, this op."""
     op = op.operation
-    while (parent := parent_of(op)) is not None:
+    while op.attached and (parent := op.parent) is not None:
         if op.block.region == region:
             return op
         op = parent

@@ -1,7 +1,7 @@
 """Types, attributes and aliases as the user wrote them, turned into text that MLIR can hold.
 
-MLIR compares opaque types and attributes as text, so each is brought to one spelling. A type
-is then referred to by an alias, so that MLIR reads its text once.
+MLIR compares opaque types and attributes as text, so each is brought to one spelling. It is
+then referred to by an alias, so that MLIR reads its text once.
 """
 
 from __future__ import annotations
@@ -15,7 +15,7 @@ from flang_passes.dialects.attributes import AttributeParser
 from flang_passes.dialects.spec import DIALECTS
 from flang_passes.dialects.spelling import MAIN
 from flang_passes.dialects.type_parser import type_table
-from flang_passes.dialects.types import Float, Integer, Plain, Type
+from flang_passes.dialects.types import INDEX, NONE, Float, Integer, Plain, Type
 from flang_passes.ir.context import UPSTREAM_DIALECTS, Context
 from flang_passes.ir.errors import NativeError, from_native
 from flang_passes.ir.lexer import (
@@ -63,10 +63,10 @@ class SourceParser(AttributeParser):
         """Those that the text has shown."""
         self.possible_changes: set[str] = set()
         self.aliases: dict[str, Alias] = {}
-        self.spelled: dict[Type, str] = {}
-        self.type_offsets: dict[str, tuple[Type, int]] = {}
-        """For each alias that `spell` made up, its type and where that was first met."""
-        self.alias_prefix = "!$"
+        self.spelled: dict[Type | str, str] = {}
+        self.made_up: dict[str, tuple[Type | str, int]] = {}
+        """For each alias of `spell`, its type or attribute and where that was first met."""
+        self.alias_prefix = "$"
         self.probing = False
         """Whether the text is a line with markers in place of its strings and names."""
         self._foreign: dict[str, Type] = {}
@@ -82,27 +82,28 @@ class SourceParser(AttributeParser):
         possible = self.possible_changes if MAIN in self.changes else ()
         return frozenset(self.changes.union(possible))
 
-    def spell(self, type: Type) -> str:
-        """The text by which MLIR is to know a type."""
-        text = self.spelled.get(type)
+    def spell(self, thing: Type | str) -> str:
+        """The text by which MLIR is to know a type, or an attribute that is known to be valid."""
+        text = self.spelled.get(thing)
         if text is None:
-            if isinstance(type, Integer | Float) or type.name in ("index", "none"):
-                text = str(type)
+            if isinstance(thing, Integer | Float) or thing in (INDEX, NONE):
+                text = str(thing)
             else:
-                # Being of one width, they can be exchanged without shifting a line.
-                text = f"{self.alias_prefix}{len(self.type_offsets):04}"
-                self.type_offsets[text] = type, self.offset()
-            self.spelled[type] = text
+                sigil = "#" if isinstance(thing, str) else "!"
+                # Being of one width, aliases can be exchanged without shifting a line.
+                text = f"{sigil}{self.alias_prefix}{len(self.made_up):04}"
+                self.made_up[text] = thing, self.offset()
+            self.spelled[thing] = text
         return text
 
     def aliases_in(self, text: str) -> list[str]:
         """Those of the user's, and those that `spell` made up."""
         names = _REFERENCE.findall(text)
-        return [name for name in names if name in self.type_offsets or name in self.aliases]
+        return [name for name in names if name in self.made_up or name in self.aliases]
 
-    def respell(self, text: str, types: dict[str, Type]) -> str:
+    def respell(self, text: str, things: dict[str, Type | str]) -> str:
         """Text in which these aliases are another file's, with ours in their place."""
-        return _REFERENCE.sub(lambda m: self.spell(types[m[0]]) if m[0] in types else m[0], text)
+        return _REFERENCE.sub(lambda m: self.spell(things[m[0]]) if m[0] in things else m[0], text)
 
     def bracketed(self) -> str:
         return clean(super().bracketed())
@@ -184,7 +185,7 @@ class SourceParser(AttributeParser):
         """Translated text without aliases."""
 
         def replacement(found: re.Match[str]) -> str:
-            if made_up := self.type_offsets.get(found[0]):
+            if made_up := self.made_up.get(found[0]):
                 return str(made_up[0])
             if alias := self.aliases.get(found[0]):
                 return self.expand(str(alias.value))

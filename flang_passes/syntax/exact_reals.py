@@ -8,8 +8,8 @@ from functools import cache
 
 from flang_passes.syntax.translation import Edit, edited
 
-# Each module's data layout has these types as keys, which make no constant wide.
-_WIDE_TYPE = re.compile(r"f(?:80|128)\b(?! = )")
+# Each module's data layout has these types as keys and in a string, which make no constant wide.
+_WIDE_TYPE = re.compile(r"f(?<!-f)(?:80|128)\b(?! = )")
 # No constant goes on into a line that starts with a value or with a string.
 _BOUNDARY = re.compile(r'\n[ \t]*[%"]')
 _MAX_SEARCHES = 16

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
 from typing import NamedTuple, TypeVar
 
@@ -64,12 +64,12 @@ class Form:
         self, sizes: Mapping[str, int], values: Sequence[str], types: Sequence[Type]
     ) -> None:
         """Fill operand groups of these sizes from the list of all operands."""
-        self.operands.update(_shared_out(values, sizes))
-        self.set_types(sizes, types)
+        _share_out(values, sizes, self.operands)
+        _share_out(types, sizes, self.types)
 
     def set_types(self, sizes: Mapping[str, int], types: Sequence[Type]) -> None:
         """Give operand or result groups of these sizes their types, from one list."""
-        self.types.update(_shared_out(types, sizes))
+        _share_out(types, sizes, self.types)
 
     def typed(self, group: str) -> list[tuple[str, Type]]:
         return list(zip(self.operands[group], self.types[group], strict=True))
@@ -90,10 +90,10 @@ class Form:
         return bool(self.operands.get(name) or self.types.get(name) or self.regions.get(name))
 
 
-def _shared_out(items: Sequence[T], sizes: Mapping[str, int]) -> Iterator[tuple[str, list[T]]]:
-    start = 0
+def _share_out(items: Sequence[T], sizes: Mapping[str, int], groups: dict[str, list[T]]) -> None:
+    start, items = 0, list(items)
     for group, size in sizes.items():
-        yield group, list(items[start : start + size])
+        groups[group] = items[start : start + size]
         start += size
 
 

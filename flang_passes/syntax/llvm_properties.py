@@ -24,7 +24,7 @@ _WITH_DICTIONARY = rf"{_HEAD}(?=\{{)"
 
 def as_dictionaries(text: str) -> str:
     """A file with its properties put into dictionaries. Everything keeps its line and column."""
-    if "llvm.load" not in text and "llvm.store" not in text:
+    if not re.search(r"llvm\.(?:load|store)", text):
         return text
     pieces: list[str] = []
     lexer, done = Lexer(text), 0

@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterable, Sequence
 from typing import NoReturn
 
 from flang_passes.dialects.spec import (
+    DIALECTS,
     NUMBER_KINDS,
     SEGMENTS,
     OpSpec,
@@ -31,6 +32,7 @@ from flang_passes.syntax.format_parser import format_parser
 from flang_passes.syntax.translation import Translation
 
 _ARGUMENT = re.compile(rf"%{SUFFIX}", re.ASCII)
+_RECURRING = re.compile(rf"#(?:{'|'.join(DIALECTS)})[.<][\w<>,| .]*|array<i32: \d(?:, \d)*>")
 _NAMES = re.compile(r'(?<== )(?:(?<=sym_name = )"\w+"|@[\w$.]+)')
 
 
@@ -341,7 +343,12 @@ class OpParser(SourceParser):
         if "segments" in spec.traits:
             sizes = [len(op.operands[group]) for group in spec.operands]
             attributes[SEGMENTS] = dense_array("i32", sizes)
-        return f" {dictionary_text(attributes)}" if attributes else ""
+        # MLIR compiles a regular expression whenever it reads an attribute of an unknown dialect.
+        spelt = {
+            name: self.spell(text) if _RECURRING.fullmatch(text) else text
+            for name, text in attributes.items()
+        }
+        return f" {dictionary_text(spelt)}" if spelt else ""
 
     def _write(self, current: _Open, location: str) -> None:
         op, spec, pieces = current.form, current.form.spec, self.out.pieces

@@ -1,20 +1,20 @@
-"""Translates a large file on several cores. Each fork takes a run of the module's functions."""
+"""Translates a large file on several cores. Each fork takes a run of the ops in the module."""
 
 from __future__ import annotations
 
 import re
+from bisect import bisect_left
 from functools import partial
-from itertools import islice, pairwise
+from itertools import accumulate, islice, pairwise
 from typing import NamedTuple
 
 from flang_passes.dialects.type_parser import TypeParser
+from flang_passes.ir.forks import Fork
 from flang_passes.ir.lexer import ParseError
-from flang_passes.syntax.forks import Fork
 from flang_passes.syntax.parser import Parser
 from flang_passes.syntax.translation import Translation
 
-# Only a guess at the end of a function. A part is used if the parser does come to its start.
-_BETWEEN_OPS = re.compile(r'\n  \}(?:.*[^{\n])?(\n)  (?=[a-z"])')
+_SAMPLES = 1000
 
 
 class _Part(NamedTuple):
@@ -26,7 +26,7 @@ class _Part(NamedTuple):
     last_line: int
     end: int
     user_aliases: int
-    types: dict[str, tuple[str, int]]
+    made_up: dict[str, tuple[str, int]]
     records: dict[str, str]
     """The text of each record that it met first; empty for one that it knows by name alone."""
     fresh: bytes
@@ -53,6 +53,8 @@ class ParallelParser(Parser):
                 self._start_forks()
             elif (fork := self._forks.get(self.pos)) and self._adopt(fork):
                 return
+        if self._forks and self.pos >= self.pause:
+            self.pause = next((start for start in self._forks if start > self.pos), len(self.text))
         super()._next_ops()
 
     def _is_in_module(self) -> bool:
@@ -60,27 +62,28 @@ class ParallelParser(Parser):
         return self._scope.depth == 1 and not self._scope.flang and at_line_start
 
     def _start_forks(self) -> None:
-        size = len(self.text) - self.pos
-        count = self.shortcuts.parts_for(size)
-        guesses = (self.pos + size * number // count for number in range(1, count))
-        found = filter(None, (_BETWEEN_OPS.search(self.text, guess) for guess in guesses))
-        breaks = {match.start(1): match.end() for match in found}
-        self._forks = {}
+        guesses = _even_shares(self.text, self.pos, self.shortcuts.parts_for(len(self.text)))
+        # A line that is indented like this one is only a guess at an op of the same region.
+        indent = self.text[self.text.rfind("\n", 0, self.pos) : self.pos]
+        sibling = re.compile(rf'{re.escape(indent)}(?=[a-z"%])')
+        found = filter(None, (sibling.search(self.text, guess) for guess in guesses))
+        breaks = {match.start(): match.end() for match in found}
+        self._forks, self.pause = {}, min(breaks.values(), default=len(self.text))
         for number, (start, stop) in enumerate(pairwise([*breaks, len(self.text)])):
             self._forks[breaks[start]] = Fork(partial(self._translate_part, number, start, stop))
 
     def _translate_part(self, number: int, start: int, stop: int) -> tuple[object, ...]:
         """This runs in the fork, on its own copy of the parser."""
-        self._forks, self.progress = {}, None
-        self.alias_prefix = f"!p{number}$"
+        self._forks, self.progress, self.pause = {}, None, stop + 1
+        self.alias_prefix = f"p{number}$"
         self.fresh, self.out = bytearray(), Translation(self.text)
         self.out.line = first_line = self.out.position(start)[0]
-        known_types = len(self.type_offsets)
+        known_aliases = len(self.made_up)
         defined = {name for name, record in self.table.records.items() if record.is_defined}
         self.advance(start)
         while self.pos < stop and not self.at("}"):
             self._next_ops()
-        types = islice(self.type_offsets.items(), known_types, None)
+        made_up = islice(self.made_up.items(), known_aliases, None)
         records = (record for name, record in self.table.records.items() if name not in defined)
         part = _Part(
             self.out.pieces,
@@ -89,7 +92,7 @@ class ParallelParser(Parser):
             self.out.line,
             self.end,
             len(self.aliases),
-            {alias: (str(type), offset) for alias, (type, offset) in types},
+            {alias: (str(thing), offset) for alias, (thing, offset) in made_up},
             {record.symbol: str(record) if record.is_defined else "" for record in records},
             bytes(self.fresh),
             self.changes,
@@ -112,9 +115,9 @@ class ParallelParser(Parser):
         try:
             for text in filter(None, part.records.values()):
                 TypeParser(text, table).whole_type()
-            self.type_offsets |= {
-                alias: (TypeParser(text, table).whole_type(), offset)
-                for alias, (text, offset) in part.types.items()
+            self.made_up |= {
+                alias: (text if alias[0] == "#" else TypeParser(text, table).whole_type(), offset)
+                for alias, (text, offset) in part.made_up.items()
             }
         except ParseError:  # Two parts give one record different fields.
             return False
@@ -128,3 +131,11 @@ class ParallelParser(Parser):
         self.forward_references |= part.forward_references
         self.advance(part.end)
         return True
+
+
+def _even_shares(text: str, start: int, count: int) -> list[int]:
+    """Offsets that divide the work, by a sample of the lines' lengths."""
+    offsets = range(start, len(text), len(text) // _SAMPLES + 1)
+    # A line takes about as long as 2,000 more characters do.
+    costs = list(accumulate(text.count("\n", at, at + 2000) + 1 for at in offsets))
+    return [offsets[bisect_left(costs, costs[-1] * part / count)] for part in range(1, count)]

@@ -74,6 +74,8 @@ class Parser(OpParser):
         self.forward_references = False
         """Whether a value may be used, in a region of a Flang op, before it is defined."""
         self.metadata = ""
+        self.pause = len(text)
+        """A run of cached lines ends before this offset."""
         self._scope = _Scope(False, None)
         self._line_start = 0
 
@@ -142,7 +144,7 @@ class Parser(OpParser):
         lines: list[str] = []
         end = text.find("\n", start)
         known = recall(line := text[start:end])
-        while end >= 0 and text[end - 1] != "{":
+        while 0 <= end < self.pause and text[end - 1] != "{":
             # The op ends with its line only if another op, or the end of the block, follows.
             next_end = text.find("\n", end + 1)
             next_known = recall(next_line := text[end + 1 : next_end])
@@ -191,8 +193,8 @@ class Parser(OpParser):
         if earlier := self.shortcuts.read.get(key):
             return self.respell(*earlier)
         if (text := self._probe(name, rest)) and self._known_of_file() == known:
-            types = {alias: self.type_offsets[alias][0] for alias in self.aliases_in(text)}
-            self.shortcuts.read.remember(key, (text, types))
+            things = {alias: self.made_up[alias][0] for alias in self.aliases_in(text)}
+            self.shortcuts.read.remember(key, (text, things))
         return text
 
     def _known_of_file(self) -> str:

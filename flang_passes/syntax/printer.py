@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, closing
+from contextlib import ExitStack
 from functools import partial
 from itertools import pairwise
 from typing import NamedTuple
@@ -18,10 +18,10 @@ from mlir import ir
 from flang_passes.dialects.spec import DIALECTS, op_spec
 from flang_passes.dialects.spelling import MAIN, SPELLINGS, Spelling, Syntax
 from flang_passes.ir.errors import Error, position_of
+from flang_passes.ir.forks import Fork
 from flang_passes.ir.lexer import deep_recursion
 from flang_passes.ir.traversal import find
 from flang_passes.syntax import changes, exact_reals, llvm_properties, versions
-from flang_passes.syntax.forks import Fork
 from flang_passes.syntax.native import NativePrint, native_lines
 from flang_passes.syntax.op_printer import OpPrinter, outline
 from flang_passes.syntax.shapes import RecentLines, Shapes
@@ -113,7 +113,7 @@ def _in_parts(
         count = shortcuts.parts_for(native.size) if op.name == "builtin.module" else 1
         starts = [native.top_op_after(native.size * part // count) for part in range(1, count)]
         first, *others = pairwise([0, *starts, native.size])
-        forks = [stack.enter_context(closing(Fork(partial(translate, *span)))) for span in others]
+        forks = [stack.enter_context(Fork(partial(translate, *span))) for span in others]
         lines = translate(*first)
         for fork, span in zip(forks, others, strict=True):
             lines += fork.result() or translate(*span)

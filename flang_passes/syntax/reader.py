@@ -117,7 +117,8 @@ class _Reading:
         if not parser.aliases and versions.is_later_dump(parser.text, parser.changes):
             parser.met(versions.NO_ALIASES)
         module = Module(self._parse(definitions), parser.changes_met(), parser.allow_unregistered)
-        verify_read(module, parser.fresh, parser.forward_references)
+        processes = parser.shortcuts.parts_for(len(parser.text))
+        verify_read(module, parser.fresh, parser.forward_references, processes)
         if warn:
             for message, offset in parser.warnings.items():
                 warn(Diagnostic("warning", message, self._position(*self.out.position(offset))))
@@ -129,7 +130,7 @@ class _Reading:
     def _definitions(self) -> list[tuple[str, int]]:
         """Every alias's definition, types first, with the offset of its source."""
         aliases = {name: (a.value, a.offset) for name, a in self.parser.aliases.items()}
-        values: dict[str, tuple[str | Type, int]] = {**self.parser.type_offsets, **aliases}
+        values: dict[str, tuple[str | Type, int]] = {**self.parser.made_up, **aliases}
         translated = cache(lambda: "".join(self.out.pieces))
         definitions = []
         for name, (value, offset) in sorted(values.items(), key=lambda item: item[0][0]):

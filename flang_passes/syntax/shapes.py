@@ -40,15 +40,18 @@ class RecentLines(dict[str, T]):
     Values are numbered anew in each function, so a third or more of all lines recur exactly.
     """
 
-    _size = 0
+    __slots__ = ("_size",)
+
+    def __init__(self) -> None:
+        self._size = 0
 
     def remember(self, line: str, result: T) -> None:
-        self._size += len(line) + _SHORT  # An entry takes room too.
-        if self._size > _REMEMBERED:
-            self.clear()
-            self._size = 0
-        if len(line) < _LONG:
+        if (length := len(line)) < _LONG:
             self[line] = result
+            self._size += length + _SHORT  # An entry takes room too.
+            if self._size > _REMEMBERED:
+                self.clear()
+                self._size = 0
 
 
 class Template:

@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Hashable
 
 from flang_passes.dialects.types import Type
-from flang_passes.syntax.forks import MIN_PART
 from flang_passes.syntax.shapes import RecentLines, Shapes
 
+MIN_PART = 1 << 19
+"""The bytes of text below which a fork costs more than it saves."""
 _MAX_SHAPES = 20_000
 
 
@@ -17,8 +18,8 @@ class Shortcuts:
         """More than one only where the process may fork."""
         self.has_more_files = has_more_files
         """Whether it pays to keep what one file teaches."""
-        self.read: RecentLines[tuple[str, dict[str, Type]]] = RecentLines()
-        """The translations of earlier files' shapes, each with the types behind its aliases."""
+        self.read: RecentLines[tuple[str, dict[str, Type | str]]] = RecentLines()
+        """The translations of earlier files' shapes, each with what is behind its aliases."""
         self._printed: dict[Hashable, Shapes] = {}
         """The shapes of earlier files, for each way of printing."""
 

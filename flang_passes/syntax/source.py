@@ -14,7 +14,7 @@ def decode(data: bytes, name: str) -> str:
     elif data.startswith((b"\xff\xfe", b"\xfe\xff")) or b"\0" in data[:2]:
         cause = "UTF-16; convert it with `iconv -f UTF-16 -t UTF-8`"
     else:
-        return with_plain_line_ends(data.decode("utf-8-sig", "surrogateescape"))
+        return with_plain_line_ends(data.decode(errors="surrogateescape").removeprefix("\ufeff"))
     raise Error(f"this file is {cause}", Position(name, 1, 1))
 
 

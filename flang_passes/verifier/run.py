@@ -6,8 +6,9 @@ attributes), the structure around them, the values they use, and then all that i
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from functools import cache
+from collections.abc import Callable, Iterable
+from contextlib import ExitStack
+from functools import cache, partial
 from itertools import compress
 from typing import Any
 
@@ -18,6 +19,7 @@ from flang_passes.ir import bindings
 from flang_passes.ir.changes import Changes
 from flang_passes.ir.context import context_of
 from flang_passes.ir.errors import Error, InvalidOperation, NativeError, from_native
+from flang_passes.ir.forks import Fork
 from flang_passes.ir.index import NameIndex, keep_for_first_passes
 from flang_passes.ir.lexer import deep_recursion
 from flang_passes.ir.module import Module, in_allocation_scope
@@ -30,6 +32,8 @@ from flang_passes.verifier.checks.table import check_table
 from flang_passes.verifier.checks.vocabulary import Vocabulary, unknown_dialect
 
 _TEXTS = (ir.StringAttr, ir.FlatSymbolRefAttr)
+_MIN_SHARE = 1000
+"""The ops below which a fork costs more than it saves."""
 
 
 @deep_recursion()
@@ -62,7 +66,9 @@ def verify_op(module: Module, op: ir.Operation, symbols: Symbols) -> None:
         verify(module)  # The fault may be only that of an old symbol table or a missing scope.
 
 
-def verify_read(module: Module, fresh: bytearray, forward_references: bool) -> None:
+def verify_read(
+    module: Module, fresh: bytearray, forward_references: bool, processes: int = 1
+) -> None:
     """Check a module that was just read, and that MLIR's own verifier has passed.
 
     `fresh` has a byte for each op of Flang's dialects, in the order of the text: 0 if an earlier op
@@ -74,15 +80,35 @@ def verify_read(module: Module, fresh: bytearray, forward_references: bool) -> N
     survey.inspect([module.operation], [module.operation.name])
     index.parts(survey.inspect)
     assert survey.flang_ops == len(fresh), "the reader and the verifier count different ops"
-    for op in survey.unseen:
-        run.check_signature(op)
-    run.check_signatures(survey.by_string)
     related = survey.related
+    users = walk(module.operation)[1:] if forward_references else []
+    _in_processes(processes, run.check_each_signature, survey.unseen)
+    run.check_signatures(survey.by_string)
     run.check_structure(related)
-    for op in walk(module.operation)[1:] if forward_references else run.enclosed(related):
+    for op in users or run.enclosed(related):
         run.scopes.check_operands(op)
-    run.check_context(related)
+    _in_processes(processes, run.check_context, related)
     keep_for_first_passes(index)
+
+
+def _in_processes(
+    count: int, check: Callable[[list[ir.Operation]], None], ops: list[ir.Operation]
+) -> None:
+    """Share out a check. If any share fails, all ops are checked here, to find the first fault."""
+
+    def passes(share: int) -> bool:
+        try:
+            check(ops[share::count])
+        except Error:
+            return False
+        return True
+
+    if count > 1 and len(ops) > _MIN_SHARE * count:
+        with ExitStack() as stack:
+            forks = [stack.enter_context(Fork(partial(passes, share))) for share in range(1, count)]
+            if passes(0) and all(fork.result() for fork in forks):
+                return
+    check(ops)
 
 
 class _Survey:
@@ -137,17 +163,21 @@ def verify_changes(module: Module, changes: Changes) -> None:
     rewritten = changes.rewritten
     run.check_signatures(rewritten)
     verify_natively(root)
-    touched = [op for op in (*rewritten, *changes.moved) if op != root]
+    moved, left = changes.moved, changes.left
+    touched = [op for op in (*rewritten, *moved) if op != root]
     # What an op holds may depend on where it stands. That is not so for a function.
     holders = [op for op in touched if len(op.regions) and op.name not in ISOLATED_UPSTREAM]
     affected = [*touched, *_inside(holders)]
     branches = run.check_structure(affected)
     blocks = run.check_blocks(touched)
-    left = changes.left
     around = [*left, *run.scopes.owners([*blocks, *(op.block for op in left if op != root)])]
     for op in affected:
         run.scopes.check_operands(op)
-    users = run.check_users(touched)
+    # MLIR has checked the uses of what moved between its own regions. The users of a new op were
+    # rewritten, and so are checked already.
+    if not any(op != root and run.scopes.is_watched_inside(op) for op in left):
+        moved = [op for op in moved if run.scopes.of(op.block).watched]
+    users = run.check_users([*changes.modified, *moved])
     related = (op for op in (*affected, *branches, *around, *users) if _kind(op.name).related)
     run.check_context(dict.fromkeys(related))
     if changes.symbols_erased or any("sym_name" in op.attributes for op in rewritten):
@@ -182,6 +212,7 @@ class _Kind:
 
 
 _kind = cache(_Kind)
+_is_terminator = cache(structure.is_terminator)
 
 
 def _inside(holders: Iterable[ir.Operation]) -> list[ir.Operation]:
@@ -223,6 +254,10 @@ class _Run:
             )
         if not self.module.allow_unregistered_dialect and not kind.known:
             raise InvalidOperation(op, f"cannot be used: {unknown_dialect(dialect)}")
+
+    def check_each_signature(self, ops: Iterable[ir.Operation]) -> None:
+        for op in ops:
+            self.check_signature(op)
 
     def check_signatures(self, ops: Iterable[ir.Operation]) -> None:
         """Check ops that nothing is known about. Those that are alike are checked once."""
@@ -295,12 +330,10 @@ class _Run:
         isolated = (op for op, spec in specs if spec is not None and "isolated" in spec.traits)
         return _inside(op for op in isolated if self.scopes.sees_values(op))
 
-    def check_blocks(self, ops: Iterable[ir.Operation]) -> list[ir.Block]:
+    def check_blocks(self, ops: list[ir.Operation]) -> list[ir.Block]:
         """Check the ends of the blocks that these ops are in, and give the blocks."""
-        has_terminator: dict[ir.Block, bool] = {}
-        for op in ops:
-            block = op.block
-            has_terminator[block] = has_terminator.get(block) or structure.is_terminator(op.name)
+        has_terminator = dict.fromkeys([op.block for op in ops], False)
+        has_terminator.update((op.block, True) for op in ops if _is_terminator(op.name))
         for block, new_terminator in has_terminator.items():
             owner = self.scopes.of(block).owner
             ended = structure.needs_terminator(owner.name)

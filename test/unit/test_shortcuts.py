@@ -9,6 +9,7 @@ from flang_passes.syntax import parallel_parser, shortcuts
 from flang_passes.syntax.printer import PrintOptions, print_lines
 from flang_passes.syntax.reader import read
 from flang_passes.syntax.shortcuts import Shortcuts
+from flang_passes.verifier import run as verifier
 
 CELL = "!fir.type<cell{x:i32,next:!fir.box<!fir.ptr<!fir.type<cell>>>}>"
 PLAIN = "%0 = fir.alloca !fir.array<3xf32>"
@@ -37,6 +38,7 @@ def outcome(text, helped=None):
 def adopted(monkeypatch):
     """Splits even a small file, and tells which parts the reader took from its forks."""
     monkeypatch.setattr(shortcuts, "MIN_PART", 1)
+    monkeypatch.setattr(verifier, "_MIN_SHARE", 0)
     answers, adopt = [], parallel_parser.ParallelParser._adopt
 
     def recording(parser, fork):
@@ -65,7 +67,7 @@ def adopted(monkeypatch):
     ],
 )
 def test_forks_change_nothing(adopted, first, last, is_adopted):
-    text = module(first, *[PLAIN] * 12, last)
+    text = module(first, *[PLAIN] * 120, last)
     assert outcome(text, Shortcuts(cores=3)) == outcome(text)
     assert adopted == [True, is_adopted]
     with pytest.raises(ChildProcessError):
@@ -77,7 +79,7 @@ def test_the_work_is_done_if_no_process_can_be_started(adopted, monkeypatch):
         raise BlockingIOError
 
     monkeypatch.setattr(os, "fork", refuse)
-    text = module(*[PLAIN] * 8)
+    text = module(*[PLAIN] * 80)
     assert outcome(text, Shortcuts(cores=2)) == outcome(text)
     assert adopted == [False]
 
@@ -98,3 +100,10 @@ def test_earlier_files_change_nothing():
     helped = Shortcuts(has_more_files=True)
     assert [outcome(text, helped) for text in files] == list(map(outcome, files))
     assert any("fir.alloca" in shape for shape in helped.read)
+
+
+def test_one_function_is_shared_out_too(adopted):
+    slots = "".join(f"%{number} = fir.alloca i32\n" for number in range(500))
+    text = f"func.func @f() {{\n{slots}return\n}}\n"
+    assert outcome(text, Shortcuts(cores=4)) == outcome(text)
+    assert adopted == [True] * 3

@@ -13,10 +13,9 @@ from flang_passes.analysis.dominance import dominance
 from flang_passes.analysis.loops import loops
 from flang_passes.dialects import arith, cuf, fir, func, types
 from flang_passes.dialects.type_parser import type_of
-from flang_passes.dialects.views import Op
 from flang_passes.ir import Value
 from flang_passes.ir.editing import move_before
-from flang_passes.ir.traversal import defining_op, find, next_op, users
+from flang_passes.ir.traversal import defining_op, find, is_a, next_op, users
 from flang_passes.passes.base import Pass, Report
 
 _UNREACHABLE = "it is only used in unreachable code"
@@ -35,9 +34,11 @@ class CufAllocDelay(Pass):
 
     def run(self, op: ir.Operation, report: Report) -> None:
         function = func.Func(op)
-        planner, delays = _Planner(function), {}
-        for alloc in find(function, cuf.Alloc):
-            if alloc.block == function.entry_block and isinstance(alloc.in_type, types.Box):
+        if not (allocs := find(function, cuf.Alloc)):
+            return
+        planner, entry, delays = _Planner(function), function.entry_block, {}
+        for alloc in allocs:
+            if alloc.block == entry and isinstance(alloc.in_type, types.Box):
                 try:
                     delays[alloc] = planner.plan(alloc)
                 except _Declined as reason:
@@ -46,16 +47,19 @@ class CufAllocDelay(Pass):
         # Descriptors with one first use keep their order, so each goes above those already there.
         topmost: dict[ir.Operation, ir.Operation] = {}
         for alloc, (group, target, _) in reversed([*delays.items()]):
-            if [*map(next_op, group)] == [*group[1:], topmost.get(target, target)]:
+            is_at_target = next_op(group[-1]) == topmost.get(target, target)
+            if is_at_target and [*map(next_op, group[:-1])] == group[1:]:
                 _decline(alloc, "it cannot be allocated any later", report)
                 topmost[target] = alloc.operation
                 del delays[alloc]
 
         for alloc, (group, target, place) in delays.items():
+            anchor = topmost.get(target, target)
             for member in group:
-                move_before(member, topmost.get(target, target))
+                move_before(member, anchor)
             report.count("descriptors delayed")
-            report.passed(alloc, f"{_subject(alloc)} is delayed until {place}")
+            if report.wants_remarks:
+                report.passed(alloc, f"{_subject(alloc)} is delayed until {place}")
 
 
 def _decline(alloc: cuf.Alloc, reason: str, report: Report) -> None:
@@ -72,7 +76,7 @@ class _Declined(Exception):
 
 
 class _Delay(NamedTuple):
-    group: list[Op]
+    group: list[ir.Operation]
     """The allocation, then the ops that set the descriptor up."""
     target: ir.Operation
     """The op that they go before."""
@@ -110,7 +114,7 @@ class _Planner:
             raise _Declined("it is not always initialised before its first use")
         stores.sort(key=cmp_to_key(lambda a, b: -1 if precedes(a, b) else 1))
 
-        group: list[Op] = [alloc, *stores, *declares, *captures]
+        group = [alloc.operation, *stores, *declares, *captures]
         own = {result for op in group for result in op.results}
         inputs = (value for op in group for value in op.operands if value not in own)
         if not all(self.dominance.value_dominates(value, target) for value in inputs):
@@ -119,8 +123,8 @@ class _Planner:
         return _Delay(group, target, place)
 
     def _uses_and_captures(
-        self, declares: list[fir.Declare]
-    ) -> tuple[list[ir.Operation], list[fir.Store]]:
+        self, declares: list[ir.Operation]
+    ) -> tuple[list[ir.Operation], list[ir.Operation]]:
         """The ops that need the descriptor, and the stores that put it in a host tuple.
 
         Such a store moves with the allocation, and whatever reads the tuple is the use.
@@ -130,7 +134,7 @@ class _Planner:
             if not (store := fir.Store.of(user)) or not (host := self._tuple_filled_by(store)):
                 uses.append(user)
                 continue
-            captures.append(store)
+            captures.append(user)
             if host.first_read is not None:
                 if not self.dominance.op_dominates(store, host.first_read):
                     raise _Declined("its host-association tuple can be read before it is filled")
@@ -183,14 +187,19 @@ class _Planner:
         return terminator
 
 
-def _stores_and_declares(alloc: cuf.Alloc) -> tuple[list[fir.Store], list[fir.Declare]]:
+def _stores_and_declares(alloc: cuf.Alloc) -> tuple[list[ir.Operation], list[ir.Operation]]:
     """The ops that initialise and declare a descriptor. No other may use its address."""
-    for user in reversed(users(alloc.result)):
-        if not fir.Declare.of(user) and not fir.is_store_to(user, alloc.result):
+    address, stores, declares = alloc.result, [], []
+    for user in reversed(users(address)):
+        if is_a(user, fir.Declare):
+            declares.append(user)
+        elif fir.is_store_to(user, address):
+            stores.append(user)
+        else:
             raise _Declined(f"'{user.name}' uses its address without a fir.declare")
-    if not (declares := users(alloc.result, fir.Declare)):
+    if not declares:
         raise _Declined("it has no fir.declare")
-    return users(alloc.result, fir.Store)[::-1], declares[::-1]
+    return stores, declares
 
 
 def _slot_number(slot: fir.CoordinateOf) -> int | None:

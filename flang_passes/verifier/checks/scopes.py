@@ -79,6 +79,10 @@ class Scopes:
                 scope = scope.outer
         return list(seen.values())
 
+    def is_watched_inside(self, op: ir.Operation) -> bool:
+        """Whether a block of this op may be `watched`."""
+        return op_spec(op.name) is not None or self.of(op.block).watched
+
     def sees_values(self, op: ir.Operation) -> bool:
         """False if there is surely no value around an op, as in most modules."""
         block = op.block

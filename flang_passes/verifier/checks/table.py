@@ -11,6 +11,7 @@ from flang_passes.dialects.attributes import attribute_of
 from flang_passes.dialects.constraints import satisfies
 from flang_passes.dialects.spec import DIALECTS, SEGMENTS, Group, OpSpec, enum_spec, group_sizes
 from flang_passes.dialects.type_parser import type_of
+from flang_passes.ir.context import caches
 from flang_passes.ir.errors import InvalidOperation
 from flang_passes.verifier.checks.subject import attribute_at, items_of, shown
 
@@ -154,18 +155,25 @@ def _check_types(
     types: Sequence[ir.Type],
 ) -> dict[str, Sequence[ir.Type]]:
     """Hold types to their groups' constraints, and give those of each group."""
+    known: dict[object, set[ir.Type]] = caches(op.context).setdefault("types that fit", {})
     found, start = {}, 0
     for (name, arity, constraint), size in zip(groups.values(), sizes, strict=True):
         if size != 1 and (not arity or (arity == "?" and size)):
             problem = f"requires {'0 or ' * len(arity)}1 element, but found {size}"
             raise InvalidOperation(op, f"{what} group starting at #{start} {problem}")
         found[name] = types[start : start + size]
+        if not size:
+            continue
+        fitting = known.setdefault((*constraint.tests,), set())
         for index, native in enumerate(found[name], start):
+            if native in fitting:
+                continue
             if not satisfies(type_of(native), constraint):
                 summary = constraint.summary or " or ".join(constraint.tests[0].split("|"))
                 summary = "variadic of " * (arity == "*") + summary
                 raise InvalidOperation(
                     op, f"{what} #{index} must be {summary}, but got {shown(native)}"
                 )
+            fitting.add(native)
         start += size
     return found

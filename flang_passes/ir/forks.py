@@ -9,9 +9,6 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
-MIN_PART = 1 << 19
-"""The bytes of text below which a fork costs more than it saves."""
-
 
 class Fork:
     """Calls a function, whose result must be plain data, while the caller goes on.
@@ -33,6 +30,12 @@ class Fork:
             finally:
                 os._exit(0)
         os.close(child_end)
+
+    def __enter__(self) -> Fork:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
 
     def result(self) -> Any:
         with open(self._pipe, "rb", closefd=False) as pipe, suppress(EOFError):
