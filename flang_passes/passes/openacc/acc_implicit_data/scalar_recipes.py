@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import re
-
 from mlir import ir
 
 from flang_passes.analysis.cache import symbols
@@ -12,12 +10,13 @@ from flang_passes.dialects.build import Builder
 from flang_passes.dialects.type_parser import type_of
 from flang_passes.ir import Value
 from flang_passes.ir.symbols import nearest_table
+from flang_passes.support.type_names import type_in_name
 
 
 def firstprivate_recipe(clause: acc.Firstprivate) -> acc.FirstprivateRecipe:
     """The one that Flang names after the type. It is added to the module if it is not there."""
     type, tables = clause.var.type, symbols(clause)
-    name = f"firstprivatization_{_in_name(type_of(type))}"
+    name = f"firstprivatization_{type_in_name(type_of(type))}"
     # Types such as `f16` and `bf16` have one name.
     while (taken := tables.lookup(clause, name)) is not None:
         recipe = acc.FirstprivateRecipe.of(taken)
@@ -48,23 +47,5 @@ def _allocate(builder: Builder, type: ir.Type) -> Value:
     slot = fir.alloca(builder, types.pointee(address))
     if address.name == "!fir.llvm_ptr":
         return fir.convert(builder, slot, type)
-    return hlfir.Declare.create(builder, slot, uniq_name="", result_types=[slot.type] * 2).results[
-        0
-    ]
-
-
-def _in_name(type: types.Type) -> str:
-    match type:
-        case types.Pointer():
-            return f"{type.name.removeprefix('!fir.').replace('_', '')}_{_in_name(type.element)}"
-        case types.Integer():
-            return f"i{type.width}"
-        case types.Float():
-            return f"f{type.width}"
-        case types.Wrapper(name="complex", element=types.Float(width=width)):
-            return f"z{width}"
-        case types.Numbered(name="!fir.logical"):
-            return f"l{8 * type.number}"
-        case types.INDEX:
-            return "idx"
-    return re.sub(r"[^\w.]", "X", re.sub(r"[<>()\[\]{}]", "_", str(type)))
+    declare = hlfir.Declare.create(builder, slot, uniq_name="", result_types=[slot.type] * 2)
+    return declare.results[0]
