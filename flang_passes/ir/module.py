@@ -19,11 +19,15 @@ class Module:
     def __init__(
         self,
         operation: ir.Operation,
-        changes: frozenset[str] = frozenset(),
+        main_spelling: bool = False,
         allow_unregistered_dialect: bool = False,
+        *,
+        changes: frozenset[str] = frozenset(),
     ) -> None:
         self.changes = changes
         """The names of the changes to LLVM 22's syntax that the text used."""
+        if main_spelling:
+            self.main_spelling = True
         self.allow_unregistered_dialect = allow_unregistered_dialect
         self.operation = operation
 
@@ -31,6 +35,10 @@ class Module:
     def main_spelling(self) -> bool:
         """Whether the text used a spelling that LLVM 22 does not read."""
         return bool(self.changes)
+
+    @main_spelling.setter
+    def main_spelling(self, is_used: bool) -> None:
+        self.changes = self.changes | {"main"} if is_used else frozenset()
 
     @property
     def operation(self) -> ir.Operation:

@@ -116,7 +116,11 @@ class _Reading:
             raise Error(error.message, self._position(*self.out.position(error.offset))) from None
         if not parser.aliases and versions.is_later_dump(parser.text, parser.changes):
             parser.met(versions.NO_ALIASES)
-        module = Module(self._parse(definitions), parser.changes_met(), parser.allow_unregistered)
+        module = Module(
+            self._parse(definitions),
+            allow_unregistered_dialect=parser.allow_unregistered,
+            changes=parser.changes_met(),
+        )
         processes = parser.shortcuts.parts_for(len(parser.text))
         verify_read(module, parser.fresh, parser.forward_references, processes)
         if warn:
