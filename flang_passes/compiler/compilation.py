@@ -12,13 +12,13 @@ from flang_passes.compiler.flang import Failure
 from flang_passes.compiler.jobs import Job, Running
 from flang_passes.compiler.masks import refuse_dropped_masks
 from flang_passes.compiler.options import Options
+from flang_passes.syntax import exact_reals
+from flang_passes.syntax.translation import edited
 
 # Flang cannot read back all of its own custom form.
 _EXCHANGE = ("--mlir-print-op-generic", "--mlir-print-debuginfo")
 _FLANG_EXCHANGE = tuple(word for flag in _EXCHANGE for word in ("-mmlir", flag))
 _OPENACC = re.compile(rb'["# {]acc\.')
-_WIDE_REAL = re.compile(rb"\bf(?:80|128)\b")
-"""MLIR reads a decimal constant through a double. Our reader keeps all its digits."""
 _NO_LLVM_PASSES = ("-mllvm", "-opt-bisect-limit=0", "-mllvm", "-opt-bisect-verbose=false")
 _FOR_LLVM = ("-flto", "-ffat-lto", "-fprofile-", "-fembed-offload-object=", "-fpass-plugin=")
 """Flags that change LLVM IR, and so must be given only once."""
@@ -64,17 +64,22 @@ class Compilation:
             refuse_dropped_masks(self.job, self.ir, text)
             to_host = "--acc-to-host" if options.threads else "--acc-to-host=threads=false"
             lowering = ["--acc-codegen-pipeline", to_host]
-        reread = _WIDE_REAL.search(text) is not None
+        self._make_reals_exact(text.decode(errors="surrogateescape"))
         if options.fir_arguments:
             # Flang's optimizations would take away what the repair goes by.
             repair = ["--acc-repair-frontend"] if lowering else []
-            self._passes(options.hlfir_arguments, repair, always=reread)
+            self._passes(options.hlfir_arguments, repair)
             to_fir = self._from_ir().with_output("-emit-fir", self.ir)
             self._flang(to_fir.with_flags(*_FLANG_EXCHANGE))
             self._passes(options.fir_arguments, lowering)
         else:
-            self._passes(options.hlfir_arguments, lowering, always=reread)
+            self._passes(options.hlfir_arguments, lowering)
         self._back_end()
+
+    def _make_reals_exact(self, text: str) -> None:
+        """Flang would read back a decimal `real(10)` or `real(16)` through a double."""
+        if edits := exact_reals.in_file(text, 0, (), str):
+            Path(self.ir).write_bytes(edited(text, edits).encode(errors="surrogateescape"))
 
     def _from_ir(self) -> Job:
         return self.job.with_input("mlir", self.ir)
@@ -86,12 +91,12 @@ class Compilation:
         if has_directives or self.options.hlfir_arguments or self.options.fir_arguments:
             optimizer.load()
 
-    def _passes(self, users: list[str], ours: list[str], *, always: bool = False) -> None:
+    def _passes(self, users: list[str], ours: list[str]) -> None:
         """The user's flags, such as those for remarks, apply to our passes too where they can."""
         is_pipeline = any(re.match(r"--?(pass-pipeline|p)(=|$)", word) for word in users)
         runs = [users, ours] if is_pipeline and ours else [users + ours]
         for arguments in runs:
-            if arguments or always:
+            if arguments:
                 optimizer.run([*self.common_flags, *arguments, *_EXCHANGE, self.ir, "-o", self.ir])
 
     def _back_end(self) -> None:
