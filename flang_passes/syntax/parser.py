@@ -15,7 +15,7 @@ from flang_passes.ir.lexer import MAX_NESTING, REPEATED, STRING, SUFFIX, ParseEr
 from flang_passes.syntax.attribute_parser import clean, is_flang
 from flang_passes.syntax.op_parser import OpParser
 from flang_passes.syntax.shapes import RecentLines, Shapes, Template
-from flang_passes.syntax.shortcuts import Shortcuts
+from flang_passes.syntax.shortcuts import Shortcuts, Translated
 from flang_passes.syntax.translation import Translation
 
 _FLANG = "|".join(DIALECTS)
@@ -69,6 +69,10 @@ class Parser(OpParser):
         super().__init__(text, name, context, allow_unregistered)
         self.shapes: Shapes | None = Shapes()
         self.shortcuts = Shortcuts()
+        self.for_later_files: dict[str, Translated] = {}
+        """What `shortcuts` may keep, once this file has been verified."""
+        self._was_verified = False
+        """Whether the shape of the line at hand has just come from an earlier file."""
         self._recent: RecentLines[_Line] = RecentLines()
         self.progress: Callable[[float], None] | None = None
         self.forward_references = False
@@ -175,9 +179,10 @@ class Parser(OpParser):
             return None
         result, name = head.groups()
         indent = head.start(2)
-        self._line_start = offset + indent
+        self._line_start, self._was_verified = offset + indent, False
         if not (found := shapes.lookup(name, line[head.end() :], self._translate_shape)):
             return None
+        found[1].used |= self._was_verified
         known = line[:indent] + found[0], found[1], found[2], result, name
         self._recent.remember(line, known)
         return known
@@ -191,10 +196,11 @@ class Parser(OpParser):
         # If a shape adds nothing to what is known of one file, it adds nothing in another such.
         key = (known := self._known_of_file()) + name + rest
         if earlier := self.shortcuts.read.get(key):
+            self._was_verified = True
             return self.respell(*earlier)
         if (text := self._probe(name, rest)) and self._known_of_file() == known:
             things = {alias: self.made_up[alias][0] for alias in self.aliases_in(text)}
-            self.shortcuts.read.remember(key, (text, things))
+            self.for_later_files[key] = text, things
         return text
 
     def _known_of_file(self) -> str:

@@ -190,8 +190,17 @@ class _Printer:
         return line
 
     def _cached_text(self, name: str, rest: str) -> str:
-        cached = self.shapes and self.shapes.lookup(name, rest, self._probe)
-        return cached[0] if cached else self._text(name, rest)
+        if not self.shapes:
+            return self._text(name, rest)
+        # Most ops are printed alike whatever their records, so one shape serves all.
+        reads_fields = name == "fir.coordinate_of" or name.startswith("omp.")
+        short, records = (rest, {}) if reads_fields else self.shapes.without_records(rest)
+        if not (cached := self.shapes.lookup(name, short, self._probe)):
+            return self._text(name, rest)
+        text = cached[0]
+        for stand_in, record in records.items():
+            text = text.replace(stand_in, record)
+        return text
 
     def _text(self, name: str, rest: str) -> str:
         if name in _NAMES_VALUES and not self.named:
@@ -200,7 +209,8 @@ class _Printer:
 
     def _probe(self, name: str, rest: str) -> str | None:
         # A quoted attribute name is sorted by its contents, so it is no mere hole.
-        return None if _QUOTED_NAME.search(rest) else self._text(name, rest)
+        may_be_quoted = '{"' in rest or ', "' in rest
+        return None if may_be_quoted and _QUOTED_NAME.search(rest) else self._text(name, rest)
 
     def _with_regions(
         self, head: str, name: str, operands: str, source: Iterator[str], out: list[str]

@@ -123,6 +123,8 @@ class _Reading:
         )
         processes = parser.shortcuts.parts_for(len(parser.text))
         verify_read(module, parser.fresh, parser.forward_references, processes)
+        for shape, translated in parser.for_later_files.items():
+            parser.shortcuts.read.remember(shape, translated)
         if warn:
             for message, offset in parser.warnings.items():
                 warn(Diagnostic("warning", message, self._position(*self.out.position(offset))))

@@ -15,6 +15,7 @@ from operator import itemgetter
 from typing import TypeVar
 
 from flang_passes.dialects.spec import op_spec
+from flang_passes.dialects.type_parser import LATER_TYPES
 from flang_passes.ir.lexer import STRING, WORD
 
 _HOLE = re.compile(r'([%@^"])((?<=[%^])[\w$.-]+|(?<=")[^"]*|(?<=@)[A-Za-z_][\w$.]*)("?)', re.ASCII)
@@ -26,6 +27,8 @@ _LONG = 1 << 16
 _REMEMBERED = 1 << 24
 """How many bytes of lines `RecentLines` holds, roughly."""
 _RECORD = "!fir.type<"
+_EMPTY_RECORD = f"{_RECORD}_record9z_"
+_NOT_PLAIN = (_MARKER, _EMPTY_RECORD, *LATER_TYPES)
 _RECORD_NAME = re.compile(r"[\w$.]*")
 _ANGLES = re.compile(r'->|[<>"]')
 _TYPE_PARTS = re.compile(r"(![\w$.-]+|tensor|memref|vector)\s*<|->|>=|[<>\0]")
@@ -125,6 +128,20 @@ class Shapes:
                 return None
         return "".join(template.pick(holes + template.literals)), template, holes
 
+    def without_records(self, line: str) -> tuple[str, dict[str, str]]:
+        """The line with an empty record in the place of each one, and what those stand for."""
+        if (
+            len(line) <= _SHORT
+            or "\1" in line
+            or _EMPTY_RECORD in (shortened := self._shorten(line))
+        ):
+            return line, {}
+        pieces = shortened.split("\1")
+        numbers = dict.fromkeys(pieces[1::2])
+        stand_ins = {number: f"{_EMPTY_RECORD}{place}>" for place, number in enumerate(numbers)}
+        pieces[1::2] = map(stand_ins.__getitem__, pieces[1::2])
+        return "".join(pieces), {text: self._record_texts[int(n)] for n, text in stand_ins.items()}
+
     def _learn(
         self, name: str, parts: list[str], key: str, translate: Translate
     ) -> Template | None:
@@ -182,6 +199,6 @@ def _record_at(line: str, start: int) -> str:
         depth += {"<": 1, ">": -1}.get(found[0], 0)
         if not depth:
             text = line[start : found.end()]
-            plain = text.isascii() and not any(part in text for part in (*'%@^"\\', _MARKER))
+            plain = text.isascii() and not any(part in text for part in (*'%@^"\\', *_NOT_PLAIN))
             return text if plain else ""
     return ""

@@ -11,6 +11,9 @@ MIN_PART = 1 << 19
 """The bytes of text below which a fork costs more than it saves."""
 _MAX_SHAPES = 20_000
 
+Translated = tuple[str, dict[str, Type | str]]
+"""The translation of a shape, and what is behind each alias in it."""
+
 
 class Shortcuts:
     def __init__(self, cores: int = 1, *, has_more_files: bool = False) -> None:
@@ -18,8 +21,8 @@ class Shortcuts:
         """More than one only where the process may fork."""
         self.has_more_files = has_more_files
         """Whether it pays to keep what one file teaches."""
-        self.read: RecentLines[tuple[str, dict[str, Type | str]]] = RecentLines()
-        """The translations of earlier files' shapes, each with what is behind its aliases."""
+        self.read: RecentLines[Translated] = RecentLines()
+        """The shapes of earlier files, whose signatures have been verified."""
         self._printed: dict[Hashable, Shapes] = {}
         """The shapes of earlier files, for each way of printing."""
 

@@ -102,6 +102,17 @@ def test_earlier_files_change_nothing():
     assert any("fir.alloca" in shape for shape in helped.read)
 
 
+def test_each_record_is_printed_as_itself_by_one_shape():
+    fields = ",".join(f"field{number}:i32" for number in range(40))
+    first, second = (f"!fir.ref<!fir.type<{name}{{{fields}}}>>" for name in "ab")
+    converts = [
+        f"%0 = fir.zero_bits {source}\n    %1 = fir.convert %0 : ({source}) -> {result}"
+        for source, result in [(first, second), (second, first), (first, first)]
+    ]
+    found = read(module(*converts))
+    assert print_lines(found.operation) == print_lines(found.operation, cache_lines=False)
+
+
 def test_one_function_is_shared_out_too(adopted):
     slots = "".join(f"%{number} = fir.alloca i32\n" for number in range(500))
     text = f"func.func @f() {{\n{slots}return\n}}\n"
