@@ -26,6 +26,8 @@ class Session(Observer):
     def __init__(self, job: Job, console: Console) -> None:
         self.job, self.settings, self.console = job, job.settings, console
         self._where = ""
+        self._module: Module | None = None
+        """Freeing a large module takes long, so the last one is left to the end of the process."""
         self._tree = self._recorder = None
         if folder := self.settings.mlir_print_ir_tree_dir:
             from flang_passes.driver.debugging.dump_tree import DumpTree
@@ -46,7 +48,9 @@ class Session(Observer):
         for index, chunk in enumerate(self.job.chunks(text, self.console.emit)):
             lines = []
             if index:
-                gc.collect(0)  # Collection is off, and the last chunk's module is garbage.
+                # Collection is off. What survives this one is never looked at again.
+                self._module = None
+                gc.collect(0)
                 self._where = f"chunk {index + 1}: "
                 if not (settings.diff or settings.view_cfg):
                     lines.append(f"{settings.output_split_marker}\n")
@@ -109,7 +113,6 @@ class Session(Observer):
             self.console.write(pipeline.listing(job.nest))
         self._stage("reading")
         with timer.timing("Parser"):
-            # Freeing a large module takes long, so the last one is left to the end of the process.
             module = self._module = job.read(chunk, emit, self.console.progress)
 
         if settings.diff:

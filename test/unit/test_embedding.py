@@ -171,3 +171,19 @@ def test_a_copy_is_a_module_of_its_own(duplicate):
     fp.erase(*fp.find(twin, "fir.store"))
     assert "fir.store %arg0 to %arg1" in str(module) and "fir.store" not in str(twin)
     assert twin.operation.context is not module.operation.context
+
+
+def test_the_command_keeps_only_the_last_chunk(tmp_path):
+    chunk = "func.func @f(%p: !fir.ref<i32>) {\n  cuf.free %p : !fir.ref<i32>"
+    chunk += " {data_attr = #cuf.cuda<device>}\n  return\n}\n"
+    (tmp_path / "in.fir").write_text("// -----\n".join([chunk] * 6))
+    # As in `main`, collection is off.
+    program = """import gc, sys; gc.disable()
+from mlir import ir
+from flang_passes.driver import command
+assert command.run(sys.argv[1:]) == 0
+print(ir.Context._get_live_count())"""
+    arguments = ["--split-input-file", "--cuf-allocation-convert", "in.fir", "-o", "out.fir"]
+    command = [sys.executable, "-c", program, *arguments]
+    assert subprocess.check_output(command, cwd=tmp_path, text=True) in ("0\n", "1\n")
+    assert (tmp_path / "out.fir").read_text().count("fir.call @_FortranACUFMemFree") == 6
