@@ -64,7 +64,7 @@ def compare(tool: str, pass_name: str, seeds: range, keep: Path | None) -> Count
         module = flang_passes.parse(sample.text, "input.mlir")
         text = flang_passes.to_text(module, generic=True, debug_info=True)
         counts[found := verdict(against, sample.hazard, text)] += 1
-        if keep and not found.startswith("same"):
+        if keep and found not in ("same output", "same error"):
             folder = keep / pass_name / found.partition(":")[0]
             folder.mkdir(parents=True, exist_ok=True)
             (folder / f"{seed}.mlir").write_text(text)
