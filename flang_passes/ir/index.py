@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
-from itertools import compress
+from itertools import compress, groupby
 from operator import attrgetter
 
 from mlir import ir
@@ -19,48 +19,68 @@ _NOT_KEPT = frozenset(
     "arith.addi arith.cmpi arith.constant arith.muli arith.select arith.subi fir.convert fir.load"
     " fir.shape fir.store fir.undefined fir.insert_value fir.result hlfir.designate".split()
 )
-_name_of = attrgetter("name")
-
-Inspector = Callable[[list[ir.Operation], list[str]], None]
-"""Is shown ops, in the order of the text, and their names."""
+_name_of, _block_of, _is_attached = map(attrgetter, ("name", "block", "attached"))
 
 
 class Part:
-    """An op at the top of the module, usually a function, with the ops in it."""
+    """An op at the top of the module, usually a function, with the ops in it.
 
-    __slots__ = ("in_order", "kept", "kept_names", "names", "new_names", "op")
+    It is walked when first asked. It keeps handles only once a search has found something in it.
+    """
 
-    def __init__(self, op: ir.Operation, inspect: Inspector | None = None) -> None:
+    __slots__ = ("_kept", "_kept_names", "_names", "_new_names", "op")
+
+    def __init__(self, op: ir.Operation) -> None:
         self.op = op
-        self.read(inspect)
+        self._names: set[str] | None = None
+        self._kept: list[ir.Operation] | None = None
+        self._kept_names: list[str] = []
+        self._new_names: set[str] = set()
+        """Ops of these were inserted or moved since the handles were taken."""
 
-    def read(self, inspect: Inspector | None = None) -> None:
+    def read(self, wanted: Collection[str] = ()) -> tuple[list[ir.Operation], list[str]]:
+        """All ops, in the order of the text, and their names."""
         ops = bindings.all_ops(self.op)
         names = list(map(_name_of, ops))
-        if inspect:
-            inspect(ops, names)
-        is_kept = [name not in _NOT_KEPT for name in names]
-        self.kept = list(compress(ops, is_kept))
-        self.kept_names = list(map(sys.intern, compress(names, is_kept)))
-        self.names = set(map(sys.intern, set(names)))
-        """These may have ops here. Others have none."""
-        self.new_names: set[str] = set()
-        """Ops of these were inserted or moved since `read`."""
-        self.in_order = True
+        self._names, self._kept = set(map(sys.intern, set(names))), None
+        if not self._names.isdisjoint(wanted):
+            is_kept = list(map(self._names.difference(_NOT_KEPT).__contains__, names))
+            self._kept = list(compress(ops, is_kept))
+            self._kept_names = list(map(sys.intern, compress(names, is_kept)))
+            self._new_names = set()
+        return ops, names
+
+    def names(self, wanted: Collection[str] = ()) -> set[str]:
+        """These may have ops here. Others have none. A search for `wanted` may follow."""
+        if self._names is None:
+            self.read(wanted)
+        return self._names or set()
+
+    def may_have(self, names: Collection[str]) -> bool:
+        return not self.names(names).isdisjoint(names)
 
     def ops_named(self, names: Collection[str]) -> list[ir.Operation] | None:
         """In the order of the text. None if such ops are not kept."""
-        if not _NOT_KEPT.isdisjoint(self.names.intersection(names)):
+        if not _NOT_KEPT.isdisjoint(self.names(names).intersection(names)):
             return None
-        if not self.in_order or not self.new_names.isdisjoint(names):
-            self.read()
+        if self._kept is None or not self._new_names.isdisjoint(names):
+            self.read(names)
         erased, address = context_of(self.op).erased, bindings.address
-        found = compress(self.kept, map(names.__contains__, self.kept_names))
+        found = compress(self._kept or (), map(names.__contains__, self._kept_names))
         return [op for op in found if address(op) not in erased]
+
+    def note_placed(self, names: Collection[str]) -> None:
+        """Ops of these names were inserted here, or were moved here, within or away."""
+        if self._names is not None:
+            self._names.update(names)
+            self._new_names.update(names)
+
+    def forget_order(self) -> None:
+        self._kept = None
 
 
 class NameIndex(Listener):
-    """Built by one walk, when first asked. After edits, only the parts concerned are read again."""
+    """After edits, only the parts concerned are read again."""
 
     def __init__(self, root: ir.Operation) -> None:
         self.root = root
@@ -73,13 +93,13 @@ class NameIndex(Listener):
         """The op that the last op to be moved or erased was in."""
         self._last_source: tuple[ir.Operation, ir.Operation | None] = root, None
 
-    def parts(self, inspect: Inspector | None = None) -> list[Part]:
-        """In the order of the text. `inspect` sees those that are read for the first time."""
+    def parts(self) -> list[Part]:
+        """In the order of the text."""
         self._catch_up()
         if self._ordered is None:
             known = self._parts
             tops = bindings.ops_of_block(self.root.regions[0].blocks[0])
-            self._ordered = [known.get(op) or Part(op, inspect) for op in tops]
+            self._ordered = [known.get(op) or Part(op) for op in tops]
             self._parts = {part.op: part for part in self._ordered}
         return self._ordered
 
@@ -107,30 +127,30 @@ class NameIndex(Listener):
         if not self._inserted and not self._moved:
             return
         tops: dict[ir.Block, ir.Operation] = {}
-        for op in self._inserted:
-            self._arrived(op, self._top(op, tops))
+        for _, run in groupby(filter(_is_attached, self._inserted), _block_of):
+            ops = list(run)
+            if part := self._part_with(ops, self._top(ops[0], tops)):
+                part.note_placed(set(map(_name_of, ops)))
         for op, old_top in self._moved:
             top = self._top(op, tops)
             has_regions = len(op.regions) > 0
-            if part := self._arrived(op, top):
-                part.in_order &= not has_regions
-                if has_regions and top != op and (old_top is None or top != old_top):
-                    part.names.update(map(_name_of, bindings.all_ops(op)))
-            if old_top is not None and (old := self._parts.get(old_top)):
-                old.new_names.add(op.name)
-                old.in_order &= not has_regions
+            part = self._part_with([op], top)
+            old = None if old_top is None else self._parts.get(old_top)
+            if part and has_regions and part is not old:
+                part.note_placed(set(map(_name_of, bindings.all_ops(op))))
+            for touched in filter(None, (part, old)):
+                touched.note_placed([op.name])
+                if has_regions:
+                    touched.forget_order()
         self._inserted, self._moved = [], []
 
-    def _arrived(self, op: ir.Operation, top: ir.Operation | None) -> Part | None:
-        if top is None:
-            return None
-        if top == op:
+    def _part_with(self, neighbours: list[ir.Operation], top: ir.Operation | None) -> Part | None:
+        """The part of ops that have arrived in one block. Those at the top will be new parts."""
+        if top is not None and top == neighbours[0]:
             self._ordered = None
-            self._parts.pop(op, None)
-        if part := self._parts.get(top):
-            part.names.add(name := op.name)
-            part.new_names.add(name)
-        return part
+            for op in neighbours:
+                self._parts.pop(op, None)
+        return None if top is None else self._parts.get(top)
 
     def on_insert(self, op: ir.Operation) -> None:
         if self._parts:

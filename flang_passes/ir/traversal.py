@@ -41,9 +41,9 @@ def find(
     if index is None or (root == index.root and root.name in classes):
         found = _search(root, classes, skip, post_order)
     elif root == index.root:
-        parts = (part for part in index.parts() if not part.names.isdisjoint(classes))
+        parts = (part for part in index.parts() if part.may_have(classes))
         found = [op for part in parts for op in _search_part(part, classes, skip, post_order)]
-    elif (part := index.part_of(root)) is not None and part.names.isdisjoint(classes):
+    elif (part := index.part_of(root)) is not None and not part.may_have(classes):
         found = []
     elif part is not None and part.op == root and root.name not in skip:
         found = _search_part(part, classes, skip, post_order)
@@ -57,12 +57,22 @@ def _search_part(
 ) -> list[ir.Operation]:
     if (name := part.op.name) in skip:
         return [part.op] if name in wanted else []
-    skips_some = skip != {} and any(name in skip for name in part.names)
+    skips_some = skip != {} and any(name in skip for name in part.names())
     found = None if skips_some else part.ops_named(wanted)
-    # Ops without regions come in the same order either way.
-    if found is None or (post_order and any(len(op.regions) for op in found)):
+    if found is None:
         return _search(part.op, wanted, skip, post_order)
-    return found
+    return _inner_first(found) if post_order else found
+
+
+def _inner_first(ops: list[ir.Operation]) -> list[ir.Operation]:
+    """From the order of the text to post-order."""
+    ordered: list[ir.Operation] = []
+    around: list[ir.Operation] = []
+    for op in ops:
+        while around and not is_inside(op, around[-1]):
+            ordered.append(around.pop())
+        (around if len(op.regions) else ordered).append(op)
+    return ordered + around[::-1]
 
 
 def _search(

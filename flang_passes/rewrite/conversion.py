@@ -163,6 +163,6 @@ def _in_dominance_order(root: ir.Operation, is_wanted: Callable[[str], bool]) ->
         bindings.visit(root, visit)
     else:
         for part in index.parts():
-            if any(map(is_wanted, part.names)):
+            if any(map(is_wanted, part.names())):
                 bindings.visit(part.op, visit)
     return found

@@ -78,7 +78,8 @@ def verify_read(
     run = _Run(module)
     survey, index = _Survey(fresh), NameIndex(module.operation)
     survey.inspect([module.operation], [module.operation.name])
-    index.parts(survey.inspect)
+    for part in index.parts():
+        survey.inspect(*part.read())
     assert survey.flang_ops == len(fresh), "the reader and the verifier count different ops"
     related = survey.related
     users = walk(module.operation)[1:] if forward_references else []
@@ -318,7 +319,7 @@ class _Run:
         if (index := context_of(root).index) is None:
             names = {op.name for op in walk(root)}
         else:
-            names = {name for part in index.parts() for name in part.names}
+            names = {name for part in index.parts() for name in part.names()}
         referring = find(root, *(name for name in names if _kind(name).checks.symbols))
         for op in referring:
             for check in _kind(op.name).checks.symbols:
