@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ctypes
 import os
 import re
 import signal
@@ -9,6 +10,7 @@ import sys
 import threading
 import time
 from contextlib import suppress
+from mmap import mmap
 
 from flang_passes.driver import streams
 from flang_passes.driver.crashes import Crash
@@ -19,6 +21,7 @@ QUIET_SECONDS = 2.0
 
 _EXCERPT_WIDTH = 120
 _MESSAGE_WIDTH = 600
+_STAGE_SIZE = 400
 _COLOURS = {"error": "1;31", "warning": "1;35", "remark": "1;34", "note": "1;36"}
 _UNPRINTABLE = "[\0-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]"
 
@@ -32,13 +35,19 @@ def coloured(text: str, code: str) -> str:
     return f"\x1b[{code}m{text}\x1b[0m"
 
 
+class _Stage(ctypes.Structure):
+    """What the progress line says. A fraction below zero is not shown."""
+
+    _fields_ = (("name", ctypes.c_char * _STAGE_SIZE), ("fraction", ctypes.c_double))
+
+
 class Console:
     def __init__(self) -> None:
         self._colour = wants_colour(2)
         self._sources: dict[str, str] = {}
         self._lines: dict[str, list[str]] = {}
         self._lock = threading.Lock()
-        self._stage, self._fraction = "", -1.0
+        self._stage = _Stage(b"", -1)
         self._progress_shown = False
 
     def add_source(self, name: str, text: str) -> None:
@@ -70,12 +79,18 @@ class Console:
     def stage(self, name: str) -> None:
         """Name what the run does now. No name takes the progress line away."""
         with self._lock:
-            self._stage, self._fraction = name, -1.0
+            self._stage.name, self._stage.fraction = name.encode(errors="replace")[:_STAGE_SIZE], -1
             if not name:
                 self._show("")
 
     def progress(self, fraction: float) -> None:
-        self._fraction = fraction
+        self._stage.fraction = fraction
+
+    def share_stage(self) -> None:
+        """From now on, a fork's stage and progress are this process's too."""
+        memory = mmap(-1, ctypes.sizeof(_Stage))
+        memory.write(bytes(self._stage))
+        self._stage = _Stage.from_buffer(memory)
 
     def _after_fork(self) -> None:
         """The thread that shows progress is not in a child, and may have held the lock."""
@@ -88,9 +103,9 @@ class Console:
         time.sleep(quiet_seconds)
         while "pdb" not in sys.modules:  # A plugin's breakpoint needs the terminal.
             with self._lock:
-                if self._stage:
-                    done = f" {self._fraction:.0%}" if self._fraction >= 0 else ""
-                    line = f"{PROGRAM}: {self._stage}{done} ({time.monotonic() - start:.0f} s)"
+                if stage := self._stage.name.decode(errors="replace"):
+                    done = f" {self._stage.fraction:.0%}" if self._stage.fraction >= 0 else ""
+                    line = f"{PROGRAM}: {stage}{done} ({time.monotonic() - start:.0f} s)"
                     self._show(line[: (os.get_terminal_size(2).columns or 80) - 1])
                     self._progress_shown = True
             time.sleep(0.2)

@@ -7,12 +7,14 @@ import signal
 import stat
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from mmap import ACCESS_READ, mmap
 
 from flang_passes.driver import streams
 from flang_passes.ir.errors import Error
 
 STANDARD_STREAM = "-"
 
+_LARGE = 1 << 20
 _BATCH = 512
 """Lines to a write. The whole text would double the memory, and single lines are slow."""
 
@@ -34,13 +36,22 @@ def input_name(path: str) -> str:
     return "<stdin>" if path == STANDARD_STREAM else name_in_ir(path)
 
 
-def read_input(path: str) -> bytes:
+def read_input(path: str) -> bytes | mmap:
     if path != STANDARD_STREAM:
-        return read_file(path)
+        return _mapped(path) or read_file(path)
     try:
         return streams.read_all(0)
     except OSError as error:
         raise Error(f"cannot read standard input: {error.strerror}") from None
+
+
+def _mapped(path: str) -> mmap | None:
+    """A large file, without a copy of it in new memory."""
+    with suppress(OSError):
+        if os.path.getsize(path) > _LARGE:
+            with open(path, "rb") as file:
+                return mmap(file.fileno(), 0, access=ACCESS_READ)
+    return None
 
 
 def write_output(path: str, lines: Sequence[str]) -> None:

@@ -9,7 +9,7 @@ from mlir import ir
 
 from flang_passes.driver import chunks, files, plugins
 from flang_passes.driver.chunks import Chunk
-from flang_passes.driver.manager import Observer, PassManager
+from flang_passes.driver.manager import Check, Observer, PassManager
 from flang_passes.driver.pipeline import Nest, PipelineBuilder
 from flang_passes.driver.printing import printed
 from flang_passes.driver.settings import Settings
@@ -68,7 +68,13 @@ class Job(NamedTuple):
 
         return reproducer.job_in(chunk, self)
 
-    def read(self, chunk: Chunk, emit: Emit = ignore, progress: Progress | None = None) -> Module:
+    def read(
+        self,
+        chunk: Chunk,
+        emit: Emit = ignore,
+        progress: Progress | None = None,
+        before_verifying: Callable[[Module], None] | None = None,
+    ) -> Module:
         module = read(
             chunk.text,
             self.name,
@@ -78,6 +84,7 @@ class Job(NamedTuple):
             warn=emit,
             progress=progress,
             shortcuts=self.shortcuts,
+            before_verifying=before_verifying,
         )
         if chunk.first_column and position_of(module.operation.location) == (self.name, 0, 0):
             # Like fir-opt, say where the module that a later chunk leaves implicit starts.
@@ -89,10 +96,15 @@ class Job(NamedTuple):
             roundtrip.verify(module, self.options)
         return module
 
-    def run(self, module: Module, emit: Emit = ignore, observers: Sequence[Observer] = ()) -> None:
-        settings = self.settings
-        manager = PassManager(module, emit, settings.verify_each, settings.wants_remarks, observers)
-        manager.run(self.nest)
+    def run(
+        self,
+        module: Module,
+        emit: Emit = ignore,
+        observers: Sequence[Observer] = (),
+        start_check: Callable[[Check], None] | None = None,
+    ) -> None:
+        verify_each, wants_remarks = self.settings.verify_each, self.settings.wants_remarks
+        PassManager(module, emit, verify_each, wants_remarks, observers, start_check).run(self.nest)
 
     def print(self, module: Module, progress: Progress | None = None) -> list[str]:
         pretty = self.settings.mlir_pretty_debuginfo

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import os
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, nullcontext
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import groupby
 
 from mlir import ir
@@ -28,6 +29,8 @@ from flang_passes.ir.symbols import Symbols
 from flang_passes.ir.traversal import walk
 from flang_passes.passes.base import Pass, Report
 from flang_passes.verifier.run import verify, verify_changes, verify_op
+
+Check = Callable[[], None]
 
 
 class Failed(Error):
@@ -60,6 +63,8 @@ class PassManager:
     verify_each: bool = True
     wants_remarks: Callable[[str, str], bool] = lambda kind, pass_name: False
     observers: Sequence[Observer] = ()
+    start_check: Callable[[Check], None] | None = None
+    """Is given the verifying of what a pass left, to have it done while the next pass runs."""
     _symbols: Symbols | None = None
     """What the verifier keeps from op to op, while they go through a nest one at a time."""
 
@@ -69,7 +74,7 @@ class PassManager:
         for kind, group in groupby(pipeline.steps(nest), _runner):
             if kind is None:
                 ours = list(group)
-                with indexed(self.module.operation) if _all_use_helpers(ours) else nullcontext():
+                with indexed(self.module.operation) if all_use_helpers(ours) else nullcontext():
                     self._run_nested(ours, [self.module.operation], 0)
             else:
                 self._run_foreign(list(group))
@@ -118,10 +123,14 @@ class PassManager:
                 self._emit_all(report.diagnostics, fail=not sys.exc_info()[0])
             self._verify(check, f"'{action.name}'")
 
-    def _verify(self, check: Callable[[], None], suspects: str) -> None:
+    def _verify(self, check: Check | None, suspects: str) -> None:
+        if check is None or not self.verify_each:
+            return
+        if self.start_check:
+            self.start_check(check)
+            return
         try:
-            if self.verify_each:
-                check()
+            check()
         except Error as error:
             found = error.diagnostic
             message = f"pass {suspects} left invalid IR: {self._naming_the_op(found)}"
@@ -136,10 +145,8 @@ class PassManager:
         suspects = " or ".join(f"'{name}'" for name in sorted(names))
         return f"{fault.message} (at {suspects})" if names else fault.message
 
-    def _apply(
-        self, action: Pass, targets: list[ir.Operation], report: Report
-    ) -> Callable[[], None]:
-        """Run a pass on each op, and return the check that its work needs."""
+    def _apply(self, action: Pass, targets: list[ir.Operation], report: Report) -> Check | None:
+        """Run a pass on each op, and return the check that its work needs, if any."""
         context = context_of(self.module.operation)
         if context.index is None:
             forget_analyses(self.module)  # Code that goes round the helpers may have run.
@@ -164,7 +171,7 @@ class PassManager:
             (op,) = targets
             return lambda: None if is_erased(op) else verify_op(self.module, op, symbols)
         if _uses_helpers(action) and not os.environ.get("FLANG_PASSES_VERIFY_ALL"):
-            return lambda: verify_changes(self.module, changes)
+            return partial(verify_changes, self.module, changes) if changes else None
         # A plugin may go round the editing helpers, so their record cannot be trusted.
         return lambda: verify(self.module)
 
@@ -188,7 +195,7 @@ def _uses_helpers(action: Pass | Foreign) -> bool:
     return isinstance(action, Pass) and is_built_in(action)
 
 
-def _all_use_helpers(steps: list[Step]) -> bool:
+def all_use_helpers(steps: Iterable[Step]) -> bool:
     return all(_uses_helpers(step.action) for step in steps)
 
 

@@ -8,12 +8,12 @@ from contextlib import ExitStack, contextmanager
 
 from mlir import ir
 
-from flang_passes.driver import files, pipeline
+from flang_passes.driver import files, pipeline, plugins
 from flang_passes.driver.chunks import Chunk
 from flang_passes.driver.console import Console, wants_colour
 from flang_passes.driver.crashes import Crash
 from flang_passes.driver.job import Emit, Job
-from flang_passes.driver.manager import Failed, Observer
+from flang_passes.driver.manager import Failed, Observer, all_use_helpers
 from flang_passes.driver.pipeline import Step
 from flang_passes.driver.reports import Statistics, Timer
 from flang_passes.ir.changes import recording
@@ -105,6 +105,10 @@ class Session(Observer):
     def _stage(self, name: str) -> None:
         self.console.stage(self._where + name)
 
+    def _show_printing(self, fraction: float) -> None:
+        self._stage("printing")
+        self.console.progress(fraction)
+
     def _transform(
         self, chunk: Chunk, emit: Emit, timer: Timer, statistics: Statistics
     ) -> list[str]:
@@ -112,8 +116,17 @@ class Session(Observer):
         if settings.dump_pass_pipeline and settings.run_reproducer:
             self.console.write(pipeline.listing(job.nest))
         self._stage("reading")
-        with timer.timing("Parser"):
-            module = self._module = job.read(chunk, emit, self.console.progress)
+        if _may_run_ahead(job, chunk):
+            from flang_passes.driver.ahead import RunAhead
+
+            self.console.share_stage()
+            with RunAhead(job, [self], self._show_printing) as ahead:
+                module = self._module = job.read(chunk, emit, self.console.progress, ahead.start)
+                if (lines := ahead.lines(emit)) is not None:
+                    return lines
+        else:
+            with timer.timing("Parser"):
+                module = self._module = job.read(chunk, emit, self.console.progress)
 
         if settings.diff:
             from flang_passes.driver.debugging import diff
@@ -147,3 +160,16 @@ class Session(Observer):
             if self._recorder:
                 observers.append(stack.enter_context(self._recorder.recording(job, module)))
             job.run(module, emit, [*observers, *meters])
+
+
+def _may_run_ahead(job: Job, chunk: Chunk) -> bool:
+    """Whether the text is large, and the run's only effects are its output and diagnostics."""
+    settings = job.settings
+    if not job.shortcuts or job.shortcuts.parts_for(len(chunk.text)) < 2:
+        return False
+    reports = settings.mlir_timing or settings.mlir_pass_statistics or settings.dumps_ir
+    other_output = settings.diff or settings.view_cfg
+    if reports or other_output or settings.mlir_pass_pipeline_crash_reproducer:
+        return False
+    is_ours = all_use_helpers(pipeline.steps(job.nest)) and not plugins.any_loaded()
+    return is_ours and not settings.split_input_file

@@ -83,6 +83,11 @@ class Context(_BareContext):
             bindings.remove_from_block(root)
             self._roots.add(bindings.address(root))
 
+    def own(self, root: int) -> ir.Operation:
+        """Take over the op at an address, which is in no block and has no handle yet."""
+        self._roots.add(root)
+        return bindings.op_at(root)
+
     def __del__(self, is_exiting: Callable[[], bool] = sys.is_finalizing) -> None:
         # At exit, the globals of a module may be gone already.
         if self.holder and not is_exiting():

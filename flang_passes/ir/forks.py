@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+import ctypes
 import marshal
 import os
+import resource
 import signal
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
+
+_PR_SET_PDEATHSIG = 1
 
 
 class Fork:
@@ -20,11 +24,13 @@ class Fork:
     def __init__(self, function: Callable[[], Any]) -> None:
         self._pipe, child_end = os.pipe()
         self._pid: int | None = None
+        parent = os.getpid()
         with suppress(OSError):
             self._pid = os.fork()
         if self._pid == 0:
             try:
                 os.close(self._pipe)
+                _leave_no_trace(parent)
                 with open(child_end, "wb") as pipe:
                     pipe.write(marshal.dumps(function()))
             finally:
@@ -50,3 +56,12 @@ class Fork:
                 if os.waitpid(self._pid, os.WNOHANG)[0] == 0:
                     os.kill(self._pid, signal.SIGKILL)
                     os.waitpid(self._pid, 0)
+
+
+def _leave_no_trace(parent: int) -> None:
+    """A fork ends with its parent. If it aborts, it says nothing and dumps no core."""
+    ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, ctypes.c_ulong(signal.SIGKILL))
+    if os.getppid() != parent:
+        os._exit(0)
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
+    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))

@@ -17,7 +17,6 @@ from flang_passes.ir.lexer import STRING, WORD
 from flang_passes.syntax.form import UNIT, Argument
 
 _PART = re.compile(rf"!fir\.type<|{STRING.pattern}|->|[<>()\[\]{{}},]")
-_TOP_OP = re.compile(rb"  [^ }^]")
 _BATCH = 1 << 18
 _ARGUMENT = re.compile(r"%[^:]+")
 
@@ -58,16 +57,13 @@ class NativePrint:
     def _open(self) -> BinaryIO:
         return open(self._path, "rb") if self._descriptor >= 0 else io.BytesIO(self._data)
 
-    def top_op_after(self, offset: int) -> int:
-        """Where the next op that is directly in the module starts, or else the end."""
+    def outer_op_after(self, offset: int, reach: int) -> int:
+        """Where an op of the module starts within `reach`, or else one in that op, or the end."""
         with self._open() as file:
             file.seek(offset)
-            offset += len(file.readline())
-            for line in file:
-                if _TOP_OP.match(line):
-                    break
-                offset += len(line)
-        return offset
+            data = file.read(reach)
+        found = re.search(rb"\n  [^ }^]", data) or re.search(rb"\n    [^ }^]", data)
+        return offset + found.start() + 1 if found else self.size
 
     def lines(
         self, start: int, end: int, progress: Callable[[float], None] | None = None

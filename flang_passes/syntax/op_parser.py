@@ -36,7 +36,7 @@ _RECURRING = re.compile(rf"#(?:{'|'.join(DIALECTS)})[.<][\w<>,| .]*|array<i32: \
 _NAMES = re.compile(r'(?<== )(?:(?<=sym_name = )"\w+"|@[\w$.]+)')
 
 
-class _Open:
+class OpenOp:
     """An op whose text is not finished. Its regions are written first, around gaps."""
 
     def __init__(self, form: Form, start: int) -> None:
@@ -65,8 +65,10 @@ class OpParser(SourceParser):
         self.last_op = ""
         self.watched: dict[str, Type | None] = {}
         """Block arguments, each with the type of its first use once that is met."""
-        self._open: list[_Open] = []
+        self._open: list[OpenOp] = []
         self._signatures: set[tuple[object, ...]] = set()
+        self._terminators: dict[str, str] = {}
+        """The text of each that the custom form has left out."""
 
     def region_contents(self) -> bool:
         """Read up to the closing brace; False if there was nothing."""
@@ -113,14 +115,19 @@ class OpParser(SourceParser):
 
     def argument(self, type: Type | None = None) -> Argument:
         """A region's argument: `%name`, or without `type` also `: type loc(...)`."""
-        line, column = self.out.position(self.pos) if not self.probing else self.fail("a region")
+        here = self._location_at(self.pos)
         name = self.need(_ARGUMENT, "SSA operand")
         known = type or self.colon_type()
-        return Argument(name, known, self.location() or self._file_location(line, column))
+        return Argument(name, known, self.location() or here)
 
     def location(self) -> str:
         text = super().location()
         return text if self.keep_locations else ""
+
+    def _location_at(self, offset: int) -> str:
+        if self.probing:
+            self.fail("a region")
+        return self._file_location(*self.out.position(offset))
 
     def _file_location(self, line: int, column: int) -> str:
         return f" loc({self.file}:{line + self.line_offset}:{column})"
@@ -217,18 +224,23 @@ class OpParser(SourceParser):
             pieces[gap + 1] += "^$entry:"
         last = op_spec(self.last_op)
         if terminator and not (last and "terminator" in last.traits):
-            implied = Form(op_spec(terminator) or self.fail(f"no op '{terminator}'"))
-            self.fresh.append(self._is_new(implied))
             where = self._file_location(*current.position or (0, 0)) if located else " loc(unknown)"
-            pieces.append(f' "{terminator}"(){self._attributes(implied)} : () -> (){where}')
+            pieces.append(self._implied(terminator) + where)
         self.out.place(self.pos, exactly=False)
         pieces.append("}")
         self.expect("}")
 
+    def _implied(self, terminator: str) -> str:
+        self.fresh.append(terminator not in self._terminators)
+        if terminator not in self._terminators:
+            op = Form(op_spec(terminator) or self.fail(f"no op '{terminator}'"))
+            self._terminators[terminator] = f' "{terminator}"(){self._attributes(op)} : () -> ()'
+        return self._terminators[terminator]
+
     def flang_op(self, spec: OpSpec, end: int, generic: bool) -> None:
         """Translate the op whose name is the next token and ends at `end`."""
         op = Form(spec)
-        current = _Open(op, self.pos)
+        current = OpenOp(op, self.pos)
         if spec.regions and not self.probing:
             current.position = self.out.position(self.pos)
         self._open.append(current)
@@ -350,7 +362,7 @@ class OpParser(SourceParser):
         }
         return f" {dictionary_text(spelt)}" if spelt else ""
 
-    def _write(self, current: _Open, location: str) -> None:
+    def _write(self, current: OpenOp, location: str) -> None:
         op, spec, pieces = current.form, current.form.spec, self.out.pieces
         for group in spec.operands:
             self.check_count(op.operands[group], op.types[group], current.start)

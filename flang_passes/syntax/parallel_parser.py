@@ -11,7 +11,7 @@ from typing import NamedTuple
 from flang_passes.dialects.type_parser import TypeParser
 from flang_passes.ir.forks import Fork
 from flang_passes.ir.lexer import ParseError
-from flang_passes.syntax.parser import Parser
+from flang_passes.syntax.region_parser import RegionParser
 from flang_passes.syntax.translation import Translation
 
 _SAMPLES = 1000
@@ -36,7 +36,7 @@ class _Part(NamedTuple):
     forward_references: bool
 
 
-class ParallelParser(Parser):
+class ParallelParser(RegionParser):
     _forks: dict[int, Fork] | None = None
     """By the offset of the op at which each starts."""
 

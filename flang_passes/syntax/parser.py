@@ -22,6 +22,7 @@ _FLANG = "|".join(DIALECTS)
 _GAP = rf"\s*(?://[^\n]*\n\s*){REPEATED}"
 _TOKEN = re.compile(
     r"(?! )(?:"  # Saves trying every alternative at each space.
+    r'\{fir\.bindc_name = "\w*"(?:, fir\.\w+)*\}|'  # Most arguments have this. It is only copied.
     rf"(?P<value>%{SUFFIX})(?P<defined>{_GAP}(?::{_GAP}\d+{_GAP})?(?:,|={_GAP}(?=[a-z\"])))?"
     rf"|(?P<op>(?:{_FLANG})\.[\w$.]+)|(?P<location>loc(?=\s*\())|@?[A-Za-z_][\w$.]*"
     rf"|(?P<sigil>[!#]{SUFFIX})|(?P<string>@?{STRING.pattern})|(?P<comment>//[^\n]*)"
@@ -30,8 +31,10 @@ _TOKEN = re.compile(
     re.ASCII,
 )
 _NAME = r'[a-z]+\.[\w.]+|"[a-z]+\.[\w.]+"|return\b'
-_LINE = re.compile(rf"[ \t]*(?:%([\w$.-]+)(?::\d+)? = )?({_NAME})", re.ASCII)
-_AFTER_OP = re.compile(rf"{_GAP}(?:[}}^]|\Z|(?:%[\w$.:-]+ = )?(?:{_NAME}))", re.ASCII)
+LINE = re.compile(rf"[ \t]*(?:%([\w$.-]+)(?::\d+)? = )?({_NAME})", re.ASCII)
+_LABEL = re.compile(r"( *\^\w+:)(?: +//.*)?", re.ASCII)
+_NO_OP = Template("", "", 0)
+AFTER_OP = re.compile(rf"{_GAP}(?:[}}^]|\Z|(?:%[\w$.:-]+ = )?(?:{_NAME}))", re.ASCII)
 
 
 def misread_op(complaint: str) -> str | None:
@@ -45,6 +48,10 @@ def misread_op(complaint: str) -> str | None:
     if op_spec(found[1]):
         return f"stray ',' or '=' next to '{found[1]}'"
     return f"custom op '{found[1]}' is unknown"
+
+
+class WrongGuess(Exception):
+    """An op does not end where its indentation suggests. Read again, without `guesses_regions`."""
 
 
 _Line = tuple[str, Template, list[str], str | None, str]
@@ -68,6 +75,8 @@ class Parser(OpParser):
     def __init__(self, text: str, name: str, context: Context, allow_unregistered: bool) -> None:
         super().__init__(text, name, context, allow_unregistered)
         self.shapes: Shapes | None = Shapes()
+        self.guesses_regions = True
+        """Whether a `RegionParser` trusts the indentation."""
         self.shortcuts = Shortcuts()
         self.for_later_files: dict[str, Translated] = {}
         """What `shortcuts` may keep, once this file has been verified."""
@@ -131,30 +140,35 @@ class Parser(OpParser):
 
     def _next_ops(self) -> None:
         start = self.text.rfind("\n", self.end, self.pos) + 1
-        if start and _LINE.match(self.text, start):
+        if start and LINE.match(self.text, start):
             self._settle()
             if self._cached_lines(start):
                 return
         self.out.place(self.pos)
         self._rest_of_line()
 
+    def _may_use_templates(self) -> bool:
+        return bool(self.shapes and self.keep_locations and None not in self.watched.values())
+
     def _cached_lines(self, start: int) -> bool:
         """Translate, from templates, a run of lines that each hold one op without regions."""
-        if not self.shapes or None in self.watched.values() or not self.keep_locations:
+        if not self._may_use_templates():
             return False
         text, recall, fresh, scope = self.text, self._recent.get, self.fresh, self._scope
         mentioned = scope.mentioned if scope.tracked else None
-        first = self.pos
+        first, pause = self.pos, self.pause
         lines: list[str] = []
         end = text.find("\n", start)
         known = recall(line := text[start:end])
-        while 0 <= end < self.pause and text[end - 1] != "{":
+        head = None if known else LINE.match(line)
+        while 0 <= end < pause:
             # The op ends with its line only if another op, or the end of the block, follows.
             next_end = text.find("\n", end + 1)
             next_known = recall(next_line := text[end + 1 : next_end])
-            if not next_known and not _AFTER_OP.match(text, end):
+            next_head = None if next_known else LINE.match(next_line)
+            if not (next_known or next_head or AFTER_OP.match(text, end)):
                 break
-            if not (known := known or self._from_template(self.shapes, line, start)):
+            if not (known := known or self._from_template(line, head, start)):
                 break
             translated, template, holes, result, last = known
             lines.append(translated)
@@ -165,7 +179,8 @@ class Parser(OpParser):
                 mentioned.update(holes)
                 if scope.flang and result in mentioned:
                     self.forward_references = True
-            done, start, end, line, known = end, end + 1, next_end, next_line, next_known
+            done, start, end = end, end + 1, next_end
+            line, known, head = next_line, next_known, next_head
         if lines:
             self.out.add_lines(first, lines, done)
             self.last_op = last.strip('"')
@@ -174,16 +189,21 @@ class Parser(OpParser):
                 self.progress(done / len(text))
         return bool(lines)
 
-    def _from_template(self, shapes: Shapes, line: str, offset: int) -> _Line | None:
-        if not (head := _LINE.match(line)):
+    def _from_template(self, line: str, head: re.Match[str] | None, offset: int) -> _Line | None:
+        if not head:
+            label = _LABEL.fullmatch(line)
+            return label and (label[1], _NO_OP, [], None, "")
+        if line[-1] == "{" or not self.shapes:
             return None
         result, name = head.groups()
         indent = head.start(2)
         self._line_start, self._was_verified = offset + indent, False
-        if not (found := shapes.lookup(name, line[head.end() :], self._translate_shape)):
+        if not (found := self.shapes.lookup(name, line[head.end() :], self._translate_shape)):
             return None
-        found[1].used |= self._was_verified
-        known = line[:indent] + found[0], found[1], found[2], result, name
+        translated, template, holes = found
+        if self._was_verified:
+            template.used = True
+        known = line[:indent] + translated, template, holes, result, name
         self._recent.remember(line, known)
         return known
 

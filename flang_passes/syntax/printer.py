@@ -44,6 +44,10 @@ class _NamesValues(Exception):
     """An op gives its values names of its own, which MLIR does not know."""
 
 
+class _EndsInOp(Exception):
+    """A part of the text ends in a region of one of Flang's ops."""
+
+
 def print_lines(
     op: ir.Operation,
     options: PrintOptions = PrintOptions(),  # noqa: B008
@@ -111,12 +115,16 @@ def _in_parts(
             return printer.lines(native.lines(start, end, None if start else progress))
 
         count = shortcuts.parts_for(native.size) if op.name == "builtin.module" else 1
-        starts = [native.top_op_after(native.size * part // count) for part in range(1, count)]
-        first, *others = pairwise([0, *starts, native.size])
-        forks = [stack.enter_context(Fork(partial(translate, *span))) for span in others]
-        lines = translate(*first)
-        for fork, span in zip(forks, others, strict=True):
-            lines += fork.result() or translate(*span)
+        share = native.size // count
+        starts = {native.outer_op_after(share * part, share // 8) for part in range(1, count)}
+        spans = list(pairwise(sorted({0, *starts, native.size})))
+        forks = [stack.enter_context(Fork(partial(translate, *span))) for span in spans[1:]]
+        lines: list[str] = []
+        for fork, (start, end) in zip([None, *forks], spans, strict=True):
+            try:
+                lines += (fork and fork.result()) or translate(start, end)
+            except _EndsInOp:
+                return lines + translate(start, native.size)
         return lines
 
 
@@ -192,9 +200,11 @@ class _Printer:
     def _cached_text(self, name: str, rest: str) -> str:
         if not self.shapes:
             return self._text(name, rest)
-        # Most ops are printed alike whatever their records, so one shape serves all.
-        reads_fields = name == "fir.coordinate_of" or name.startswith("omp.")
-        short, records = (rest, {}) if reads_fields else self.shapes.without_records(rest)
+        # The other ops are printed alike whatever their records, so one shape serves all.
+        if "!fir.type<" not in rest or name == "fir.coordinate_of" or name.startswith("omp."):
+            cached = self.shapes.lookup(name, rest, self._probe)
+            return cached[0] if cached else self._text(name, rest)
+        short, records = self.shapes.without_records(rest)
         if not (cached := self.shapes.lookup(name, short, self._probe)):
             return self._text(name, rest)
         text = cached[0]
@@ -221,6 +231,8 @@ class _Printer:
         while not line.startswith(")", len(indent) + 1):
             lines: list[str] = []
             line, last = self._translate(source, lines, indent + "}")
+            if not line:
+                raise _EndsInOp
             label = lines.pop(0) if lines and lines[0].startswith("^", len(indent)) else ""
             parts.append(outline(label, last) if label or lines else "")
             regions.append((label, lines))

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from bisect import bisect_right
 from collections.abc import Callable
-from functools import cache
+from contextlib import suppress
+from functools import cache, partial
 from itertools import accumulate
 
 from mlir import ir
@@ -24,15 +25,17 @@ from flang_passes.ir.errors import (
 from flang_passes.ir.lexer import MAX_NESTING, ParseError, deep_recursion
 from flang_passes.ir.module import Module
 from flang_passes.syntax import exact_reals, hazards, llvm_properties, versions
-from flang_passes.syntax.parser import Parser, misread_op
+from flang_passes.syntax.parser import Parser, WrongGuess, misread_op
 from flang_passes.syntax.shortcuts import Shortcuts
 from flang_passes.syntax.source import with_plain_line_ends
 from flang_passes.syntax.translation import Edit, Translation
-from flang_passes.verifier.run import verify_read
+from flang_passes.verifier.run import verify_natively, verify_read
 
 # The function is the allocation scope that a `memref.alloca` in a recipe needs.
 _OPENER = "func.func @file() { builtin.module { "
 _CLOSER = "\n} return }\n"
+_LARGE = 1 << 19
+"""The size of a text in which enough ops with regions are alike to cache them."""
 _SHIFTED = "<shifted>"
 """The file that MLIR is told it reads when its lines or columns will have to be corrected."""
 
@@ -48,30 +51,32 @@ def read(
     progress: Callable[[float], None] | None = None,
     cache_lines: bool = True,
     shortcuts: Shortcuts | None = None,
+    before_verifying: Callable[[Module], None] | None = None,
 ) -> Module:
-    """Read the text that starts at `first_line` of the file `name`."""
+    """Read the text that starts at `first_line` of the file `name`.
+
+    `before_verifying` may start work on the module in a fork, which then has half of the cores.
+    """
     text = with_plain_line_ends(text.removeprefix("\ufeff"))
     name = name.encode(errors="backslashreplace").decode()
     translatable = llvm_properties.as_dictionaries(text)
-    parser_class = Parser
-    if shortcuts and shortcuts.parts_for(len(text)) > 1:
-        from flang_passes.syntax.parallel_parser import ParallelParser
+    parser_class = _parser_for(len(text), shortcuts)
 
-        parser_class = ParallelParser
-
-    def attempt(keep_locations: bool) -> Module:
+    def attempt(keep_locations: bool, guesses_regions: bool = True) -> Module:
         parser = parser_class(translatable, name, Context(), allow_unregistered_dialect)
         parser.shortcuts = shortcuts or parser.shortcuts
         parser.line_offset = first_line - 1
         parser.keep_locations = keep_locations
+        parser.guesses_regions = guesses_regions
         parser.source_extent_last = source_extent_last
         parser.progress = progress
         if not cache_lines:
             parser.shapes = None
         if translatable != text:
             parser.met(llvm_properties.CHANGE)
-        with deep_recursion():
-            return _Reading(parser, name).module(warn)
+        with deep_recursion(), suppress(WrongGuess):
+            return _Reading(parser, name).module(warn, before_verifying if keep_locations else None)
+        return attempt(keep_locations, guesses_regions=False)
 
     try:
         return _with_error_in_file(attempt, name)
@@ -80,6 +85,18 @@ def read(
             raise
         found = error.diagnostic
         raise Error(f"{found.message}. {advice}", found.position, found.notes) from None
+
+
+def _parser_for(size: int, shortcuts: Shortcuts | None) -> type[Parser]:
+    if shortcuts and shortcuts.parts_for(size) > 1:
+        from flang_passes.syntax.parallel_parser import ParallelParser
+
+        return ParallelParser
+    if size > _LARGE:
+        from flang_passes.syntax.region_parser import RegionParser
+
+        return RegionParser
+    return Parser
 
 
 def _with_error_in_file(attempt: Callable[[bool], Module], name: str) -> Module:
@@ -106,8 +123,14 @@ class _Reading:
         self.out = parser.out
         self.name = name
         self.caches = caches(parser.context)  # Kept until the module keeps them.
+        self._parse_whole: Callable[[], object] | None = None
+        """Only if MLIR has parsed the text in parts, and so has not verified the whole."""
 
-    def module(self, warn: Callable[[Diagnostic], None] | None) -> Module:
+    def module(
+        self,
+        warn: Callable[[Diagnostic], None] | None,
+        before_verifying: Callable[[Module], None] | None,
+    ) -> Module:
         parser = self.parser
         try:
             parser.file_contents()
@@ -122,6 +145,17 @@ class _Reading:
             changes=parser.changes_met(),
         )
         processes = parser.shortcuts.parts_for(len(parser.text))
+        if before_verifying:
+            before_verifying(module)
+            processes = (processes + 1) // 2
+        if self._parse_whole:
+            try:
+                verify_natively(module.operation)
+            except Error:
+                self._parse_whole()  # This finds the fault again, and words it as usual.
+                raise
+            finally:
+                self._parse_whole = None
         verify_read(module, parser.fresh, parser.forward_references, processes)
         for shape, translated in parser.for_later_files.items():
             parser.shortcuts.read.remember(shape, translated)
@@ -151,7 +185,9 @@ class _Reading:
                 ) from None
         return definitions
 
-    def _native(self, definitions: list[tuple[str, int]], text: str, told: str) -> ir.Operation:
+    def _native(
+        self, definitions: list[tuple[str, int]], text: str, told: str, parts: int = 1
+    ) -> ir.Operation:
         """Let MLIR parse the translation, and say where in the user's file it found a fault."""
 
         def original(at: Position | None) -> Position | None:
@@ -168,6 +204,14 @@ class _Reading:
         if (offset := hazards.index_array(text)) is not None:
             at = Position(told, *Translation(text).position(offset))
             raise Error("a dense array cannot hold the type 'index'", original(at))
+        if parts > 1:
+            from flang_passes.syntax.native_parts import parse_in_parts
+
+            aliases = "".join([definition for definition, _ in definitions])
+            end = len(text) - len(_CLOSER + self.parser.metadata)
+            if whole := parse_in_parts(text, aliases, end, told, self.parser.context, parts):
+                self._parse_whole = partial(self._native, definitions, text, told)
+                return whole
         try:
             return ir.Operation.parse(text, source_name=told, context=self.parser.context).operation
         except NativeError as error:
@@ -188,7 +232,8 @@ class _Reading:
         shifted = out.is_shifted or parser.line_offset or located
         told = _SHIFTED if shifted else self.name
         disguised = hazards.disguise_layouts(text)
-        wrapper = self._native(definitions, disguised or text, told)
+        parts = 1 if disguised else parser.shortcuts.parts_for(len(text))
+        wrapper = self._native(definitions, disguised or text, told, parts)
         module = _first(wrapper)
         top = module.regions[0].blocks[0].operations
         module.location = ir.Location.file(self.name, 0, 0, parser.context)

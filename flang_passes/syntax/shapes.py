@@ -19,6 +19,7 @@ from flang_passes.dialects.type_parser import LATER_TYPES
 from flang_passes.ir.lexer import STRING, WORD
 
 _HOLE = re.compile(r'([%@^"])((?<=[%^])[\w$.-]+|(?<=")[^"]*|(?<=@)[A-Za-z_][\w$.]*)("?)', re.ASCII)
+_VALUE_HOLE = re.compile(r"%([\w$.-]+)", re.ASCII)
 _LOCATION = re.compile(rf" loc\((?:#\w+|{STRING.pattern}:\d+:\d+|unknown)\)", re.ASCII)
 _MARKER = "_hole9z_"
 _SHORT = 300
@@ -101,26 +102,33 @@ class Shapes:
         self, name: str, rest: str, translate: Translate, located: bool = True
     ) -> Found | None:
         """None if the line has no template. A location at its end is carried over as it is."""
-        cut = rest.rfind(" loc(", -400) if located and rest[-1:] == ")" else -1
-        if cut >= 0 and _LOCATION.fullmatch(rest, cut) and rest.isascii():
-            found = self.lookup(name, rest[:cut], translate, located=False)
-            return found and (found[0] + rest[cut:], found[1], found[2])
-        shortened = self._shorten(rest) if len(rest) > _SHORT else rest
         # Keys use \0 and \1 for what they leave out.
-        if "\\" in shortened or not shortened.isascii() or "\0" in rest or "\1" in rest:
+        if not rest.isascii() or "\0" in rest or "\1" in rest:
             return None
-        if len(shortened) >= _LONG:
+        if located and rest[-1:] == ")":
+            cut = rest.rfind(" loc(", -400)
+            if cut >= 0 and _LOCATION.fullmatch(rest, cut):
+                found = self.lookup(name, rest[:cut], translate, located=False)
+                return found and (found[0] + rest[cut:], found[1], found[2])
+        if len(rest) > _SHORT and len(rest := self._shorten(rest)) >= _LONG:
             return None
-        parts = _HOLE.split(shortened)
-        holes = parts[2::4]
-        if not "".join(holes).isprintable():
-            return None  # A string with a tab in it is respelled with an escape.
-        parts[2::4] = "\0" * len(holes)
-        key = name + "".join(parts)
+        if "\\" in rest:
+            return None
+        if '"' in rest or "@" in rest or "^" in rest:
+            parts = _HOLE.split(rest)
+            holes = parts[2::4]
+            if not "".join(holes).isprintable():
+                return None  # A string with a tab in it is respelled with an escape.
+            parts[2::4] = "\0" * len(holes)
+            key = name + "".join(parts)
+        else:  # The same, a third faster.
+            parts = _VALUE_HOLE.split(rest)
+            holes = parts[1::2]
+            key = name + "%\0".join(parts[::2])
         try:
             template = self._templates[key]
         except KeyError:
-            template = self._templates[key] = self._learn(name, parts, key, translate)
+            template = self._templates[key] = self._learn(name, key, translate)
         if template is None:
             return None
         for index in template.symbols:
@@ -142,19 +150,19 @@ class Shapes:
         pieces[1::2] = map(stand_ins.__getitem__, pieces[1::2])
         return "".join(pieces), {text: self._record_texts[int(n)] for n, text in stand_ins.items()}
 
-    def _learn(
-        self, name: str, parts: list[str], key: str, translate: Translate
-    ) -> Template | None:
+    def _learn(self, name: str, key: str, translate: Translate) -> Template | None:
         # A quoted symbol is unquoted if its name allows, so its contents are no mere hole.
         # What `lookup` took for the op's location may be the end of a comment.
         if '@"' in key or "//" in key or _MARKER in key or _has_hole_in_type(key):
             return None
-        holes = len(parts) // 4
-        parts[2::4] = [f"{_MARKER}{index}_" for index in range(holes)]
-        pieces = "".join(parts).split("\1")
-        pieces[1::2] = [self._record_texts[int(number)] for number in pieces[1::2]]
-        translated = translate(name, "".join(pieces))
-        return None if translated is None else Template(name, translated, holes)
+        marked, *following = key[len(name) :].split("\0")
+        marked += "".join([f"{_MARKER}{index}_{text}" for index, text in enumerate(following)])
+        if "\1" in marked:
+            pieces = marked.split("\1")
+            pieces[1::2] = [self._record_texts[int(number)] for number in pieces[1::2]]
+            marked = "".join(pieces)
+        translated = translate(name, marked)
+        return None if translated is None else Template(name, translated, len(following))
 
     def _shorten(self, line: str) -> str:
         """Put a short stand-in for each record type, whose text may run to many kilobytes."""
@@ -179,10 +187,22 @@ class Shapes:
         return "".join(pieces) + line[done:]
 
 
+def hole_offsets(line: str) -> list[int]:
+    """Where each hole starts, with its sigil."""
+    return [found.start() for found in _HOLE.finditer(line)]
+
+
+def hole_in(marked: str) -> int:
+    """The number of the hole that a marked name stands for."""
+    return int(marked.partition(_MARKER)[2].rstrip("_"))
+
+
 def _has_hole_in_type(key: str) -> bool:
     """Types are compared with each other and given aliases, so their whole text matters."""
-    depth = 0
-    for found in _TYPE_PARTS.finditer(key, 0, key.rfind("\0") + 1):
+    depth, end = 0, key.rfind("\0") + 1
+    if key.find("<", 0, end) < 0:
+        return False
+    for found in _TYPE_PARTS.finditer(key, 0, end):
         if found[1] or (depth and found[0] == "<"):
             depth += 1
         elif depth and found[0] == ">":

@@ -3,18 +3,19 @@
 from __future__ import annotations
 
 import io
+from mmap import mmap
 
 from flang_passes.ir.errors import Error, Position
 
 
-def decode(data: bytes, name: str) -> str:
+def decode(data: bytes | mmap, name: str) -> str:
     """UTF-8, where a stray byte survives to be dropped in a comment or escaped in a string."""
-    if data.startswith(b"ML\xefR"):
+    if data[:4] == b"ML\xefR":
         cause = "MLIR bytecode; convert it to text with `fir-opt FILE -o FILE.mlir`"
-    elif data.startswith((b"\xff\xfe", b"\xfe\xff")) or b"\0" in data[:2]:
+    elif data[:2] in (b"\xff\xfe", b"\xfe\xff") or b"\0" in data[:2]:
         cause = "UTF-16; convert it with `iconv -f UTF-16 -t UTF-8`"
     else:
-        return with_plain_line_ends(data.decode(errors="surrogateescape").removeprefix("\ufeff"))
+        return with_plain_line_ends(str(data, "utf-8", "surrogateescape").removeprefix("\ufeff"))
     raise Error(f"this file is {cause}", Position(name, 1, 1))
 
 

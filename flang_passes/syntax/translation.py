@@ -104,8 +104,8 @@ class Translation:
             column = len(text) - text.rfind("\n") + (column - 1 if "\n" not in text else 0)
             self._columns.append((line, column, original))
             done = index
-        self.pieces.append(epilogue)
-        return "".join(self.pieces)
+        pieces, self.pieces = self.pieces, []
+        return "".join([*pieces, epilogue])
 
     def amend(self, text: str, edits: list[Edit]) -> str:
         """Edit the finished text, and record how that shifts what follows on each line."""

@@ -310,3 +310,10 @@ def test_start_up_imports_only_what_the_run_needs():
         r"|.*\.driver\.(debugging|batch|workers|fir_opt|help)|click|importlib\.metadata|difflib"
     )
     assert [name for name in imported if re.fullmatch(unwanted, name)] == []
+
+
+def test_a_large_file_may_be_its_own_output():
+    Path("in").write_bytes(b"\xef\xbb\xbf" + b"// A long comment.\r\n" * 60_000 + GOOD)
+    os.link("in", "other name")  # So it is written in place.
+    assert run("in", "-o", "in").returncode == 0
+    assert Path("in").read_bytes() == PRINTED

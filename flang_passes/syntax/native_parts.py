@@ -1,0 +1,98 @@
+"""Lets MLIR parse a large module on several cores. Each thread takes a run of the module's ops."""
+
+from __future__ import annotations
+
+import re
+from contextlib import ExitStack, suppress
+from itertools import pairwise
+from threading import Thread
+
+from mlir import ir
+
+from flang_passes.ir import bindings
+from flang_passes.ir.context import Context
+from flang_passes.ir.traversal import find, is_a
+
+_TOP_OP = re.compile(r'\n  [a-z"]')
+_SLICE = 1 << 16
+_PLACE = "parts.place"
+# The function is the allocation scope that a `memref.alloca` in a recipe needs.
+_OPENER = 'func.func @part() { "parts.holder"() ({'
+_CLOSER = "\n}, {}) : () -> () return }"
+# The first two have a meaning in one parse only. The others are the usual ops of upstream's that
+# are valid only in their module; a part with one would be parsed in vain.
+_NOT_IN_PARTS = "distinct", "dense_resource", "call @", "gpu.launch_func", "llvm.mlir.global"
+
+
+def parse_in_parts(
+    text: str, aliases: str, end: int, name: str, context: Context, count: int
+) -> ir.Operation | None:
+    """The op of a text that starts with `aliases` and closes a module before the offset `end`.
+
+    MLIR has yet to verify it as a whole. None if the text is not valid or cannot be divided: the
+    cuts are guessed from the indentation, and a wrong guess shows when a part is parsed.
+    """
+    end = max(text.rfind("\n}", 0, end), 0)
+    found = (_TOP_OP.search(text, end * part // count, end) for part in range(count))
+    cuts = sorted({cut.start() for cut in found if cut})
+    if len(cuts) < 2 or any(word in text for word in _NOT_IN_PARTS):
+        return None
+    # Line breaks stand for what a text leaves out, so that each op keeps its line.
+    texts, breaks = [], "\n" * text.count("\n", 0, cuts[0])
+    in_head = len(breaks)
+    for start, stop in pairwise([*cuts, end]):
+        # In small slices, so that the text is copied only once.
+        data = bytearray(f"{aliases}{_OPENER}{breaks}".encode())
+        for at in range(start, stop, _SLICE):
+            data += text[at : min(at + _SLICE, stop)].encode()
+        data += _CLOSER.encode()
+        texts.append(data)
+        breaks += "\n" * text.count("\n", start, stop)
+    frame = f'{text[: cuts[0]]}{breaks[in_head:]}"{_PLACE}"() : () -> (){text[end:]}'
+    whole, *parts = _parse_at_once([bytearray(frame.encode()), *texts], name, context)
+    runs = [_ops_in_holder(part) if part else [] for part in parts]
+    return whole if whole and all(runs) and _fill(whole, runs) else None
+
+
+def _parse_at_once(
+    texts: list[bytearray], name: str, context: Context
+) -> list[ir.Operation | None]:
+    roots = [0] * len(texts)
+
+    def parse(index: int) -> None:
+        roots[index] = bindings.parse(texts[index], name, context)
+
+    with ExitStack() as stack, suppress(RuntimeError):  # If a thread cannot be started.
+        stack.enter_context(bindings.ignoring_diagnostics(context))
+        context.enable_multithreading(True)
+        stack.callback(context.enable_multithreading, False)
+        for index in range(1, len(texts) - 1):
+            (thread := Thread(target=parse, args=[index])).start()
+            stack.callback(thread.join)
+        parse(0)
+        parse(-1)
+    return [context.own(root) if root else None for root in roots]
+
+
+def _ops_in_holder(part: ir.Operation) -> list[ir.Operation]:
+    """Empty if the text has ended the holder's block."""
+    if part.name != "func.func" or len(part.regions[0].blocks) != 1:
+        return []
+    holder, *others = bindings.ops_of_block(part.regions[0].blocks[0])
+    if len(others) != 1 or [len(region.blocks) for region in holder.regions] != [1, 0]:
+        return []
+    return bindings.ops_of_block(holder.regions[0].blocks[0])
+
+
+def _fill(frame: ir.Operation, runs: list[list[ir.Operation]]) -> bool:
+    """Put the ops in their place. False if they might have been read otherwise there."""
+    place, *others = find(frame, _PLACE)
+    if others or not is_a(place.parent, "builtin.module"):
+        return False
+    for run in runs:
+        for op in run:
+            op.move_before(place)
+    block = place.block
+    place.erase()
+    # The name of a value in the module could clash with one in another part.
+    return not any(len(op.results) for op in bindings.ops_of_block(block))
