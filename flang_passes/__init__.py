@@ -1,6 +1,6 @@
 """The GPU offload passes of LLVM Flang, in Python. docs/api.md describes these names."""
 
-from typing import TYPE_CHECKING
+TYPE_CHECKING = False  # Importing `typing` here would delay the command's start.
 
 # Each name is imported from its home when it is first used, so that start-up pays for none.
 _HOMES = {

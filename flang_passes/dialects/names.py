@@ -11,7 +11,7 @@ from mlir import ir
 
 from flang_passes.dialects.spec import DIALECTS, any_op_spec, table
 from flang_passes.ir import traversal
-from flang_passes.ir.context import UPSTREAM_DIALECTS
+from flang_passes.ir.known_dialects import UPSTREAM_DIALECTS
 
 Search = TypeVar("Search", bound=Callable[..., Any])
 

@@ -14,8 +14,7 @@ from typing import Any, NamedTuple
 
 from flang_passes.dialects import overlays
 from flang_passes.dialects.spelling import Spelling
-from flang_passes.ir.bindings import has_no_python_module
-from flang_passes.ir.context import UPSTREAM_DIALECTS
+from flang_passes.ir.known_dialects import UPSTREAM_DIALECTS, has_no_python_module
 
 DIALECTS = ("fir", "hlfir", "cuf", "fircg", "mif", "acc", "omp")
 SEGMENTS = "operandSegmentSizes"

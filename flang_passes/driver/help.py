@@ -18,7 +18,7 @@ from flang_passes.driver.console import PROGRAM
 from flang_passes.driver.flags import GROUPS
 from flang_passes.driver.registry import Registry
 from flang_passes.driver.settings import Settings
-from flang_passes.ir.context import UPSTREAM_DIALECTS
+from flang_passes.ir.known_dialects import UPSTREAM_DIALECTS
 from flang_passes.passes.base import Pass
 
 

@@ -7,7 +7,6 @@ import sys
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
-from types import ModuleType
 from typing import Any
 
 from mlir import ir
@@ -73,13 +72,6 @@ def hash_ops_by_address(context_class: type) -> None:
 
     ir.Operation.__hash__ = hash_op  # type: ignore[method-assign, assignment]
     ir.OpView.__hash__ = hash_view  # type: ignore[method-assign, assignment]
-
-
-def has_no_python_module(*dialects: str) -> None:
-    """Spare the bindings a failing import, of some 25 µs, whenever they meet such an op or type."""
-    for dialect in dialects:
-        name = f"mlir.dialects.{dialect}"
-        sys.modules.setdefault(name, ModuleType(name))
 
 
 Visitor = Generator[ir.WalkResult, ir.Operation, None]

@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING, Any
 from mlir import ir, passmanager
 
 from flang_passes.ir import bindings
+from flang_passes.ir.known_dialects import UPSTREAM_DIALECTS as UPSTREAM_DIALECTS
 
 if TYPE_CHECKING:
     from flang_passes.ir.changes import Listener
@@ -24,11 +25,6 @@ if TYPE_CHECKING:
 else:
     # `ir.Context` itself registers acc and omp, whose verifiers reject FIR types.
     _BareContext = ir.Context.__base__
-
-UPSTREAM_DIALECTS = frozenset(
-    "affine arith builtin cf complex dlti func gpu index llvm math memref nvvm rocdl scf ub"
-    " vector".split()
-)
 
 # The bindings cannot load one dialect at a time, but a pass loads those it depends on.
 _LOADERS = (

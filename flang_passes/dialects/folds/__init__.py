@@ -13,7 +13,7 @@ from importlib import import_module
 from mlir import ir
 
 from flang_passes.ir import Value
-from flang_passes.ir.context import UPSTREAM_DIALECTS
+from flang_passes.ir.known_dialects import UPSTREAM_DIALECTS
 
 Folded = Sequence[Value] | None
 Folder = Callable[[ir.Operation], Folded]

@@ -11,9 +11,9 @@ from mlir import ir, rewrite
 
 from flang_passes.dialects.folds import Folded
 from flang_passes.ir import Value, editing
-from flang_passes.ir.bindings import has_no_python_module
 from flang_passes.ir.cloning import Mapping, clone
 from flang_passes.ir.context import caches
+from flang_passes.ir.known_dialects import has_no_python_module
 from flang_passes.ir.traversal import ops_in
 
 has_no_python_module("scratch")

@@ -9,8 +9,8 @@ from mlir import ir
 from flang_passes.dialects.spec import DIALECTS, OpSpec, op_spec
 from flang_passes.dialects.traits import has_trait
 from flang_passes.dialects.traits import is_terminator as is_terminator
-from flang_passes.ir.context import UPSTREAM_DIALECTS
 from flang_passes.ir.errors import InvalidOperation
+from flang_passes.ir.known_dialects import UPSTREAM_DIALECTS
 from flang_passes.ir.symbols import SYMBOL_TABLES
 from flang_passes.ir.traversal import ancestors, last_op, next_op, parent_of
 from flang_passes.verifier.checks.subject import attribute_at, blocks_of, refusal
