@@ -9,7 +9,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from typing import Any, NamedTuple
+from contextlib import suppress
+from functools import lru_cache
+from typing import Any, NamedTuple, NoReturn
 
 from mlir import ir
 
@@ -17,11 +19,12 @@ from flang_passes.dialects.attribute_text import BRACKETED, body_text, default_v
 from flang_passes.dialects.grammar import Element, parse_format
 from flang_passes.dialects.spec import DIALECTS, AttributeSpec, Enum, attribute_spec, enum_spec
 from flang_passes.dialects.spelling import LLVM_22, MAIN, Spelling
-from flang_passes.dialects.type_parser import TypeParser, type_table
+from flang_passes.dialects.type_parser import TypeParser, TypeTable, type_table
 from flang_passes.ir.context import caches
-from flang_passes.ir.lexer import WORD, unquote
+from flang_passes.ir.lexer import WORD, ParseError, unquote
 from flang_passes.ir.symbols import Symbol as Symbol
 
+_WORDS_ONLY = re.compile(r"#[\w.]+<[\w, |]{1,200}>")
 _NAME = re.compile(r"#\w+(?:\.\w+)?")
 
 
@@ -160,6 +163,13 @@ class AttributeParser(TypeParser):
 
     def dialect_attribute(self) -> Attribute | None:
         """An attribute of Flang's dialects, if one comes next."""
+        found = _WORDS_ONLY.match(self.text, self.pos)
+        if found and (known := _of_words(found[0])):
+            self.advance(found.end())
+            return Attribute(known.name, dict(known.parameters))
+        return self._dialect_attribute()
+
+    def _dialect_attribute(self) -> Attribute | None:
         start = self.pos
         found = _NAME.match(self.text, start)
         if not found or found[0][1:].partition(".")[0] not in DIALECTS:
@@ -269,3 +279,26 @@ class AttributeParser(TypeParser):
     def location_value(self) -> str:
         self.expect("loc")
         return "loc" + (self.bracketed() if self.at("(") else self.expected("'(' in location"))
+
+
+class _SameInEveryFile(AttributeParser):
+    """Refuses whatever another parser would have to note or look up."""
+
+    def met(self, change: str) -> None:
+        self.fail("not LLVM 22's")
+
+    perhaps_met = met
+
+    def type(self) -> NoReturn:
+        self.fail("a type")
+
+
+@lru_cache(maxsize=1024)
+def _of_words(text: str) -> Attribute | None:
+    """Most attributes are one of a few enums, which are parsed once."""
+    parser = _SameInEveryFile(text, TypeTable())
+    with suppress(ParseError):
+        found = parser._dialect_attribute()
+        if found and parser.end == len(text) and list not in map(type, found.parameters.values()):
+            return found
+    return None

@@ -97,16 +97,21 @@ def type_table(context: ir.Context) -> TypeTable:
 def type_of(subject: ir.Type | Value | str) -> Type:
     """The structure of a type, of a value's type, or of the text of a type."""
     if isinstance(subject, str):
-        with deep_recursion():
-            return TypeParser(subject, TypeTable()).whole_type()
+        return _parse(subject, TypeTable())
     native = subject if isinstance(subject, ir.Type) else subject.type
     try:
         known: Type = caches(native.context)["structured types"][native]
     except KeyError:
-        with deep_recursion():
-            known = TypeParser(str(native), type_table(native.context)).whole_type()
+        known = _parse(str(native), type_table(native.context))
         caches(native.context).setdefault("structured types", {})[native] = known
     return known
+
+
+def _parse(text: str, table: TypeTable) -> Type:
+    if known := table.by_text.get(text):
+        return known
+    with deep_recursion():
+        return TypeParser(text, table).whole_type()
 
 
 def native_type(structure: Type, context: ir.Context) -> ir.Type:

@@ -165,7 +165,7 @@ class Session(Observer):
 def _may_run_ahead(job: Job, chunk: Chunk) -> bool:
     """Whether the text is large, and the run's only effects are its output and diagnostics."""
     settings = job.settings
-    if not job.shortcuts or job.shortcuts.parts_for(len(chunk.text)) < 2:
+    if not job.shortcuts or job.shortcuts.parts_for(chunk.text) < 2:
         return False
     reports = settings.mlir_timing or settings.mlir_pass_statistics or settings.dumps_ir
     other_output = settings.diff or settings.view_cfg

@@ -137,7 +137,10 @@ class Lexer:
         return None
 
     def need(self, pattern: re.Pattern[str], what: str) -> str:
-        return self.match(pattern) or self.expected(what)
+        if not (found := pattern.match(self.text, self.pos)):
+            self.expected(what)
+        self.advance(found.end())
+        return found[0]
 
     def next_word(self) -> str:
         """The keyword that comes next, which is not taken; empty if there is none."""
@@ -167,9 +170,13 @@ class Lexer:
 
     def listed(self, opener: str, item: Callable[[], T], closer: str) -> list[T]:
         """Zero or more items between brackets."""
-        self.expect(opener)
-        items = [] if self.at(closer) else self.commas(item)
-        self.expect(closer)
+        if not self.text.startswith(opener, self.pos):
+            self.expected(f"'{opener}'")
+        self.advance(self.pos + 1)
+        items = [] if self.text.startswith(closer, self.pos) else self.commas(item)
+        if not self.text.startswith(closer, self.pos):
+            self.expected(f"'{closer}'")
+        self.advance(self.pos + 1)
         return items
 
     def descend(self, what: str) -> None:

@@ -41,7 +41,7 @@ def needed_by_operands(op: Form) -> Iterator[Need]:
         for type in op.types[group]:
             if str(type) != former:
                 yield change, f"'{group}' of type '{type}'"
-    for group in spec.operands:
+    for group in spec.operands if len(spec.operands) > len(spec.operands_22) else ():
         if op.operands[group] and group not in spec.operands_22:
             yield MAIN, f"'{group}'"
 

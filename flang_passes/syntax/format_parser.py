@@ -25,8 +25,7 @@ def format_parser(spec: OpSpec) -> Step:
     if spec.format == "hand":
         return custom.parses[spec.name]
     elements = parse_format(spec.format or "")
-    steps = [_Compiler(spec).sequence(elements), _inference(spec, elements)]
-    return _all(steps)
+    return _all([*_Compiler(spec).steps(elements), *_inference(spec, elements)])
 
 
 def _all(steps: Sequence[Step]) -> Step:
@@ -37,8 +36,8 @@ def _all(steps: Sequence[Step]) -> Step:
     return steps[0] if len(steps) == 1 else run
 
 
-def _inference(spec: OpSpec, elements: Sequence[Element]) -> Step:
-    """Give types to the groups whose types the format leaves out."""
+def _inference(spec: OpSpec, elements: Sequence[Element]) -> list[Step]:
+    """The step, if any is needed, that gives the types that the format leaves out."""
     groups = spec.operands | spec.results
     shown = {
         argument.name
@@ -63,15 +62,18 @@ def _inference(spec: OpSpec, elements: Sequence[Element]) -> Step:
             count = len(op.operands[name]) if name in spec.operands else 1
             op.types[name] = (op.types[source][:1] if isinstance(source, str) else [source]) * count
 
-    return infer
+    return [infer] if sources else []
 
 
 class _Compiler:
     def __init__(self, spec: OpSpec) -> None:
         self.spec = spec
 
+    def steps(self, elements: Sequence[Element]) -> list[Step]:
+        return [self.element(e) for e in elements if e.name.strip() or e.kind != "literal"]
+
     def sequence(self, elements: Sequence[Element]) -> Step:
-        return _all([self.element(e) for e in elements if e.name.strip() or e.kind != "literal"])
+        return _all(self.steps(elements))
 
     def element(self, element: Element) -> Step:
         name = element.name

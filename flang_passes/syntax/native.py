@@ -7,7 +7,7 @@ import os
 import re
 import resource
 from collections.abc import Callable, Iterator
-from itertools import chain
+from itertools import chain, islice
 from typing import Any, BinaryIO
 
 from mlir import ir
@@ -56,6 +56,10 @@ class NativePrint:
 
     def _open(self) -> BinaryIO:
         return open(self._path, "rb") if self._descriptor >= 0 else io.BytesIO(self._data)
+
+    def count_lines(self, at_most: int) -> int:
+        with self._open() as file:
+            return sum(1 for _ in islice(file, at_most))
 
     def outer_op_after(self, offset: int, reach: int) -> int:
         """Where an op of the module starts within `reach`, or else one in that op, or the end."""

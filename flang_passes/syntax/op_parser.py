@@ -253,7 +253,8 @@ class OpParser(SourceParser):
             self.fail(f"custom op '{spec.name}' has no custom assembly form", current.start)
         else:
             format_parser(spec)(self, op)
-        self.changes.update(change for change, _ in changes.needed_by_operands(op))
+        for change, _ in changes.needed_by_operands(op):
+            self.met(change)
         if hook := custom.after_reading.get(spec.name):
             hook(self, op)
         self._write(current, self.location())
@@ -348,7 +349,8 @@ class OpParser(SourceParser):
 
     def _attributes(self, op: Form) -> str:
         spec, attributes = op.spec, op.attributes
-        self.changes.update(change for change, _ in changes.needed_by_attributes(op))
+        for change, _ in changes.needed_by_attributes(op):
+            self.met(change)
         for name, field in spec.attributes.items():
             if not field.optional and (default := default_text(field)):
                 attributes.setdefault(name, default)
@@ -381,10 +383,13 @@ class OpParser(SourceParser):
                 pieces[current.gaps[index]], text = text, ""
             else:
                 text += "{}"
-        inputs = ", ".join([self.spell(type) for type in types])
-        results = ", ".join([self.spell(type) for type in op.result_types()])
+        signature = self.generic_signature(types, op.result_types())
         closer = ")" if spec.regions else ""
-        pieces.append(f"{text}{closer}{self._attributes(op)} : ({inputs}) -> ({results}){location}")
+        pieces.append(f"{text}{closer}{self._attributes(op)}{signature}{location}")
+
+    def generic_signature(self, inputs: Iterable[Type], results: Iterable[Type]) -> str:
+        spell = self.spell
+        return f" : ({', '.join(map(spell, inputs))}) -> ({', '.join(map(spell, results))})"
 
 
 def _count_message(what: str, spec: OpSpec, count: int) -> str:

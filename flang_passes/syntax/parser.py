@@ -12,6 +12,7 @@ from collections.abc import Callable, Iterable
 from flang_passes.dialects.spec import DIALECTS, op_spec
 from flang_passes.ir.context import Context
 from flang_passes.ir.lexer import MAX_NESTING, REPEATED, STRING, SUFFIX, ParseError, unquote
+from flang_passes.syntax import signatures
 from flang_passes.syntax.attribute_parser import clean, is_flang
 from flang_passes.syntax.op_parser import OpParser
 from flang_passes.syntax.shapes import RecentLines, Shapes, Template
@@ -82,6 +83,8 @@ class Parser(OpParser):
         """What `shortcuts` may keep, once this file has been verified."""
         self._was_verified = False
         """Whether the shape of the line at hand has just come from an earlier file."""
+        self._fronts: dict[tuple[str, str], tuple[str, tuple[int, int]]] = {}
+        """For an op up to its signature, the translation and the `signatures.counts`."""
         self._recent: RecentLines[_Line] = RecentLines()
         self.progress: Callable[[float], None] | None = None
         self.forward_references = False
@@ -210,22 +213,52 @@ class Parser(OpParser):
     def _translate_shape(self, name: str, rest: str) -> str | None:
         """The translation of a new shape. An earlier file's serves, unless it is of that file."""
         if not self.shortcuts.has_more_files or "!fir.type" in rest:
-            return self._probe(name, rest)
+            return self._probe_in_two(name, rest)
         if self.aliases and self.aliases_in(rest):
-            return self._probe(name, rest)
+            return self._probe_in_two(name, rest)
         # If a shape adds nothing to what is known of one file, it adds nothing in another such.
         key = (known := self._known_of_file()) + name + rest
         if earlier := self.shortcuts.read.get(key):
             self._was_verified = True
             return self.respell(*earlier)
-        if (text := self._probe(name, rest)) and self._known_of_file() == known:
+        if (text := self._probe_in_two(name, rest)) and self._known_of_file() == known:
             things = {alias: self.made_up[alias][0] for alias in self.aliases_in(text)}
             self.for_later_files[key] = text, things
         return text
 
     def _known_of_file(self) -> str:
-        facts = self.changes, self.possible_changes, self.warnings
-        return repr([sorted(fact) for fact in facts]) if any(facts) else ""
+        if not (self.changes or self.possible_changes or self.warnings):
+            return ""
+        return repr([sorted(fact) for fact in (self.changes, self.possible_changes, self.warnings)])
+
+    def _probe_in_two(self, name: str, rest: str) -> str | None:
+        """`_probe`, which parses only the signature if an earlier line had the same before it."""
+        front, opener, types = rest.rpartition(signatures.OPENER)
+        if not opener or not signatures.ends_in_signature(name):
+            return self._probe(name, rest)
+        if known := self._fronts.get((name, front)):
+            if signature := self._probe_signature(f"({types}", known[1]):
+                return known[0] + signature
+            return self._probe(name, rest)
+        if (text := self._probe(name, rest)) and "loc(" not in text:
+            translated, _, types = text.rpartition(opener)
+            self._fronts[name, front] = translated, signatures.counts(types)
+        return text
+
+    def _probe_signature(self, text: str, counts: tuple[int, int]) -> str | None:
+        """The translation, if this is a function type with so many inputs and results."""
+        saved = self.text, self.pos, self.end, self.depth
+        self.reset(text)
+        self.probing = True
+        try:
+            found = self.function_type()
+            fits = self.pos == len(text) and (len(found.inputs), len(found.results)) == counts
+            return self.generic_signature(found.inputs, found.results) if fits else None
+        except ParseError:
+            return None
+        finally:
+            self.probing = False
+            self.text, self.pos, self.end, self.depth = saved
 
     def _probe(self, name: str, rest: str) -> str | None:
         """The general translation of one line, if that is one op and nothing is shifted in it."""

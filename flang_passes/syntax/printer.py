@@ -21,7 +21,7 @@ from flang_passes.ir.errors import Error, position_of
 from flang_passes.ir.forks import Fork
 from flang_passes.ir.lexer import deep_recursion
 from flang_passes.ir.traversal import find
-from flang_passes.syntax import changes, exact_reals, llvm_properties, versions
+from flang_passes.syntax import changes, exact_reals, llvm_properties, signatures, versions
 from flang_passes.syntax.native import NativePrint, native_lines
 from flang_passes.syntax.op_printer import OpPrinter, outline
 from flang_passes.syntax.shapes import RecentLines, Shapes
@@ -73,6 +73,7 @@ def print_lines(
     while True:
         printer = _Printer(op.context, spelling, generic)
         printer.named = generic or names_values
+        printer.splits_signatures = not generic and not options.debug_info
         if cache_lines:
             printer.shapes = shortcuts.shapes_for((spelling, generic, names_values))
         try:
@@ -114,7 +115,7 @@ def _in_parts(
         def translate(start: int, end: int) -> list[str]:
             return printer.lines(native.lines(start, end, None if start else progress))
 
-        count = shortcuts.parts_for(native.size) if op.name == "builtin.module" else 1
+        count = shortcuts.parts_of(native.count_lines) if op.name == "builtin.module" else 1
         share = native.size // count
         starts = {native.outer_op_after(share * part, share // 8) for part in range(1, count)}
         spans = list(pairwise(sorted({0, *starts, native.size})))
@@ -152,6 +153,8 @@ class _Printer:
         self.llvm_properties = spelling.has(llvm_properties.CHANGE) and not generic
         self.named = True
         self.shapes: Shapes | None = None
+        self.splits_signatures = False
+        """Only in the custom form, and where no location follows them."""
         self._recent: RecentLines[tuple[str, str]] = RecentLines()
         """With each line's translation, the line again if it is an op of Flang's dialects."""
 
@@ -200,6 +203,11 @@ class _Printer:
     def _cached_text(self, name: str, rest: str) -> str:
         if not self.shapes:
             return self._text(name, rest)
+        if self.splits_signatures and signatures.ends_in_signature(name):
+            start = rest.rfind(signatures.OPENER) + len(signatures.OPENER)
+            cached = self.shapes.lookup(name, rest[:start], self._probe_front, located=False)
+            if cached and not changes.may_have_changed(signature := rest[start:]):
+                return cached[0] + signature
         # The other ops are printed alike whatever their records, so one shape serves all.
         if "!fir.type<" not in rest or name == "fir.coordinate_of" or name.startswith("omp."):
             cached = self.shapes.lookup(name, rest, self._probe)
@@ -221,6 +229,14 @@ class _Printer:
         # A quoted attribute name is sorted by its contents, so it is no mere hole.
         may_be_quoted = '{"' in rest or ', "' in rest
         return None if may_be_quoted and _QUOTED_NAME.search(rest) else self._text(name, rest)
+
+    def _probe_front(self, name: str, front: str) -> str | None:
+        """The text up to the signature, if the op fits its custom form."""
+        spec, operands = op_spec(name), front.partition(")")[0].count("%")
+        assert spec
+        text = self._probe(name, front + signatures.stand_in(operands, len(spec.results))) or ""
+        custom, opener, _ = text.rpartition(signatures.OPENER)
+        return custom + opener if text.startswith(name) else None
 
     def _with_regions(
         self, head: str, name: str, operands: str, source: Iterator[str], out: list[str]

@@ -26,7 +26,7 @@ from flang_passes.ir.lexer import MAX_NESTING, ParseError, deep_recursion
 from flang_passes.ir.module import Module
 from flang_passes.syntax import exact_reals, hazards, llvm_properties, versions
 from flang_passes.syntax.parser import Parser, WrongGuess, misread_op
-from flang_passes.syntax.shortcuts import Shortcuts
+from flang_passes.syntax.shortcuts import Shortcuts, count_lines
 from flang_passes.syntax.source import with_plain_line_ends
 from flang_passes.syntax.translation import Edit, Translation
 from flang_passes.verifier.run import verify_natively, verify_read
@@ -34,8 +34,8 @@ from flang_passes.verifier.run import verify_natively, verify_read
 # The function is the allocation scope that a `memref.alloca` in a recipe needs.
 _OPENER = "func.func @file() { builtin.module { "
 _CLOSER = "\n} return }\n"
-_LARGE = 1 << 19
-"""The size of a text in which enough ops with regions are alike to cache them."""
+_LARGE = 8000
+"""The lines of a text in which enough ops with regions are alike to cache them."""
 _SHIFTED = "<shifted>"
 """The file that MLIR is told it reads when its lines or columns will have to be corrected."""
 
@@ -60,7 +60,7 @@ def read(
     text = with_plain_line_ends(text.removeprefix("\ufeff"))
     name = name.encode(errors="backslashreplace").decode()
     translatable = llvm_properties.as_dictionaries(text)
-    parser_class = _parser_for(len(text), shortcuts)
+    parser_class = _parser_for(text, shortcuts)
 
     def attempt(keep_locations: bool, guesses_regions: bool = True) -> Module:
         parser = parser_class(translatable, name, Context(), allow_unregistered_dialect)
@@ -87,12 +87,12 @@ def read(
         raise Error(f"{found.message}. {advice}", found.position, found.notes) from None
 
 
-def _parser_for(size: int, shortcuts: Shortcuts | None) -> type[Parser]:
-    if shortcuts and shortcuts.parts_for(size) > 1:
+def _parser_for(text: str, shortcuts: Shortcuts | None) -> type[Parser]:
+    if shortcuts and shortcuts.parts_for(text) > 1:
         from flang_passes.syntax.parallel_parser import ParallelParser
 
         return ParallelParser
-    if size > _LARGE:
+    if count_lines(text, _LARGE) == _LARGE:
         from flang_passes.syntax.region_parser import RegionParser
 
         return RegionParser
@@ -144,7 +144,7 @@ class _Reading:
             allow_unregistered_dialect=parser.allow_unregistered,
             changes=parser.changes_met(),
         )
-        processes = parser.shortcuts.parts_for(len(parser.text))
+        processes = parser.shortcuts.parts_for(parser.text)
         if before_verifying:
             before_verifying(module)
             processes = (processes + 1) // 2
@@ -232,7 +232,7 @@ class _Reading:
         shifted = out.is_shifted or parser.line_offset or located
         told = _SHIFTED if shifted else self.name
         disguised = hazards.disguise_layouts(text)
-        parts = 1 if disguised else parser.shortcuts.parts_for(len(text))
+        parts = 1 if disguised else parser.shortcuts.parts_for(text)
         wrapper = self._native(definitions, disguised or text, told, parts)
         module = _first(wrapper)
         top = module.regions[0].blocks[0].operations

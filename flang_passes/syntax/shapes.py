@@ -22,6 +22,7 @@ _HOLE = re.compile(r'([%@^"])((?<=[%^])[\w$.-]+|(?<=")[^"]*|(?<=@)[A-Za-z_][\w$.
 _VALUE_HOLE = re.compile(r"%([\w$.-]+)", re.ASCII)
 _LOCATION = re.compile(rf" loc\((?:#\w+|{STRING.pattern}:\d+:\d+|unknown)\)", re.ASCII)
 _MARKER = "_hole9z_"
+_MARKED_HOLE = re.compile(rf"{_MARKER}(\d+)_")
 _SHORT = 300
 _LONG = 1 << 16
 """A longer line is mostly one constant or comment, which a template would only copy again."""
@@ -65,16 +66,16 @@ class Template:
         self.flang = op_spec(name.strip('"')) is not None
         self.symbols: list[int] = []
         """The holes that become a symbol's name, which may need quotes if it was a string."""
-        literal, *pieces = marked.split(_MARKER)
-        self.literals = ["", literal]
-        order = [holes, holes + 1]
-        for piece in pieces:
-            hole, _, following = piece.partition("_")
-            if literal[-1:] == "@":
-                self.symbols.append(int(hole))
-            order += int(hole), holes + len(self.literals)
-            self.literals.append(literal := following)
-        self.pick = itemgetter(*order)
+        pieces = _MARKED_HOLE.split(marked)
+        self.literals = pieces[::2]
+        numbers = list(map(int, pieces[1::2]))
+        if "@" in marked:
+            self.symbols = [
+                n for n, text in zip(numbers, self.literals, strict=False) if text[-1:] == "@"
+            ]
+        order = [0] * len(pieces)
+        order[::2], order[1::2] = range(holes, holes + len(self.literals)), numbers
+        self.pick = itemgetter(*order) if numbers else itemgetter(slice(holes, None))
         """From a line's holes and then the literals, the pieces of its translation."""
         self.used = False
 

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
+from functools import partial
 
 from flang_passes.dialects.types import Type
 from flang_passes.syntax.shapes import RecentLines, Shapes
 
-MIN_PART = 1 << 19
-"""The bytes of text below which a fork costs more than it saves."""
+MIN_PART = 4000
+"""The lines of text below which a fork costs more than it saves."""
+_WINDOW = 1 << 18
 _MAX_SHAPES = 20_000
 
 Translated = tuple[str, dict[str, Type | str]]
@@ -34,6 +36,19 @@ class Shortcuts:
             shapes = self._printed[way_of_printing] = Shapes()
         return shapes
 
-    def parts_for(self, size: int) -> int:
-        """How many processes should share a text of this many bytes."""
-        return max(min(self.cores, size // MIN_PART), 1)
+    def parts_for(self, text: str) -> int:
+        """How many processes should share a text."""
+        return self.parts_of(partial(count_lines, text))
+
+    def parts_of(self, count: Callable[[int], int]) -> int:
+        """The same, given a function that counts the lines up to a limit."""
+        return max(count(self.cores * MIN_PART) // MIN_PART, 1) if self.cores > 1 else 1
+
+
+def count_lines(text: str, at_most: int) -> int:
+    count = 0
+    for start in range(0, len(text), _WINDOW):
+        count += text.count("\n", start, start + _WINDOW)
+        if count >= at_most:
+            return at_most
+    return count

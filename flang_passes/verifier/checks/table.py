@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from types import UnionType
+from typing import NamedTuple
 
 from mlir import ir
 
@@ -82,19 +83,45 @@ def _summary(kind: str, dialect: str) -> str:
     return f"{name} attribute"
 
 
+class _Place(NamedTuple):
+    """That of an operand or a result."""
+
+    group: Group
+    fitting: set[ir.Type]
+    """The types that are known to satisfy the group's constraint."""
+
+
 def check_table(op: ir.Operation, spec: OpSpec) -> None:
     operands = [value.type for value in op.operands]
     results = op.results.types
-    sizes = _operand_sizes(op, spec, len(operands))
-    result_sizes = _shared_out(op, "result", spec.results, len(results))
+    # Ops with the same numbers of values have them in the same groups.
+    segments = attribute_at(op.attributes, SEGMENTS) if "segments" in spec.traits else None
+    layouts: dict[object, list[_Place]] = caches(op.context).setdefault("places", {})
+    if (places := layouts.get(layout := (spec, len(operands), len(results), segments))) is None:
+        sizes = _operand_sizes(op, spec, len(operands))
+        result_sizes = _shared_out(op, "result", spec.results, len(results))
+        places = _places(op, "operand", spec.operands, sizes)
+        places += _places(op, "result", spec.results, result_sizes)
+        layouts[layout] = places
     _check_attributes(op, spec)
-    groups = _check_types(op, "operand", spec.operands, sizes, operands)
-    groups |= _check_types(op, "result", spec.results, result_sizes, results)
+    typed = list(zip(places, operands + results, strict=True))
+    for index, ((group, fitting), native) in enumerate(typed):
+        if native not in fitting:
+            if not satisfies(type_of(native), group.constraint):
+                number = index - len(operands)
+                what = f"operand #{index}" if number < 0 else f"result #{number}"
+                raise InvalidOperation(
+                    op, f"{what} must be {_wanted(group)}, but got {shown(native)}"
+                )
+            fitting.add(native)
     if "same-types" in spec.traits and len({*operands, *results}) > 1:
         raise InvalidOperation(op, "requires the same type for all operands and results")
     if "same-operand-types" in spec.traits and len(set(operands)) > 1:
         raise InvalidOperation(op, "requires all operands to have the same type")
-    if len({tuple(groups[name]) for name in spec.matching}) > 1:
+    matching = {
+        tuple(t for place, t in typed if place.group.name == name) for name in spec.matching
+    }
+    if len(matching) > 1:
         names = ", ".join(spec.matching)
         raise InvalidOperation(op, f"failed to verify that all of {{{names}}} have same type")
 
@@ -147,33 +174,20 @@ def _check_attributes(op: ir.Operation, spec: OpSpec) -> None:
             )
 
 
-def _check_types(
-    op: ir.Operation,
-    what: str,
-    groups: dict[str, Group],
-    sizes: Sequence[int],
-    types: Sequence[ir.Type],
-) -> dict[str, Sequence[ir.Type]]:
-    """Hold types to their groups' constraints, and give those of each group."""
+def _places(
+    op: ir.Operation, what: str, groups: dict[str, Group], sizes: Sequence[int]
+) -> list[_Place]:
     known: dict[object, set[ir.Type]] = caches(op.context).setdefault("types that fit", {})
-    found, start = {}, 0
-    for (name, arity, constraint), size in zip(groups.values(), sizes, strict=True):
-        if size != 1 and (not arity or (arity == "?" and size)):
-            problem = f"requires {'0 or ' * len(arity)}1 element, but found {size}"
-            raise InvalidOperation(op, f"{what} group starting at #{start} {problem}")
-        found[name] = types[start : start + size]
-        if not size:
-            continue
-        fitting = known.setdefault((*constraint.tests,), set())
-        for index, native in enumerate(found[name], start):
-            if native in fitting:
-                continue
-            if not satisfies(type_of(native), constraint):
-                summary = constraint.summary or " or ".join(constraint.tests[0].split("|"))
-                summary = "variadic of " * (arity == "*") + summary
-                raise InvalidOperation(
-                    op, f"{what} #{index} must be {summary}, but got {shown(native)}"
-                )
-            fitting.add(native)
-        start += size
-    return found
+    places: list[_Place] = []
+    for group, size in zip(groups.values(), sizes, strict=True):
+        if size != 1 and (not group.arity or (group.arity == "?" and size)):
+            problem = f"requires {'0 or ' * len(group.arity)}1 element, but found {size}"
+            raise InvalidOperation(op, f"{what} group starting at #{len(places)} {problem}")
+        if size:
+            places += [_Place(group, known.setdefault((*group.constraint.tests,), set()))] * size
+    return places
+
+
+def _wanted(group: Group) -> str:
+    summary = group.constraint.summary or " or ".join(group.constraint.tests[0].split("|"))
+    return f"variadic of {summary}" if group.arity == "*" else summary
