@@ -40,8 +40,9 @@ from flang_passes.dialects.spec import (
 from flang_passes.dialects.type_parser import TypeParser, native_type, type_of, type_table
 from flang_passes.dialects.types import Type
 from flang_passes.ir import editing
+from flang_passes.ir.bindings import NativeError
 from flang_passes.ir.context import caches
-from flang_passes.ir.errors import EditError, NativeError
+from flang_passes.ir.errors import EditError
 from flang_passes.ir.handles import AnyOp, live
 from flang_passes.ir.lexer import ParseError
 from flang_passes.ir.symbols import Symbol, string_value, symbol_path

@@ -32,7 +32,7 @@ _MORE_VIEWS = ("acc.unwrap_private",)
 # Ops that give another form of the variable that is their first operand.
 _SAME_VARIABLE = (*DECLARES, "fir.load", "fir.box_addr", "fir.embox", "fir.rebox")
 # Flang writes names in lower case, and marks a variable with E and a named constant with EC.
-_MANGLED = re.compile(r"_Q.*EC?([a-z_][a-z0-9_$]*)")
+_MANGLED = r"_Q.*EC?([a-z_][a-z0-9_$]*)"
 _NO_NAME = "<acc.varname.placeholder>"
 
 
@@ -152,7 +152,7 @@ def original_def(
 
 def source_name(unique: str) -> str:
     """The variable in a name that Flang made unique: `a` in `_QMmFsubEa`. Else the name itself."""
-    return found[1] if (found := _MANGLED.fullmatch(unique)) else unique
+    return found[1] if (found := re.fullmatch(_MANGLED, unique)) else unique
 
 
 def variable_name(value: Value) -> str | None:

@@ -28,11 +28,12 @@ class Element(NamedTuple):
     branches: tuple[tuple[Element, ...], ...] = ()
     anchor: bool = False
 
-    def walk(self) -> Iterator[Element]:
-        yield self
+    def walk(self) -> list[Element]:
+        found = [self]
         for branch in self.branches:
             for element in branch:
-                yield from element.walk()
+                found += element.walk() if element.branches else [element]
+        return found
 
 
 @cache

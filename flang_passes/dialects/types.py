@@ -62,6 +62,8 @@ class Plain(Type):
 
 @dataclass(eq=False, repr=False)
 class Integer(Type):
+    """`i32`, `ui8`."""
+
     name = "integer"
     width: int
     sign: str = ""
@@ -73,6 +75,8 @@ class Integer(Type):
 
 @dataclass(eq=False, repr=False)
 class Float(Type):
+    """`f64`, `bf16`."""
+
     name = "float"
     keyword: str
     width: int
@@ -94,6 +98,8 @@ class Numbered(Type):
 
 @dataclass(eq=False, repr=False)
 class Character(Type):
+    """`!fir.char<kind,length>`. The length is None if only known at run time."""
+
     name = "!fir.char"
     kind: int
     length: int | None = 1
@@ -129,6 +135,8 @@ class Box(Wrapper):
 
 @dataclass(eq=False, repr=False)
 class Array(Type):
+    """`!fir.array<10x?xf32>`."""
+
     name = "!fir.array"
     shape: Shape | None
     """In Fortran's order; None for an assumed rank."""
@@ -143,6 +151,8 @@ class Array(Type):
 
 @dataclass(eq=False, repr=False)
 class Vector(Type):
+    """`!fir.vector<4:f32>`."""
+
     name = "!fir.vector"
     length: int
     element: Type
@@ -153,6 +163,8 @@ class Vector(Type):
 
 @dataclass(eq=False, repr=False)
 class Expr(Type):
+    """`!hlfir.expr<?xf32>`: a value that has no place in memory yet."""
+
     name = "!hlfir.expr"
     shape: Shape
     element: Type
@@ -165,6 +177,8 @@ class Expr(Type):
 
 @dataclass(eq=False, repr=False)
 class Tuple(Type):
+    """`tuple<i32, f64>`."""
+
     name = "tuple"
     members: tuple[Type, ...]
 
@@ -174,6 +188,8 @@ class Tuple(Type):
 
 @dataclass(eq=False, repr=False)
 class Function(Type):
+    """`(i32, f64) -> i1`."""
+
     name = "function"
     inputs: tuple[Type, ...]
     results: tuple[Type, ...]

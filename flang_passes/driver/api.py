@@ -14,7 +14,8 @@ from flang_passes.driver.manager import PassManager
 from flang_passes.driver.pipeline import MODULE, Item, Nest, PipelineBuilder
 from flang_passes.driver.printing import printed
 from flang_passes.driver.registry import Registry
-from flang_passes.ir.errors import Diagnostic, NativeError
+from flang_passes.ir.bindings import NativeError
+from flang_passes.ir.errors import Diagnostic
 from flang_passes.ir.module import Module
 from flang_passes.passes.base import Pass
 from flang_passes.syntax.printer import PrintOptions, print_lines

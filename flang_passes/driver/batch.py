@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import gc
 import os
 from collections import deque
 from collections.abc import Callable
@@ -10,6 +9,7 @@ from collections.abc import Callable
 from flang_passes.driver import files, streams, workers
 from flang_passes.driver.console import Console
 from flang_passes.driver.job import Job
+from flang_passes.driver.session import free_last_module
 from flang_passes.driver.workers import Outcome, Worker
 from flang_passes.ir.errors import Diagnostic, Error
 
@@ -23,7 +23,7 @@ def run(job: Job, console: Console, run_file: Callable[[Job, Console], int]) -> 
     files.make_folder(settings.output_dir)
 
     def work(index: int) -> int:
-        gc.collect(0)  # Collection is off, and the last file's module is garbage.
+        free_last_module()
         console.forget_sources()
         return run_file(jobs[index], console)
 

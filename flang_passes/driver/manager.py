@@ -56,8 +56,10 @@ class Observer:
         yield
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class PassManager:
+    """One run of a pipeline."""
+
     module: Module
     emit: Callable[[Diagnostic], None]
     verify_each: bool = True

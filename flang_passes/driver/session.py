@@ -5,6 +5,7 @@ from __future__ import annotations
 import gc
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from typing import ClassVar
 
 from mlir import ir
 
@@ -23,11 +24,12 @@ from flang_passes.passes.base import Report
 
 
 class Session(Observer):
+    last_module: ClassVar[Module | None] = None
+    """Freeing a module takes long, so the last one is left to the end of the process."""
+
     def __init__(self, job: Job, console: Console) -> None:
         self.job, self.settings, self.console = job, job.settings, console
         self._where = ""
-        self._module: Module | None = None
-        """Freeing a large module takes long, so the last one is left to the end of the process."""
         self._tree = self._recorder = None
         if folder := self.settings.mlir_print_ir_tree_dir:
             from flang_passes.driver.debugging.dump_tree import DumpTree
@@ -48,9 +50,7 @@ class Session(Observer):
         for index, chunk in enumerate(self.job.chunks(text, self.console.emit)):
             lines = []
             if index:
-                # Collection is off. What survives this one is never looked at again.
-                self._module = None
-                gc.collect(0)
+                free_last_module()
                 self._where = f"chunk {index + 1}: "
                 if not (settings.diff or settings.view_cfg):
                     lines.append(f"{settings.output_split_marker}\n")
@@ -121,12 +121,14 @@ class Session(Observer):
 
             self.console.share_stage()
             with RunAhead(job, [self], self._show_printing) as ahead:
-                module = self._module = job.read(chunk, emit, self.console.progress, ahead.start)
+                module = Session.last_module = job.read(
+                    chunk, emit, self.console.progress, ahead.start
+                )
                 if (lines := ahead.lines(emit)) is not None:
                     return lines
         else:
             with timer.timing("Parser"):
-                module = self._module = job.read(chunk, emit, self.console.progress)
+                module = Session.last_module = job.read(chunk, emit, self.console.progress)
 
         if settings.diff:
             from flang_passes.driver.debugging import diff
@@ -160,6 +162,11 @@ class Session(Observer):
             if self._recorder:
                 observers.append(stack.enter_context(self._recorder.recording(job, module)))
             job.run(module, emit, [*observers, *meters])
+
+
+def free_last_module() -> None:
+    Session.last_module = None
+    gc.collect(0)  # Collection is off. What survives this one is never looked at again.
 
 
 def _may_run_ahead(job: Job, chunk: Chunk) -> bool:

@@ -12,10 +12,10 @@ from importlib.machinery import PathFinder
 # Only one library is linked at a time, so those that the imports below need go first.
 _LIBRARIES = "_bisect _contextvars _json _opcode _typing mmap".split()
 _STANDARD = "contextlib dataclasses faulthandler json logging".split()
-WITHOUT_MLIR = (
-    "dialects.attribute_text dialects.constraints dialects.families dialects.spec driver.settings"
-    " driver.spelling driver.streams ir.forks syntax.custom syntax.exact_reals syntax.versions"
-    " verifier.checks analysis passes".split()
+_WITHOUT_MLIR = (
+    "dialects.attribute_text dialects.constraints dialects.families dialects.spec driver.console"
+    " driver.flags driver.registry ir.forks syntax.custom syntax.exact_reals syntax.source"
+    " syntax.versions verifier.checks analysis".split()
 )
 """Our modules that every run needs and that, with all they import, do without MLIR."""
 
@@ -30,7 +30,7 @@ def load_mlir() -> None:
         library = os.path.join(folder, "_mlir_libs", "libMLIRPythonCAPI.so")
         _thread.start_new_thread(ctypes.CDLL(None).dlopen, (os.fsencode(library), os.RTLD_LAZY))
     time.sleep(1e-4)  # The thread needs the interpreter for a moment.
-    for name in *_STANDARD, *(f"flang_passes.{name}" for name in WITHOUT_MLIR):
+    for name in *_STANDARD, *(f"flang_passes.{name}" for name in _WITHOUT_MLIR):
         __import__(name)
 
     from flang_passes.dialects.spec import table

@@ -13,6 +13,9 @@ from mlir import ir
 
 from flang_passes.ir import Value
 
+NativeError: type[Exception] = ir.MLIRError  # type: ignore[attr-defined]
+"""What the bindings raise; their stubs lack it."""
+
 ADVANCE, SKIP, INTERRUPT = ir.WalkResult.ADVANCE, ir.WalkResult.SKIP, ir.WalkResult.INTERRUPT
 
 _pointer_in = ctypes.PYFUNCTYPE(ctypes.c_void_p, ctypes.py_object, ctypes.c_char_p)(

@@ -5,14 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable
 from contextvars import ContextVar
 from dataclasses import dataclass
-from typing import Any, Literal, NamedTuple
-
-from mlir import ir
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from flang_passes.ir.lexer import unquote
 
-NativeError: type[Exception] = ir.MLIRError  # type: ignore[attr-defined]
-"""What the bindings raise; their stubs lack it."""
+if TYPE_CHECKING:
+    from mlir import ir
 
 Severity = Literal["error", "warning", "remark", "note"]
 CURRENT_OP = "see current operation: "
@@ -31,6 +29,8 @@ class Position(NamedTuple):
 
 @dataclass(frozen=True)
 class Diagnostic:
+    """A message for the user, with the place that it is about."""
+
     severity: Severity
     message: str
     position: Position | None = None

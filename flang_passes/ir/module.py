@@ -9,8 +9,9 @@ from contextlib import contextmanager
 from mlir import ir
 
 from flang_passes.ir import bindings
+from flang_passes.ir.bindings import NativeError
 from flang_passes.ir.context import Context, caches, context_of
-from flang_passes.ir.errors import NativeError, from_native
+from flang_passes.ir.errors import from_native
 
 
 class Module:

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections import Counter
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from flang_passes.ir.errors import Diagnostic, about
-from flang_passes.ir.handles import AnyOp
+
+if TYPE_CHECKING:
+    from flang_passes.ir.handles import AnyOp
 
 
 class Remark(NamedTuple):

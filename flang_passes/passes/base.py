@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import ClassVar
-
-from mlir import ir
+from typing import TYPE_CHECKING, ClassVar
 
 from flang_passes.ir.report import Remark as Remark
 from flang_passes.ir.report import Report as Report
+
+if TYPE_CHECKING:
+    from mlir import ir
 
 
 @dataclass(frozen=True)

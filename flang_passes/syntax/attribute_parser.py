@@ -16,8 +16,9 @@ from flang_passes.dialects.spec import DIALECTS
 from flang_passes.dialects.spelling import MAIN
 from flang_passes.dialects.type_parser import type_table
 from flang_passes.dialects.types import INDEX, NONE, Float, Integer, Plain, Type
+from flang_passes.ir.bindings import NativeError
 from flang_passes.ir.context import Context
-from flang_passes.ir.errors import NativeError, from_native
+from flang_passes.ir.errors import from_native
 from flang_passes.ir.known_dialects import UPSTREAM_DIALECTS
 from flang_passes.ir.lexer import (
     MAX_NESTING,

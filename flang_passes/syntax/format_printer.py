@@ -31,6 +31,8 @@ def _spelled(elements: Iterable[Element], spelling: Spelling) -> tuple[Element, 
     for element in elements:
         if element.kind == "change":
             kept += _spelled(element.branches[0], spelling) if spelling.has(element.name) else ()
+        elif not element.branches:
+            kept.append(element)
         else:
             branches = [_spelled(branch, spelling) for branch in element.branches]
             kept.append(element._replace(branches=tuple(filter(None, branches))))

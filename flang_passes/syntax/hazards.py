@@ -14,8 +14,8 @@ from flang_passes.verifier.run import verify_natively
 _INDEX_ARRAY = re.compile(r"array\s*<\s*index\b")
 _LAYOUT = "dlti.dl_spec"
 _DISGUISE = "hide.dl_spec"
-_LAYOUT_KEY = re.compile(rf"(?<![#\w.]){_LAYOUT}(?=\s*=)")
-_BUILTIN_KEY = re.compile(r"[< ](?:[su]?(i)\d+|(index|[bt]?f\d\w*)) = ")
+_LAYOUT_KEY = rf"(?<![#\w.]){_LAYOUT}(?=\s*=)"
+_BUILTIN_KEY = r"[< ](?:[su]?(i)\d+|(index|[bt]?f\d\w*)) = "
 
 
 def _outside_strings(pattern: re.Pattern[str], text: str) -> list[int]:
@@ -34,7 +34,7 @@ def disguise_layouts(text: str) -> str | None:
     """The text with its data layouts hidden from MLIR's verifier, if it has several."""
     if len(re.findall(rf"{_LAYOUT}\s*=", text)) < 2:
         return None
-    for start in _outside_strings(_LAYOUT_KEY, text):
+    for start in _outside_strings(re.compile(_LAYOUT_KEY), text):
         text = text[:start] + _DISGUISE + text[start + len(_LAYOUT) :]
     return text
 
@@ -42,7 +42,7 @@ def disguise_layouts(text: str) -> str | None:
 def restore_layouts(module: ir.Operation) -> None:
     """Undo `disguise_layouts`, unless nested layouts have entries for one kind of builtin type."""
     holders = find_with_attribute(module, _DISGUISE)
-    kinds = {op: set(_BUILTIN_KEY.findall(str(op.attributes[_DISGUISE]))) for op in holders}
+    kinds = {op: set(re.findall(_BUILTIN_KEY, str(op.attributes[_DISGUISE]))) for op in holders}
     for op in holders:
         if any(kinds[op] & kinds.get(outer, set()) for outer in ancestors(op)):
             problem = "has a data layout for a kind of builtin type that an enclosing one has too"

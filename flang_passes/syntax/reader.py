@@ -12,11 +12,11 @@ from mlir import ir
 
 from flang_passes.dialects.types import Type, TypeTooLong
 from flang_passes.ir import bindings
+from flang_passes.ir.bindings import NativeError
 from flang_passes.ir.context import Context, caches
 from flang_passes.ir.errors import (
     Diagnostic,
     Error,
-    NativeError,
     Position,
     file_of,
     from_native,

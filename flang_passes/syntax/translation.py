@@ -14,7 +14,9 @@ from itertools import groupby
 from operator import itemgetter
 from typing import NamedTuple
 
-_TOKEN = re.compile(r'[%@^#!]?[\w$.-]+|"[^"]*"|.', re.ASCII)
+# Only an error needs these, so they are compiled where they are used.
+_TOKEN = r'(?a)[%@^#!]?[\w$.-]+|"[^"]*"|.'
+_HEAD = r"[ \t]*(?:%[\w$.:, %-]*=[ \t]*(?=[a-z\"]))?"
 
 
 class Edit(NamedTuple):
@@ -153,7 +155,9 @@ class Translation:
             return self.position(len(self.source.rstrip()))
         end = (self.source.find("\n", start) + 1 or len(self.source) + 1) - 1
         guess = start + self.original_column(line, column) - 1
-        found = _TOKEN.match(translated, (_line_start(translated, line) or 0) + column - 1)
+        found = re.compile(_TOKEN).match(
+            translated, (_line_start(translated, line) or 0) + column - 1
+        )
         token = found[0].strip('"') if found else ""
         if guess <= end and self.source[guess : guess + len(token) + 2].lstrip('"').startswith(
             token
@@ -161,14 +165,11 @@ class Translation:
             return self.position(guess)
         # The token is inside an op that was turned into generic form, which moved it.
         start += self._anchor_before(line, column)[1] - 1
-        start = _HEAD.match(self.source, start).end()  # type: ignore[union-attr]
+        start = re.compile(_HEAD).match(self.source, start).end()  # type: ignore[union-attr]
         same = re.compile(rf"(?<![\w%]){re.escape(token)}(?![\w$.-])")
         limit = len(self.source) if token[:1] in tuple("%^#") else end
         again = same.search(self.source, start, limit) if len(token) > 1 else None
         return self.position(again.start() if again else start)
-
-
-_HEAD = re.compile(r"[ \t]*(?:%[\w$.:, %-]*=[ \t]*(?=[a-z\"]))?")
 
 
 def _line_start(text: str, line: int) -> int | None:

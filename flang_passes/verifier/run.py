@@ -16,9 +16,10 @@ from mlir import ir
 
 from flang_passes.dialects.spec import DIALECTS, op_spec
 from flang_passes.ir import bindings
+from flang_passes.ir.bindings import NativeError
 from flang_passes.ir.changes import Changes
 from flang_passes.ir.context import context_of
-from flang_passes.ir.errors import Error, InvalidOperation, NativeError, from_native
+from flang_passes.ir.errors import Error, InvalidOperation, from_native
 from flang_passes.ir.forks import Fork
 from flang_passes.ir.index import NameIndex, keep_for_first_passes
 from flang_passes.ir.lexer import deep_recursion

@@ -115,3 +115,13 @@ def test_a_module_takes_the_arguments_of_the_first_release():
     assert flang_passes.to_text(module, generic=True) == main
     module.main_spelling = False
     assert flang_passes.to_text(module, generic=True) != main
+
+
+def test_what_is_imported_while_mlir_loads_does_not_wait_for_it():
+    code = (
+        "import sys; from flang_passes.driver import startup; startup.load_mlir()\n"
+        "loaded = {'mlir.ir', 'flang_passes.driver.flags'} & {*sys.modules}\n"
+        "import mlir.ir; print(*loaded)"
+    )
+    done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
+    assert done.stdout == "flang_passes.driver.flags\n"

@@ -54,7 +54,8 @@ def _print_global(w: Writer, op: Form) -> None:
 @after_reading("fir.global")
 def _read_linkage(p: OpParser, op: Form) -> None:
     """The generic form may have an enum attribute in the place of LLVM 22's string."""
-    if found := re.fullmatch(r"#fir\.linkage<(\w+)>", op.attributes.get("linkage", "")):
+    linkage = op.attributes.get("linkage")
+    if linkage and (found := re.fullmatch(r"#fir\.linkage<(\w+)>", linkage)):
         if op.has("linkName"):
             p.op_error(op, "cannot have both 'linkage' and 'linkName'")
         del op.attributes["linkage"]

@@ -15,7 +15,7 @@ from flang_passes.ir.lexer import STRING, ParseError
 from flang_passes.verifier.checks.structure import is_known_dialect
 from flang_passes.verifier.checks.subject import blocks_of, shown
 
-_MENTION = re.compile(rf"{STRING.pattern}|[!#](\w+)")
+_MENTION = rf"{STRING.pattern}|[!#](\w+)"
 
 
 def unknown_dialect(name: str) -> str:
@@ -28,7 +28,8 @@ class _Scanner(AttributeParser):
     allow_unregistered = False
 
     def scan(self, start: int, end: int) -> None:
-        while found := _MENTION.search(self.text, start, end):
+        mention = re.compile(_MENTION)
+        while found := mention.search(self.text, start, end):
             start = found.end()
             if found[1] in DIALECTS:
                 self.advance(found.start())
