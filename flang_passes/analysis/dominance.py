@@ -125,13 +125,14 @@ class Dominance:
 
     def __init__(self) -> None:
         self._trees: dict[ir.Block, DominatorTree] = {}
+        """By entry block."""
         self._terminators: dict[ir.Block, ir.Operation | None] = {}
 
     def tree(self, block: ir.Block) -> DominatorTree:
         """The tree of the region that a block is in."""
-        if (tree := self._trees.get(block)) is None:
-            tree = DominatorTree(block.region)
-            self._trees.update(dict.fromkeys(block.region, tree))
+        region = block.region
+        if (tree := self._trees.get(entry := region.blocks[0])) is None:
+            tree = self._trees[entry] = DominatorTree(region)
         return tree
 
     def terminator(self, block: ir.Block) -> ir.Operation | None:

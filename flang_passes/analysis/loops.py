@@ -29,7 +29,9 @@ def loops(region: ir.Region) -> list[Loop]:
 def _loops_among(blocks: list[ir.Block]) -> list[Loop]:
     numbers = {block: number for number, block in enumerate(blocks)}
     edges = [[numbers[s] for s in block.successors if s in numbers] for block in blocks]
-    found = []
+    found: list[Loop] = []
+    if all(number < min(targets) for number, targets in enumerate(edges) if targets):
+        return found  # No branch goes back.
     for component in sorted(map(sorted, _components(edges))):
         if len(component) > 1 or component[0] in edges[component[0]]:
             members = [blocks[number] for number in component]

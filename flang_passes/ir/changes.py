@@ -119,6 +119,8 @@ class Changes(Listener):
     @property
     def moved(self) -> list[ir.Operation]:
         """Live ops that were only moved. The ops inside them are not listed."""
+        if not self._rewritten:
+            return list(self._moved)
         return [op for op in self._moved if op not in self._rewritten]
 
     @property

@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterable
 from contextlib import ExitStack
 from functools import cache, partial
 from itertools import compress
+from operator import attrgetter
 from typing import Any
 
 from mlir import ir
@@ -33,6 +34,7 @@ from flang_passes.verifier.checks.table import check_table
 from flang_passes.verifier.checks.vocabulary import Vocabulary, unknown_dialect
 
 _TEXTS = (ir.StringAttr, ir.FlatSymbolRefAttr)
+_name_of, _block_of = attrgetter("name"), attrgetter("block")
 _MIN_SHARE = 1000
 """The ops below which a fork costs more than it saves."""
 
@@ -150,9 +152,16 @@ class _Survey:
             self._ours.add(name)
         if kind.checks.reads_strings:
             self._reading_strings.add(name)
-        # An op that MLIR knows has regions either always or never.
-        if kind.looks_around or not kind.known or len(op.regions):
+        if _relates(op):
             self._relating.add(name)
+
+
+def _relates(op: ir.Operation) -> bool:
+    """Whether ops of this one's name may have regions, or checks that look at other ops."""
+    kind = _kind(op.name)
+    is_unknown = not kind.known or (kind.ours and kind.spec is None)
+    # An op that MLIR knows has regions either always or never.
+    return kind.looks_around or is_unknown or len(op.regions) > 0
 
 
 @deep_recursion()
@@ -166,22 +175,26 @@ def verify_changes(module: Module, changes: Changes) -> None:
     run.check_signatures(rewritten)
     verify_natively(root)
     moved, left = changes.moved, changes.left
-    touched = [op for op in (*rewritten, *moved) if op != root]
+    touched = [*(op for op in rewritten if op != root), *moved]
+    # Most touched ops are of kinds, and in blocks, that leave nothing more to check.
+    names, blocks = list(map(_name_of, touched)), list(map(_block_of, touched))
+    relating = {name for name, op in dict(zip(names, touched, strict=True)).items() if _relates(op)}
+    related = list(compress(touched, map(relating.__contains__, names)))
     # What an op holds may depend on where it stands. That is not so for a function.
-    holders = [op for op in touched if len(op.regions) and op.name not in ISOLATED_UPSTREAM]
-    affected = [*touched, *_inside(holders)]
-    branches = run.check_structure(affected)
-    blocks = run.check_blocks(touched)
-    around = [*left, *run.scopes.owners([*blocks, *(op.block for op in left if op != root)])]
-    for op in affected:
+    inner = _inside(op for op in related if len(op.regions) and op.name not in ISOLATED_UPSTREAM)
+    branches = run.check_structure([*related, *inner])
+    distinct = run.check_blocks(blocks, names)
+    watched = {block for block in distinct if run.scopes.of(block).watched}
+    around = [*left, *run.scopes.owners([*distinct, *(op.block for op in left if op != root)])]
+    for op in *compress(touched, map(watched.__contains__, blocks)), *inner:
         run.scopes.check_operands(op)
     # MLIR has checked the uses of what moved between its own regions. The users of a new op were
     # rewritten, and so are checked already.
     if not any(op != root and run.scopes.is_watched_inside(op) for op in left):
-        moved = [op for op in moved if run.scopes.of(op.block).watched]
+        moved = [op for op in moved if op.block in watched] if watched else []
     users = run.check_users([*changes.modified, *moved])
-    related = (op for op in (*affected, *branches, *around, *users) if _kind(op.name).related)
-    run.check_context(dict.fromkeys(related))
+    concerned = *related, *inner, *branches, *around, *users
+    run.check_context(dict.fromkeys(op for op in concerned if _kind(op.name).related))
     if changes.symbols_erased or any("sym_name" in op.attributes for op in rewritten):
         run.check_references()
 
@@ -332,10 +345,10 @@ class _Run:
         isolated = (op for op, spec in specs if spec is not None and "isolated" in spec.traits)
         return _inside(op for op in isolated if self.scopes.sees_values(op))
 
-    def check_blocks(self, ops: list[ir.Operation]) -> list[ir.Block]:
-        """Check the ends of the blocks that these ops are in, and give the blocks."""
-        has_terminator = dict.fromkeys([op.block for op in ops], False)
-        has_terminator.update((op.block, True) for op in ops if _is_terminator(op.name))
+    def check_blocks(self, blocks: list[ir.Block], names: list[str]) -> list[ir.Block]:
+        """Check the ends of the blocks that touched ops of these names are in. Give each once."""
+        has_terminator = dict.fromkeys(blocks, False)
+        has_terminator |= dict.fromkeys(compress(blocks, map(_is_terminator, names)), True)
         for block, new_terminator in has_terminator.items():
             owner = self.scopes.of(block).owner
             ended = structure.needs_terminator(owner.name)
