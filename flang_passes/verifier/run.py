@@ -35,6 +35,8 @@ from flang_passes.verifier.checks.vocabulary import Vocabulary, unknown_dialect
 
 _TEXTS = (ir.StringAttr, ir.FlatSymbolRefAttr)
 _name_of, _block_of = attrgetter("name"), attrgetter("block")
+_WITHOUT_SYMBOLS = frozenset((*DIALECTS, "arith", "cf", "complex", "math", "nvvm", "scf"))
+"""The dialects in whose ops MLIR sees no use of a symbol."""
 _MIN_SHARE = 1000
 """The ops below which a fork costs more than it saves."""
 
@@ -173,7 +175,6 @@ def verify_changes(module: Module, changes: Changes) -> None:
     root = module.operation
     rewritten = changes.rewritten
     run.check_signatures(rewritten)
-    verify_natively(root)
     moved, left = changes.moved, changes.left
     touched = [*(op for op in rewritten if op != root), *moved]
     # Most touched ops are of kinds, and in blocks, that leave nothing more to check.
@@ -182,10 +183,17 @@ def verify_changes(module: Module, changes: Changes) -> None:
     related = list(compress(touched, map(relating.__contains__, names)))
     # What an op holds may depend on where it stands. That is not so for a function.
     inner = _inside(op for op in related if len(op.regions) and op.name not in ISOLATED_UPSTREAM)
-    branches = run.check_structure([*related, *inner])
-    distinct = run.check_blocks(blocks, names)
-    watched = {block for block in distinct if run.scopes.of(block).watched}
+    distinct = list(dict.fromkeys(blocks))
     around = [*left, *run.scopes.owners([*distinct, *(op.block for op in left if op != root)])]
+    at_top = list(compress(touched, map(root.regions[0].blocks[0].__eq__, blocks)))
+    if _concerns_module(changes, root, at_top, {*names, *map(_name_of, inner)}):
+        verify_natively(root)
+    else:
+        holders = (op for op in around if op != root and op.parent == root)
+        verify_natively(root, dict.fromkeys([*at_top, *holders]))
+    branches = run.check_structure([*related, *inner])
+    run.check_blocks(distinct, set(compress(blocks, map(_is_terminator, names))))
+    watched = {block for block in distinct if run.scopes.of(block).watched}
     for op in *compress(touched, map(watched.__contains__, blocks)), *inner:
         run.scopes.check_operands(op)
     # MLIR has checked the uses of what moved between its own regions. The users of a new op were
@@ -199,11 +207,25 @@ def verify_changes(module: Module, changes: Changes) -> None:
         run.check_references()
 
 
-def verify_natively(module: ir.Operation) -> None:
-    """Run MLIR's own verifier."""
+def _concerns_module(
+    changes: Changes, root: ir.Operation, at_top: list[ir.Operation], names: set[str]
+) -> bool:
+    """Whether MLIR could find a fault outside the module's ops that hold the changes."""
+    if changes.symbols_erased or root in changes.left or root in changes.modified:
+        return True
+    if not _WITHOUT_SYMBOLS.issuperset(name.partition(".")[0] for name in names):
+        return True
+    if any(len(op.operands) or "sym_name" not in op.attributes for op in at_top):
+        return True
+    return any("sym_name" in op.attributes for op in changes.inserted)
+
+
+def verify_natively(module: ir.Operation, only: Iterable[ir.Operation] | None = None) -> None:
+    """Run MLIR's own verifier on the module, or `only` on some of the ops in it."""
     try:
         with in_allocation_scope(module):
-            module.verify()
+            for op in [module] if only is None else only:
+                op.verify()
     except NativeError as error:
         raise from_native(error) from None
 
@@ -345,18 +367,15 @@ class _Run:
         isolated = (op for op, spec in specs if spec is not None and "isolated" in spec.traits)
         return _inside(op for op in isolated if self.scopes.sees_values(op))
 
-    def check_blocks(self, blocks: list[ir.Block], names: list[str]) -> list[ir.Block]:
-        """Check the ends of the blocks that touched ops of these names are in. Give each once."""
-        has_terminator = dict.fromkeys(blocks, False)
-        has_terminator |= dict.fromkeys(compress(blocks, map(_is_terminator, names)), True)
-        for block, new_terminator in has_terminator.items():
+    def check_blocks(self, blocks: list[ir.Block], with_new_terminator: set[ir.Block]) -> None:
+        """Check the ends of these blocks."""
+        for block in blocks:
             owner = self.scopes.of(block).owner
             ended = structure.needs_terminator(owner.name)
             if ended:
                 structure.check_end(owner, block)
-            if new_terminator or not ended:
+            if block in with_new_terminator or not ended:
                 self.check_structure(op for op in ops_in(block) if structure.is_terminator(op.name))
-        return list(has_terminator)
 
     def check_users(self, ops: Iterable[ir.Operation]) -> list[ir.Operation]:
         """Check that the users of these ops may use them, and give the users."""

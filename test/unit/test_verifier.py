@@ -10,6 +10,7 @@ from flang_passes.dialects.spec import DIALECTS, op_spec, table
 from flang_passes.dialects.type_parser import TypeParser, TypeTable
 from flang_passes.ir import editing
 from flang_passes.ir.changes import recording
+from flang_passes.ir.cloning import clone
 from flang_passes.ir.context import Context
 from flang_passes.ir.errors import Error
 from flang_passes.ir.module import Module
@@ -260,3 +261,46 @@ def test_verifying_changes_agrees_with_verifying_everything():
         assert (fast is None) == (general is None), (seed, fast, general)
         outcomes.add(fast is None)
     assert outcomes == {True, False}
+
+
+TWO_OPS = """
+func.func private @callee(i32)
+fir.global @g : i32 {
+  %0 = fir.undefined i32
+  fir.has_value %0 : i32
+}
+func.func @caller(%x: i32) {
+  %0 = fir.convert %x : (i32) -> i32
+  func.call @callee(%x) : (i32) -> ()
+  return
+}
+"""
+
+
+def call_nothing(ops):
+    editing.set_attribute(ops["func.call"], "callee", ir.FlatSymbolRefAttr.get("missing"))
+
+
+def retype_callee(ops):
+    callee = ops["fir.global"].block.operations[0]
+    editing.set_attribute(callee, "function_type", ir.TypeAttr.get(ir.FunctionType.get([], [])))
+
+
+@pytest.mark.parametrize(
+    "spoil",
+    [
+        call_nothing,
+        retype_callee,
+        lambda ops: clone(ops["fir.global"], ir.InsertionPoint(ops["fir.global"])),
+        lambda ops: clone(ops["fir.convert"], ir.InsertionPoint(ops["fir.global"])),
+        lambda ops: editing.move_before(ops["fir.undefined"], ops["func.call"]),
+        lambda ops: editing.set_operand(ops["fir.has_value"], 0, ops["fir.convert"].result),
+    ],
+)
+def test_a_change_is_verified_against_the_rest_of_the_module(spoil):
+    module = reader.read(TWO_OPS)
+    with module.operation.context as context, recording(context) as changes:
+        spoil({op.name: op for op in walk(module.operation)})
+    found = verdict(verifier.verify_changes, module, changes)
+    assert found is not None
+    assert found == verdict(verifier.verify, module)
