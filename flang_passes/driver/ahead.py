@@ -20,6 +20,9 @@ from flang_passes.ir.errors import Diagnostic
 from flang_passes.ir.forks import Fork
 from flang_passes.ir.module import Module
 
+_MAX_CHECKS = 4
+"""At once. Each holds on to the pages that later passes change."""
+
 
 class RunAhead:
     def __init__(self, job: Job, observers: Sequence[Observer], on_print: Progress) -> None:
@@ -48,7 +51,7 @@ class RunAhead:
     def _work(self, module: Module) -> tuple[bytes, list[str]] | None:
         job = self._job
         diagnostics: list[Diagnostic] = []
-        checks = _Checks(job.shortcuts.cores if job.shortcuts else 1)
+        checks = _Checks()
         job.run(module, diagnostics.append, self._observers, checks.start)
         self._on_print(0)
         lines = job.print(module, self._on_print)
@@ -59,12 +62,11 @@ class RunAhead:
 class _Checks:
     """Each runs in a fork of its own, which sees the module as it was at the start."""
 
-    def __init__(self, most_at_once: int) -> None:
-        self._most_at_once = most_at_once
+    def __init__(self) -> None:
         self._running: deque[Fork] = deque()
 
     def start(self, check: Callable[[], None]) -> None:
-        self.wait(until_left=self._most_at_once - 1)
+        self.wait(until_left=_MAX_CHECKS - 1)
         self._running.append(Fork(partial(_passes, check, os.getpid())))
 
     def wait(self, until_left: int = 0) -> None:

@@ -43,6 +43,14 @@ class Fork:
     def __exit__(self, *exception: object) -> None:
         self.close()
 
+    def has_ended(self, within: float) -> bool:
+        """Whether the function has, after waiting for at most these seconds."""
+        import select
+
+        poll = select.poll()
+        poll.register(self._pipe, select.POLLIN)
+        return bool(poll.poll(within * 1000))
+
     def result(self) -> Any:
         with open(self._pipe, "rb", closefd=False) as pipe, suppress(EOFError):
             return marshal.loads(pipe.read())

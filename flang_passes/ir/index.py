@@ -192,3 +192,4 @@ def indexed(root: ir.Operation) -> Iterator[None]:
             yield
     finally:
         context.index = outer
+        caches(context)["index used last"] = index  # Freeing it can take as long as a pass.

@@ -62,7 +62,7 @@ class ParallelParser(RegionParser):
         return self._scope.depth == 1 and not self._scope.flang and at_line_start
 
     def _start_forks(self) -> None:
-        guesses = _even_shares(self.text, self.pos, self.shortcuts.parts_for(self.text))
+        guesses = _even_shares(self.text, self.pos, self.shortcuts.parts)
         # A line that is indented like this one is only a guess at an op of the same region.
         indent = self.text[self.text.rfind("\n", 0, self.pos) : self.pos]
         sibling = re.compile(rf'{re.escape(indent)}(?=[a-z"%])')

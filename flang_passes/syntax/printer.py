@@ -10,7 +10,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
 from functools import partial
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 from mlir import ir
@@ -109,23 +109,31 @@ def _in_parts(
     shortcuts: Shortcuts,
     progress: Callable[[float], None] | None,
 ) -> list[str]:
-    """Forks translate all but the first part of a large module."""
-    with NativePrint(op, flags) as native, ExitStack() as stack:
+    """A large module is translated while a fork prints it. More forks share what is left then."""
+    count = shortcuts.parts if op.name == "builtin.module" else 1
+    with NativePrint(op, flags, in_fork=count > 1) as native, ExitStack() as stack:
+        others: list[tuple[int, int, Fork]] = []
 
         def translate(start: int, end: int) -> list[str]:
-            return printer.lines(native.lines(start, end, None if start else progress))
+            return printer.lines(chain.from_iterable(native.lines(start, end)))
 
-        count = shortcuts.parts_of(native.count_lines) if op.name == "builtin.module" else 1
-        share = native.size // count
-        starts = {native.outer_op_after(share * part, share // 8) for part in range(1, count)}
-        spans = list(pairwise(sorted({0, *starts, native.size})))
-        forks = [stack.enter_context(Fork(partial(translate, *span))) for span in spans[1:]]
+        def first_part() -> Iterator[list[str]]:
+            yield from native.early_lines()
+            done, size = native.early_size, native.size
+            share = (size - done) // count
+            cuts = {native.outer_op_after(done + share * n, share // 8) for n in range(1, count)}
+            for span in pairwise(ends := sorted({*cuts, size})):
+                others.append((*span, stack.enter_context(Fork(partial(translate, *span)))))
+            yield from native.lines(done, ends[0], progress)
+
         lines: list[str] = []
-        for fork, (start, end) in zip([None, *forks], spans, strict=True):
-            try:
-                lines += (fork and fork.result()) or translate(start, end)
-            except _EndsInOp:
-                return lines + translate(start, native.size)
+        start = 0
+        try:
+            lines = printer.lines(chain.from_iterable(first_part()))
+            for start, end, fork in others:
+                lines += fork.result() or translate(start, end)
+        except _EndsInOp:
+            lines += translate(start, native.size)
         return lines
 
 

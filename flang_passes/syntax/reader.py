@@ -60,11 +60,13 @@ def read(
     text = with_plain_line_ends(text.removeprefix("\ufeff"))
     name = name.encode(errors="backslashreplace").decode()
     translatable = llvm_properties.as_dictionaries(text)
-    parser_class = _parser_for(text, shortcuts)
+    shortcuts = shortcuts or Shortcuts()
+    shortcuts.parts = shortcuts.parts_for(text)
+    parser_class = _parser_for(text, shortcuts.parts)
 
     def attempt(keep_locations: bool, guesses_regions: bool = True) -> Module:
         parser = parser_class(translatable, name, Context(), allow_unregistered_dialect)
-        parser.shortcuts = shortcuts or parser.shortcuts
+        parser.shortcuts = shortcuts
         parser.line_offset = first_line - 1
         parser.keep_locations = keep_locations
         parser.guesses_regions = guesses_regions
@@ -87,8 +89,8 @@ def read(
         raise Error(f"{found.message}. {advice}", found.position, found.notes) from None
 
 
-def _parser_for(text: str, shortcuts: Shortcuts | None) -> type[Parser]:
-    if shortcuts and shortcuts.parts_for(text) > 1:
+def _parser_for(text: str, parts: int) -> type[Parser]:
+    if parts > 1:
         from flang_passes.syntax.parallel_parser import ParallelParser
 
         return ParallelParser
@@ -144,7 +146,7 @@ class _Reading:
             allow_unregistered_dialect=parser.allow_unregistered,
             changes=parser.changes_met(),
         )
-        processes = parser.shortcuts.parts_for(parser.text)
+        processes = parser.shortcuts.parts
         if before_verifying:
             before_verifying(module)
             processes = (processes + 1) // 2
@@ -232,7 +234,7 @@ class _Reading:
         shifted = out.is_shifted or parser.line_offset or located
         told = _SHIFTED if shifted else self.name
         disguised = hazards.disguise_layouts(text)
-        parts = 1 if disguised else parser.shortcuts.parts_for(text)
+        parts = 1 if disguised else parser.shortcuts.parts
         wrapper = self._native(definitions, disguised or text, told, parts)
         module = _first(wrapper)
         top = module.regions[0].blocks[0].operations

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable
-from functools import partial
+from collections.abc import Hashable
 
 from flang_passes.dialects.types import Type
 from flang_passes.syntax.shapes import RecentLines, Shapes
@@ -21,6 +20,8 @@ class Shortcuts:
     def __init__(self, cores: int = 1, *, has_more_files: bool = False) -> None:
         self.cores = cores
         """More than one only where the process may fork."""
+        self.parts = 1
+        """`parts_for` the text that was read last, and so for its print."""
         self.has_more_files = has_more_files
         """Whether it pays to keep what one file teaches."""
         self.read: RecentLines[Translated] = RecentLines()
@@ -38,11 +39,9 @@ class Shortcuts:
 
     def parts_for(self, text: str) -> int:
         """How many processes should share a text."""
-        return self.parts_of(partial(count_lines, text))
-
-    def parts_of(self, count: Callable[[int], int]) -> int:
-        """The same, given a function that counts the lines up to a limit."""
-        return max(count(self.cores * MIN_PART) // MIN_PART, 1) if self.cores > 1 else 1
+        if self.cores == 1:
+            return 1
+        return max(count_lines(text, self.cores * MIN_PART) // MIN_PART, 1)
 
 
 def count_lines(text: str, at_most: int) -> int:

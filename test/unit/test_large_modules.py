@@ -8,7 +8,8 @@ from pathlib import Path
 import pytest
 
 from flang_passes import Error
-from flang_passes.syntax import native_parts, reader, shortcuts
+from flang_passes.ir.forks import Fork
+from flang_passes.syntax import native, native_parts, reader, shortcuts
 from flang_passes.syntax.printer import PrintOptions, print_lines
 from flang_passes.syntax.region_parser import RegionParser
 from flang_passes.syntax.shortcuts import Shortcuts
@@ -164,3 +165,19 @@ def test_printing_may_be_cut_inside_the_only_op(in_parts, opener, closer):
     body = "".join(f"%{number} = fir.undefined i8\n" for number in range(400))
     text = f"{opener}\n{body}{closer}\n"
     assert outcome(text, shortcuts=Shortcuts(cores=3)) == outcome(text)
+
+
+@pytest.mark.parametrize("fails", [False, True])
+def test_lines_are_translated_while_they_are_printed(in_parts, monkeypatch, fails):
+    """The fork seems to be still at work until a few hundred bytes have been read."""
+    text = LOOPS + LOOPS.replace("@f", "@g") + LOOPS.replace("@f", "@h")
+    expected = outcome(text)
+    monkeypatch.setattr(native, "_BATCH", 400)
+    has_ended, answers = Fork.has_ended, iter([False] * 4 + [True])
+    monkeypatch.setattr(
+        Fork, "has_ended", lambda fork, within: has_ended(fork, 60) and next(answers)
+    )
+    if fails:
+        monkeypatch.setattr(Fork, "result", lambda fork: None)
+    assert outcome(text, shortcuts=Shortcuts(cores=2)) == expected
+    assert next(answers, None) is None

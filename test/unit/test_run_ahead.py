@@ -1,5 +1,6 @@
 """A large module's passes run while it is verified. The user sees what one core would give."""
 
+import faulthandler
 import os
 import time
 from pathlib import Path
@@ -71,6 +72,7 @@ def test_a_pass_that_fails_on_bad_input_is_not_noticed(on_two_cores, monkeypatch
     expected = on_two_cores(BAD, "--mlir-disable-threading")
 
     def run(*arguments):
+        faulthandler.disable()  # pytest's writes to a descriptor of its own.
         os.write(2, b"Assertion failed")
         fault()
 
