@@ -7,6 +7,7 @@ import marshal
 import os
 import resource
 import signal
+import sys
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
@@ -71,5 +72,6 @@ def _leave_no_trace(parent: int) -> None:
     ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, ctypes.c_ulong(signal.SIGKILL))
     if os.getppid() != parent:
         os._exit(0)
-    os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
+    if sys.__stderr__:  # If it was closed, its number may be in other use.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))

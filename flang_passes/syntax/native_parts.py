@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import resource
 from contextlib import ExitStack, suppress
 from itertools import pairwise
 from threading import Thread
@@ -32,6 +33,10 @@ def parse_in_parts(
     MLIR has yet to verify it as a whole. None if the text is not valid or cannot be divided: the
     cuts are guessed from the indentation, and a wrong guess shows when a part is parsed.
     """
+    # LLVM aborts if there is no room for the stack of one of its threads.
+    limits = resource.RLIMIT_AS, resource.RLIMIT_DATA
+    if any(resource.getrlimit(limit)[0] != resource.RLIM_INFINITY for limit in limits):
+        return None
     end = max(text.rfind("\n}", 0, end), 0)
     found = (_TOP_OP.search(text, end * part // count, end) for part in range(count))
     cuts = sorted({cut.start() for cut in found if cut})

@@ -18,7 +18,8 @@ from flang_passes.syntax.op_parser import OpenOp
 from flang_passes.syntax.parser import AFTER_OP, LINE, Parser, WrongGuess
 
 _REGION = "\2"
-_MAX_COLUMN = 2000
+_MAX_COLUMN = 120
+"""A guess looks through all that is inside an op, so deep nests get none."""
 
 
 class _Region(NamedTuple):

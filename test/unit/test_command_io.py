@@ -317,3 +317,12 @@ def test_a_large_file_may_be_its_own_output():
     os.link("in", "other name")  # So it is written in place.
     assert run("in", "-o", "in").returncode == 0
     assert Path("in").read_bytes() == PRINTED
+
+
+@pytest.mark.parametrize("flags", [[], ["--mlir-timing"]])
+@pytest.mark.parametrize("closed", [0, 2])
+def test_a_large_module_needs_no_other_standard_stream(closed, flags):
+    functions = "".join(f"  func.func private @f{number}()\n" for number in range(9000))
+    Path("in").write_text(text := f"module {{\n{functions}}}\n")
+    done = run("in", *flags, text=None, preexec_fn=lambda: os.close(closed))
+    assert (done.returncode, done.stdout.decode()) == (0, text + "\n")
