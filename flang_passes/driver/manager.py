@@ -28,7 +28,7 @@ from flang_passes.ir.module import Module
 from flang_passes.ir.symbols import Symbols
 from flang_passes.ir.traversal import walk
 from flang_passes.passes.base import Pass, Report
-from flang_passes.verifier.run import verify, verify_changes, verify_op
+from flang_passes.verifier.run import verify, verify_op
 
 Check = Callable[[], None]
 
@@ -173,7 +173,11 @@ class PassManager:
             (op,) = targets
             return lambda: None if is_erased(op) else verify_op(self.module, op, symbols)
         if _uses_helpers(action) and not os.environ.get("FLANG_PASSES_VERIFY_ALL"):
-            return partial(verify_changes, self.module, changes) if changes else None
+            if not changes:
+                return None
+            from flang_passes.verifier.changes import verify_changes
+
+            return partial(verify_changes, self.module, changes)
         # A plugin may go round the editing helpers, so their record cannot be trusted.
         return lambda: verify(self.module)
 

@@ -25,7 +25,8 @@ from flang_passes.ir.errors import (
 from flang_passes.ir.lexer import MAX_NESTING, ParseError, deep_recursion
 from flang_passes.ir.module import Module
 from flang_passes.syntax import exact_reals, hazards, llvm_properties, versions
-from flang_passes.syntax.parser import Parser, WrongGuess, misread_op
+from flang_passes.syntax.line_parser import LineParser, WrongGuess
+from flang_passes.syntax.parser import misread_op
 from flang_passes.syntax.shortcuts import Shortcuts, count_lines
 from flang_passes.syntax.source import with_plain_line_ends
 from flang_passes.syntax.translation import Edit, Translation
@@ -89,7 +90,7 @@ def read(
         raise Error(f"{found.message}. {advice}", found.position, found.notes) from None
 
 
-def _parser_for(text: str, parts: int) -> type[Parser]:
+def _parser_for(text: str, parts: int) -> type[LineParser]:
     if parts > 1:
         from flang_passes.syntax.parallel_parser import ParallelParser
 
@@ -98,7 +99,7 @@ def _parser_for(text: str, parts: int) -> type[Parser]:
         from flang_passes.syntax.region_parser import RegionParser
 
         return RegionParser
-    return Parser
+    return LineParser
 
 
 def _with_error_in_file(attempt: Callable[[bool], Module], name: str) -> Module:
@@ -120,7 +121,7 @@ def _with_error_in_file(attempt: Callable[[bool], Module], name: str) -> Module:
 
 
 class _Reading:
-    def __init__(self, parser: Parser, name: str) -> None:
+    def __init__(self, parser: LineParser, name: str) -> None:
         self.parser = parser
         self.out = parser.out
         self.name = name

@@ -14,8 +14,8 @@ from flang_passes.dialects.spec import OpSpec
 from flang_passes.dialects.types import Type
 from flang_passes.syntax import shapes
 from flang_passes.syntax.form import Argument, Form
+from flang_passes.syntax.line_parser import AFTER_OP, LINE, LineParser, WrongGuess
 from flang_passes.syntax.op_parser import OpenOp
-from flang_passes.syntax.parser import AFTER_OP, LINE, Parser, WrongGuess
 
 _REGION = "\2"
 _MAX_COLUMN = 120
@@ -40,7 +40,7 @@ class _Guess(NamedTuple):
     end: int
 
 
-class RegionParser(Parser):
+class RegionParser(LineParser):
     _probed: list[_Region] | None = None
     """Only while an outline is probed: its regions so far."""
 

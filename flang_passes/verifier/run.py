@@ -10,7 +10,6 @@ from collections.abc import Callable, Iterable
 from contextlib import ExitStack
 from functools import cache, partial
 from itertools import compress
-from operator import attrgetter
 from typing import Any
 
 from mlir import ir
@@ -18,25 +17,20 @@ from mlir import ir
 from flang_passes.dialects.spec import DIALECTS, op_spec
 from flang_passes.ir import bindings
 from flang_passes.ir.bindings import NativeError
-from flang_passes.ir.changes import Changes
-from flang_passes.ir.context import context_of
 from flang_passes.ir.errors import Error, InvalidOperation, from_native
 from flang_passes.ir.forks import Fork
 from flang_passes.ir.index import NameIndex, keep_for_first_passes
 from flang_passes.ir.lexer import deep_recursion
 from flang_passes.ir.module import Module, in_allocation_scope
 from flang_passes.ir.symbols import Symbols
-from flang_passes.ir.traversal import find, ops_in, walk
+from flang_passes.ir.traversal import walk
 from flang_passes.verifier.checks import Checks, checks_of, structure
-from flang_passes.verifier.checks.scopes import ISOLATED_UPSTREAM, Scopes
+from flang_passes.verifier.checks.scopes import Scopes
 from flang_passes.verifier.checks.subject import Session, Subject, attribute_at
 from flang_passes.verifier.checks.table import check_table
 from flang_passes.verifier.checks.vocabulary import Vocabulary, unknown_dialect
 
 _TEXTS = (ir.StringAttr, ir.FlatSymbolRefAttr)
-_name_of, _block_of = attrgetter("name"), attrgetter("block")
-_WITHOUT_SYMBOLS = frozenset((*DIALECTS, "arith", "cf", "complex", "math", "nvvm", "scf"))
-"""The dialects in whose ops MLIR sees no use of a symbol."""
 _MIN_SHARE = 1000
 """The ops below which a fork costs more than it saves."""
 
@@ -44,7 +38,7 @@ _MIN_SHARE = 1000
 @deep_recursion()
 def verify(module: Module) -> None:
     """Check everything. Raises `Error`."""
-    run = _Run(module)
+    run = Run(module)
     ops = walk(module.operation)
     run.check_signatures(ops)
     verify_natively(module.operation)
@@ -57,7 +51,7 @@ def verify(module: Module) -> None:
 @deep_recursion()
 def verify_op(module: Module, op: ir.Operation, symbols: Symbols) -> None:
     """Check an op that is isolated from above, in time linear in that op alone."""
-    run = _Run(module)
+    run = Run(module)
     run.session.symbols = symbols
     ops = walk(op)
     try:
@@ -80,7 +74,7 @@ def verify_read(
     has the same signature. `forward_references` is false if, in the regions of those ops, no
     value is used before its definition.
     """
-    run = _Run(module)
+    run = Run(module)
     survey, index = _Survey(fresh), NameIndex(module.operation)
     survey.inspect([module.operation], [module.operation.name])
     for part in index.parts():
@@ -146,7 +140,7 @@ class _Survey:
         self.related += compress(ops, map(self._relating.__contains__, names))
 
     def _meet(self, op: ir.Operation, name: str) -> None:
-        kind = _kind(name)
+        kind = kind_of(name)
         self._met.add(name)
         if kind.spec is None:
             self.unseen.append(op)
@@ -154,70 +148,16 @@ class _Survey:
             self._ours.add(name)
         if kind.checks.reads_strings:
             self._reading_strings.add(name)
-        if _relates(op):
+        if may_relate(op):
             self._relating.add(name)
 
 
-def _relates(op: ir.Operation) -> bool:
+def may_relate(op: ir.Operation) -> bool:
     """Whether ops of this one's name may have regions, or checks that look at other ops."""
-    kind = _kind(op.name)
+    kind = kind_of(op.name)
     is_unknown = not kind.known or (kind.ours and kind.spec is None)
     # An op that MLIR knows has regions either always or never.
     return kind.looks_around or is_unknown or len(op.regions) > 0
-
-
-@deep_recursion()
-def verify_changes(module: Module, changes: Changes) -> None:
-    """Check a module that was valid before these changes, in time linear in them."""
-    if not changes:
-        return
-    run = _Run(module)
-    root = module.operation
-    rewritten = changes.rewritten
-    run.check_signatures(rewritten)
-    moved, left = changes.moved, changes.left
-    touched = [*(op for op in rewritten if op != root), *moved]
-    # Most touched ops are of kinds, and in blocks, that leave nothing more to check.
-    names, blocks = list(map(_name_of, touched)), list(map(_block_of, touched))
-    relating = {name for name, op in dict(zip(names, touched, strict=True)).items() if _relates(op)}
-    related = list(compress(touched, map(relating.__contains__, names)))
-    # What an op holds may depend on where it stands. That is not so for a function.
-    inner = _inside(op for op in related if len(op.regions) and op.name not in ISOLATED_UPSTREAM)
-    distinct = list(dict.fromkeys(blocks))
-    around = [*left, *run.scopes.owners([*distinct, *(op.block for op in left if op != root)])]
-    at_top = list(compress(touched, map(root.regions[0].blocks[0].__eq__, blocks)))
-    if _concerns_module(changes, root, at_top, {*names, *map(_name_of, inner)}):
-        verify_natively(root)
-    else:
-        holders = (op for op in around if op != root and op.parent == root)
-        verify_natively(root, dict.fromkeys([*at_top, *holders]))
-    branches = run.check_structure([*related, *inner])
-    run.check_blocks(distinct, set(compress(blocks, map(_is_terminator, names))))
-    watched = {block for block in distinct if run.scopes.of(block).watched}
-    for op in *compress(touched, map(watched.__contains__, blocks)), *inner:
-        run.scopes.check_operands(op)
-    # MLIR has checked the uses of what moved between its own regions. The users of a new op were
-    # rewritten, and so are checked already.
-    if not any(op != root and run.scopes.is_watched_inside(op) for op in left):
-        moved = [op for op in moved if op.block in watched] if watched else []
-    users = run.check_users([*changes.modified, *moved])
-    concerned = *related, *inner, *branches, *around, *users
-    run.check_context(dict.fromkeys(op for op in concerned if _kind(op.name).related))
-    if changes.symbols_erased or any("sym_name" in op.attributes for op in rewritten):
-        run.check_references()
-
-
-def _concerns_module(
-    changes: Changes, root: ir.Operation, at_top: list[ir.Operation], names: set[str]
-) -> bool:
-    """Whether MLIR could find a fault outside the module's ops that hold the changes."""
-    if changes.symbols_erased or root in changes.left or root in changes.modified:
-        return True
-    if not _WITHOUT_SYMBOLS.issuperset(name.partition(".")[0] for name in names):
-        return True
-    if any(len(op.operands) or "sym_name" not in op.attributes for op in at_top):
-        return True
-    return any("sym_name" in op.attributes for op in changes.inserted)
 
 
 def verify_natively(module: ir.Operation, only: Iterable[ir.Operation] | None = None) -> None:
@@ -248,11 +188,10 @@ class _Kind:
         """Whether more than its signature and its operands can be wrong."""
 
 
-_kind = cache(_Kind)
-_is_terminator = cache(structure.is_terminator)
+kind_of = cache(_Kind)
 
 
-def _inside(holders: Iterable[ir.Operation]) -> list[ir.Operation]:
+def ops_inside(holders: Iterable[ir.Operation]) -> list[ir.Operation]:
     """These ops and all inside them, each once."""
     found: dict[ir.Operation, None] = {}
 
@@ -267,14 +206,14 @@ def _inside(holders: Iterable[ir.Operation]) -> list[ir.Operation]:
     return list(found)
 
 
-class _Run:
+class Run:
     def __init__(self, module: Module) -> None:
         self.module = module
         self.session = Session()
         self.scopes = Scopes()
 
     def check_signature(self, op: ir.Operation) -> None:
-        kind = _kind(op.name)
+        kind = kind_of(op.name)
         if kind.spec is not None:
             structure.check_counts(op, kind.spec)
             check_table(op, kind.spec)
@@ -312,7 +251,7 @@ class _Run:
                 continue
             found = [attribute_at(attributes, key) for key in keys]
             values: list[Any] = found
-            if not _kind(name).checks.reads_strings:
+            if not kind_of(name).checks.reads_strings:
                 values = [type(value) if isinstance(value, _TEXTS) else value for value in values]
             if regions := len(op.regions):
                 vocabulary.check_arguments(op)
@@ -329,7 +268,7 @@ class _Run:
         """Give the branches that were met in the regions of upstream's ops."""
         branches = []
         for op in ops:
-            kind = _kind(op.name)
+            kind = kind_of(op.name)
             if kind.spec is None:
                 if len(op.regions):
                     branches += structure.check_upstream_regions(op)
@@ -345,47 +284,13 @@ class _Run:
 
     def check_context(self, ops: Iterable[ir.Operation]) -> None:
         for op in ops:
-            if checks := _kind(op.name).related:
+            if checks := kind_of(op.name).related:
                 subject = Subject(op, self.session)
                 for check in checks:
                     check(subject)
 
-    def check_references(self) -> None:
-        root = self.module.operation
-        if (index := context_of(root).index) is None:
-            names = {op.name for op in walk(root)}
-        else:
-            names = {name for part in index.parts() for name in part.names()}
-        referring = find(root, *(name for name in names if _kind(name).checks.symbols))
-        for op in referring:
-            for check in _kind(op.name).checks.symbols:
-                check(Subject(op, self.session))
-
     def enclosed(self, ops: Iterable[ir.Operation]) -> list[ir.Operation]:
         """The ops in those of these that are isolated and have values around them."""
-        specs = ((op, _kind(op.name).spec) for op in ops)
+        specs = ((op, kind_of(op.name).spec) for op in ops)
         isolated = (op for op, spec in specs if spec is not None and "isolated" in spec.traits)
-        return _inside(op for op in isolated if self.scopes.sees_values(op))
-
-    def check_blocks(self, blocks: list[ir.Block], with_new_terminator: set[ir.Block]) -> None:
-        """Check the ends of these blocks."""
-        for block in blocks:
-            owner = self.scopes.of(block).owner
-            ended = structure.needs_terminator(owner.name)
-            if ended:
-                structure.check_end(owner, block)
-            if block in with_new_terminator or not ended:
-                self.check_structure(op for op in ops_in(block) if structure.is_terminator(op.name))
-
-    def check_users(self, ops: Iterable[ir.Operation]) -> list[ir.Operation]:
-        """Check that the users of these ops may use them, and give the users."""
-        users = []
-        for op in ops:
-            results = op.results
-            for index in range(len(results)):
-                value = results[index]
-                for use in value.uses:
-                    user = use.owner.operation
-                    self.scopes.check_use(user, use, value)
-                    users.append(user)
-        return users
+        return ops_inside(op for op in isolated if self.scopes.sees_values(op))

@@ -17,6 +17,7 @@ from flang_passes.ir.module import Module
 from flang_passes.ir.traversal import find, walk
 from flang_passes.syntax import reader
 from flang_passes.verifier import run as verifier
+from flang_passes.verifier.changes import verify_changes
 from flang_passes.verifier.checks import checks_of
 from flang_passes.verifier.checks.table import has_kind
 
@@ -256,7 +257,7 @@ def test_verifying_changes_agrees_with_verifying_everything():
                 edit(random.Random(seed), module)
             except editing.EditError:
                 continue
-        fast = verdict(verifier.verify_changes, module, changes)
+        fast = verdict(verify_changes, module, changes)
         general = verdict(verifier.verify, module)
         assert (fast is None) == (general is None), (seed, fast, general)
         outcomes.add(fast is None)
@@ -301,6 +302,6 @@ def test_a_change_is_verified_against_the_rest_of_the_module(spoil):
     module = reader.read(TWO_OPS)
     with module.operation.context as context, recording(context) as changes:
         spoil({op.name: op for op in walk(module.operation)})
-    found = verdict(verifier.verify_changes, module, changes)
+    found = verdict(verify_changes, module, changes)
     assert found is not None
     assert found == verdict(verifier.verify, module)

@@ -1,0 +1,127 @@
+"""Verifies what the editing helpers recorded as changed, in time linear in that."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from functools import cache
+from itertools import compress
+from operator import attrgetter
+
+from mlir import ir
+
+from flang_passes.dialects.spec import DIALECTS
+from flang_passes.ir.changes import Changes
+from flang_passes.ir.context import context_of
+from flang_passes.ir.lexer import deep_recursion
+from flang_passes.ir.module import Module
+from flang_passes.ir.traversal import find, ops_in, walk
+from flang_passes.verifier.checks import structure
+from flang_passes.verifier.checks.scopes import ISOLATED_UPSTREAM
+from flang_passes.verifier.checks.subject import Subject
+from flang_passes.verifier.run import Run, kind_of, may_relate, ops_inside, verify_natively
+
+_WITHOUT_SYMBOLS = frozenset((*DIALECTS, "arith", "cf", "complex", "math", "nvvm", "scf"))
+"""The dialects in whose ops MLIR sees no use of a symbol."""
+_name_of, _block_of = attrgetter("name"), attrgetter("block")
+_is_terminator = cache(structure.is_terminator)
+
+
+@deep_recursion()
+def verify_changes(module: Module, changes: Changes) -> None:
+    """Check a module that was valid before these changes."""
+    if changes:
+        _ChangesRun(module, changes).check()
+
+
+class _ChangesRun(Run):
+    def __init__(self, module: Module, changes: Changes) -> None:
+        super().__init__(module)
+        self.root, self.changes = module.operation, changes
+        self.rewritten, self.moved, self.left = changes.rewritten, changes.moved, changes.left
+        self.touched = [*(op for op in self.rewritten if op != self.root), *self.moved]
+        # Most touched ops have a name, and are in a block, that leaves little to check.
+        self.names = list(map(_name_of, self.touched))
+        self.blocks = list(map(_block_of, self.touched))
+
+    def check(self) -> None:
+        root, scopes, left = self.root, self.scopes, self.left
+        self.check_signatures(self.rewritten)
+        examples = dict(zip(self.names, self.touched, strict=True))
+        relating = {name for name, op in examples.items() if may_relate(op)}
+        related = list(compress(self.touched, map(relating.__contains__, self.names)))
+        # What an op holds may depend on where it stands. That is not so for a function.
+        holders = (op for op in related if len(op.regions) and op.name not in ISOLATED_UPSTREAM)
+        inner = ops_inside(holders)
+        blocks = list(dict.fromkeys(self.blocks))
+        around = [*left, *scopes.owners([*blocks, *(op.block for op in left if op != root)])]
+
+        self.check_natively({*examples, *map(_name_of, inner)}, around)
+        branches = self.check_structure([*related, *inner])
+        self.check_blocks(blocks, set(compress(self.blocks, map(_is_terminator, self.names))))
+        watched = {block for block in blocks if scopes.of(block).watched}
+        for op in *self.touched_in(watched), *inner:
+            scopes.check_operands(op)
+        # MLIR has checked the uses of what moved between its own regions. The users of a new op
+        # were rewritten, and so are checked already.
+        moved = self.moved
+        if not any(op != root and scopes.is_watched_inside(op) for op in left):
+            moved = [op for op in moved if op.block in watched] if watched else []
+        users = self.check_users([*self.changes.modified, *moved])
+        concerned = *related, *inner, *branches, *around, *users
+        self.check_context(dict.fromkeys(op for op in concerned if kind_of(op.name).related))
+        if self.changes.symbols_erased or any("sym_name" in op.attributes for op in self.rewritten):
+            self.check_references()
+
+    def touched_in(self, blocks: set[ir.Block]) -> list[ir.Operation]:
+        return list(compress(self.touched, map(blocks.__contains__, self.blocks)))
+
+    def check_natively(self, names: set[str], around: list[ir.Operation]) -> None:
+        """MLIR verifies the module's ops that hold the changes, unless a fault may lie outside."""
+        root, changes = self.root, self.changes
+        at_top = self.touched_in({root.regions[0].blocks[0]})
+        if (
+            changes.symbols_erased
+            or root in self.left
+            or root in changes.modified
+            or not _WITHOUT_SYMBOLS.issuperset(name.partition(".")[0] for name in names)
+            or any(len(op.operands) or "sym_name" not in op.attributes for op in at_top)
+            or any("sym_name" in op.attributes for op in changes.inserted)
+        ):
+            verify_natively(root)
+        else:
+            holders = (op for op in around if op != root and op.parent == root)
+            verify_natively(root, dict.fromkeys([*at_top, *holders]))
+
+    def check_references(self) -> None:
+        root = self.module.operation
+        if (index := context_of(root).index) is None:
+            names = {op.name for op in walk(root)}
+        else:
+            names = {name for part in index.parts() for name in part.names()}
+        referring = find(root, *(name for name in names if kind_of(name).checks.symbols))
+        for op in referring:
+            for check in kind_of(op.name).checks.symbols:
+                check(Subject(op, self.session))
+
+    def check_blocks(self, blocks: list[ir.Block], with_new_terminator: set[ir.Block]) -> None:
+        """Check the ends of these blocks."""
+        for block in blocks:
+            owner = self.scopes.of(block).owner
+            ended = structure.needs_terminator(owner.name)
+            if ended:
+                structure.check_end(owner, block)
+            if block in with_new_terminator or not ended:
+                self.check_structure(op for op in ops_in(block) if structure.is_terminator(op.name))
+
+    def check_users(self, ops: Iterable[ir.Operation]) -> list[ir.Operation]:
+        """Check that the users of these ops may use them, and give the users."""
+        users = []
+        for op in ops:
+            results = op.results
+            for index in range(len(results)):
+                value = results[index]
+                for use in value.uses:
+                    user = use.owner.operation
+                    self.scopes.check_use(user, use, value)
+                    users.append(user)
+        return users
