@@ -136,7 +136,7 @@ GROUPS = {
             convert=_one_of("all", "only-expected"),
             implied="all",
         ),
-        _switch("--mlir-disable-threading", "Read and print a large module on one core."),
+        _switch("--mlir-disable-threading", "Work on a large module on one core."),
     ],
     "Seeing what passes do": [
         _switch("--diff", "Print a unified diff of the input and the result."),
