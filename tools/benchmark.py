@@ -96,13 +96,14 @@ def speed(cases: dict[str, tuple[Path, list[str]]], reference: str | None, runs:
     for name, (path, passes) in cases.items():
         shared = [flag for flag in flags(passes) if f"{flag} ".encode() in offered]
         lacking |= set(flags(passes)) - set(shared)
-        commands = [[TOOL, *flags(passes), "--mlir-timing", path]]
-        ours, *theirs = medians(
+        # Under `--mlir-timing` the stages do not overlap, so that run gives only their times.
+        commands = [[TOOL, *flags(passes), path, *timing] for timing in ([], ["--mlir-timing"])]
+        ours, timed, *theirs = medians(
             commands + ([[reference, *shared, path]] if reference else []), runs
         )
         ratios = [f"{ours[i] / theirs[0][i]:.1f}x" if theirs else "-" for i in (0, 1)]
-        read, printed = ours.stages["Parser"], ours.stages["Output"]
-        stages = (f"{s:.2f}" for s in (read, abs(ours.stages["Total"] - read - printed), printed))
+        read, printed = timed.stages["Parser"], timed.stages["Output"]
+        stages = (f"{s:.2f}" for s in (read, abs(timed.stages["Total"] - read - printed), printed))
         row(name, line_count(path), f"{ours.seconds:.2f}", *ratios, *stages)
     if reference and lacking:
         print(f"\nThe reference ran without {', '.join(sorted(lacking))}, which it lacks.")

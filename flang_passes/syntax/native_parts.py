@@ -40,7 +40,9 @@ def parse_in_parts(
     end = max(text.rfind("\n}", 0, end), 0)
     found = (_TOP_OP.search(text, end * part // count, end) for part in range(count))
     cuts = sorted({cut.start() for cut in found if cut})
-    if len(cuts) < 2 or any(word in text for word in _NOT_IN_PARTS):
+    if len(cuts) < 2 or text.find("\n}", cuts[0], end) >= 0:
+        return None
+    if any(word in text for word in _NOT_IN_PARTS):
         return None
     # Line breaks stand for what a text leaves out, so that each op keeps its line.
     texts, breaks = [], "\n" * text.count("\n", 0, cuts[0])
