@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 import resource
 from contextlib import ExitStack, suppress
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from threading import Thread
 
 from mlir import ir
@@ -40,25 +40,32 @@ def parse_in_parts(
     end = max(text.rfind("\n}", 0, end), 0)
     found = (_TOP_OP.search(text, end * part // count, end) for part in range(count))
     cuts = sorted({cut.start() for cut in found if cut})
-    if len(cuts) < 2 or text.find("\n}", cuts[0], end) >= 0:
-        return None
-    if any(word in text for word in _NOT_IN_PARTS):
+    if len(cuts) < 2 or any(word in text for word in _NOT_IN_PARTS):
         return None
     # Line breaks stand for what a text leaves out, so that each op keeps its line.
-    texts, breaks = [], "\n" * text.count("\n", 0, cuts[0])
-    in_head = len(breaks)
-    for start, stop in pairwise([*cuts, end]):
-        # In small slices, so that the text is copied only once.
-        data = bytearray(f"{aliases}{_OPENER}{breaks}".encode())
-        for at in range(start, stop, _SLICE):
-            data += text[at : min(at + _SLICE, stop)].encode()
-        data += _CLOSER.encode()
-        texts.append(data)
-        breaks += "\n" * text.count("\n", start, stop)
-    frame = f'{text[: cuts[0]]}{breaks[in_head:]}"{_PLACE}"() : () -> (){text[end:]}'
-    whole, *parts = _parse_at_once([bytearray(frame.encode()), *texts], name, context)
-    runs = [_ops_in_holder(part) if part else [] for part in parts]
-    return whole if whole and all(runs) and _fill(whole, runs) else None
+    spans = list(pairwise([*cuts, end]))
+    lines = list(accumulate(text.count("\n", *span) for span in [(0, cuts[0]), *spans]))
+    place = "\n" * (lines[-1] - lines[0]) + f'"{_PLACE}"() : () -> ()'
+    frame = text[: cuts[0]] + place + text[end:]
+    (whole,) = _parse_at_once([bytearray(frame.encode())], name, context)
+    places = find(whole, _PLACE) if whole else []
+    if len(places) != 1 or not is_a(places[0].parent, "builtin.module"):
+        return None
+    texts = [
+        _part(aliases + _OPENER + "\n" * line, text, *span)
+        for line, span in zip(lines, spans, strict=False)
+    ]
+    runs = [_ops_in_holder(part) if part else [] for part in _parse_at_once(texts, name, context)]
+    return whole if all(runs) and _fill(places[0], runs) else None
+
+
+def _part(head: str, text: str, start: int, end: int) -> bytearray:
+    data = bytearray(head.encode())
+    # In small slices, so that the text is copied only once.
+    for at in range(start, end, _SLICE):
+        data += text[at : min(at + _SLICE, end)].encode()
+    data += _CLOSER.encode()
+    return data
 
 
 def _parse_at_once(
@@ -73,11 +80,10 @@ def _parse_at_once(
         stack.enter_context(bindings.ignoring_diagnostics(context))
         context.enable_multithreading(True)
         stack.callback(context.enable_multithreading, False)
-        for index in range(1, len(texts) - 1):
+        for index in range(1, len(texts)):
             (thread := Thread(target=parse, args=[index])).start()
             stack.callback(thread.join)
         parse(0)
-        parse(-1)
     return [context.own(root) if root else None for root in roots]
 
 
@@ -91,11 +97,8 @@ def _ops_in_holder(part: ir.Operation) -> list[ir.Operation]:
     return bindings.ops_of_block(holder.regions[0].blocks[0])
 
 
-def _fill(frame: ir.Operation, runs: list[list[ir.Operation]]) -> bool:
+def _fill(place: ir.Operation, runs: list[list[ir.Operation]]) -> bool:
     """Put the ops in their place. False if they might have been read otherwise there."""
-    place, *others = find(frame, _PLACE)
-    if others or not is_a(place.parent, "builtin.module"):
-        return False
     for run in runs:
         for op in run:
             op.move_before(place)
