@@ -6,40 +6,14 @@ import threading
 from pathlib import Path
 
 import pytest
+from large_modules import outcome, recorded
 
-from flang_passes import Error
 from flang_passes.ir.forks import Fork
 from flang_passes.syntax import native, native_parts, reader, shortcuts
-from flang_passes.syntax.printer import PrintOptions, print_lines
 from flang_passes.syntax.region_parser import RegionParser
 from flang_passes.syntax.shortcuts import Shortcuts
 
 OPS = sorted((Path(__file__).parent.parent / "syntax").glob("ops/*.mlir"))
-
-
-def outcome(text, **options):
-    """The print with its locations, or else the error."""
-    try:
-        found = reader.read(text, "f.mlir", **options)
-    except Error as error:
-        return str(error)
-    helped = options.get("shortcuts")
-    with_locations = PrintOptions(debug_info=True)
-    return print_lines(
-        found.operation, with_locations, changes_read=found.changes, shortcuts=helped
-    )
-
-
-def recorded(monkeypatch, owner, name):
-    """Whether each call of a function gave something."""
-    answers, function = [], getattr(owner, name)
-
-    def recording(*arguments):
-        answers.append(bool(result := function(*arguments)))
-        return result
-
-    monkeypatch.setattr(owner, name, recording)
-    return answers
 
 
 @pytest.fixture

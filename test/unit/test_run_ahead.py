@@ -6,6 +6,7 @@ import time
 from pathlib import Path
 
 import pytest
+from large_modules import recorded
 
 from flang_passes import find, fir, set_attribute
 from flang_passes.driver import ahead, command
@@ -37,13 +38,7 @@ def on_two_cores(monkeypatch, capfd):
     """Gives the status, the output and the messages, and whether they came from the fork."""
     monkeypatch.setattr(shortcuts, "MIN_PART", 1)
     monkeypatch.setattr(command, "_cores", lambda: 2)
-    taken, lines = [], ahead.RunAhead.lines
-
-    def recording(*arguments):
-        taken.append(lines(*arguments))
-        return taken[-1]
-
-    monkeypatch.setattr(ahead.RunAhead, "lines", recording)
+    taken = recorded(monkeypatch, ahead.RunAhead, "lines")
 
     def run(text, *flags):
         Path("in.mlir").write_text(text)

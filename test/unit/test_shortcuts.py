@@ -3,10 +3,10 @@
 import os
 
 import pytest
+from large_modules import outcome, recorded
 
-from flang_passes import Error
 from flang_passes.syntax import parallel_parser, shortcuts
-from flang_passes.syntax.printer import PrintOptions, print_lines
+from flang_passes.syntax.printer import print_lines
 from flang_passes.syntax.reader import read
 from flang_passes.syntax.shortcuts import Shortcuts
 from flang_passes.verifier import run as verifier
@@ -24,29 +24,12 @@ def module(*bodies):
     return f"module {{\n{''.join(functions)}}}\n"
 
 
-def outcome(text, helped=None):
-    """The print with its locations, or else the error."""
-    try:
-        found = read(text, "f.mlir", shortcuts=helped)
-    except Error as error:
-        return str(error)
-    options = PrintOptions(debug_info=True)
-    return print_lines(found.operation, options, changes_read=found.changes, shortcuts=helped)
-
-
 @pytest.fixture
 def adopted(monkeypatch):
     """Splits even a small file, and tells which parts the reader took from its forks."""
     monkeypatch.setattr(shortcuts, "MIN_PART", 1)
     monkeypatch.setattr(verifier, "_MIN_SHARE", 0)
-    answers, adopt = [], parallel_parser.ParallelParser._adopt
-
-    def recording(parser, fork):
-        answers.append(adopt(parser, fork))
-        return answers[-1]
-
-    monkeypatch.setattr(parallel_parser.ParallelParser, "_adopt", recording)
-    return answers
+    return recorded(monkeypatch, parallel_parser.ParallelParser, "_adopt")
 
 
 @pytest.mark.parametrize(
