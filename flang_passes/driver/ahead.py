@@ -48,7 +48,7 @@ class RunAhead:
         lines: list[str] = result[1]
         return lines
 
-    def _work(self, module: Module) -> tuple[bytes, list[str]] | None:
+    def _work(self, module: Module) -> tuple[bytes, list[str]]:
         job = self._job
         diagnostics: list[Diagnostic] = []
         checks = _Checks()

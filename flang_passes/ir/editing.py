@@ -104,15 +104,18 @@ def check_placed(op: AnyOp) -> ir.Operation:
     return op
 
 
+def _note_leaving(op: ir.Operation, parent: ir.Operation) -> None:
+    is_symbol = "sym_name" in op.attributes
+    for listener in changes.listeners(op):
+        listener.before_leave(op, parent)
+        if is_symbol:
+            listener.on_symbol_lost()
+
+
 def _note_erasing(roots: Sequence[ir.Operation], everything: list[ir.Operation]) -> None:
-    listeners = changes.listeners(roots[0]) if roots else ()
     for op in roots:
-        parent, is_symbol = _parent(op), "sym_name" in op.attributes
-        for listener in listeners:
-            listener.before_leave(op, parent)
-            if is_symbol:
-                listener.on_symbol_lost()
-    for listener in listeners:
+        _note_leaving(op, _parent(op))
+    for listener in changes.listeners(roots[0]) if roots else ():
         listener.before_erase(everything)
 
 
@@ -194,31 +197,20 @@ def add_block(
     return block
 
 
-def _move(op: ir.Operation, new_parent: ir.Operation, place: ir.Operation | ir.Block) -> None:
-    """Before an op, or to the end of a block."""
+def _prepare_move(op: ir.Operation, new_parent: ir.Operation) -> None:
     if (parent := _parent(op)) != new_parent:
         check_live(op.context, new_parent)
         if len(op.regions) and (op == new_parent or op in ancestors(new_parent)):
             raise EditError(f"cannot move '{op.name}' into itself")
-    is_symbol, listeners = "sym_name" in op.attributes, changes.listeners(op)
-    for listener in listeners:
-        listener.before_leave(op, parent)
-    if isinstance(place, ir.Operation):
-        op.move_before(place)
-    else:
-        place.append(op)
-    for listener in listeners:
-        listener.on_move(op)
-        if is_symbol:
-            listener.on_symbol_lost()
-    if is_symbol:
-        changes.note_new_symbol(op)
+    _note_leaving(op, parent)
 
 
 def move_before(op: AnyOp, anchor: AnyOp) -> None:
     op, anchor = live(op), live(anchor)
     if op != anchor:
-        _move(op, _parent(anchor), anchor)
+        _prepare_move(op, _parent(anchor))
+        op.move_before(anchor)
+        changes.note_moved(op)
 
 
 def move_after(op: AnyOp, anchor: AnyOp) -> None:
@@ -230,7 +222,10 @@ def move_after(op: AnyOp, anchor: AnyOp) -> None:
 
 
 def move_to_end(op: AnyOp, block: ir.Block) -> None:
-    _move(live(op), owner_of(block), block)
+    op = live(op)
+    _prepare_move(op, owner_of(block))
+    block.append(op)
+    changes.note_moved(op)
 
 
 def move_to(op: AnyOp, point: ir.InsertionPoint) -> None:

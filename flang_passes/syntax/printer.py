@@ -216,11 +216,10 @@ class _Printer:
             cached = self.shapes.lookup(name, rest[:start], self._probe_front, located=False)
             if cached and not changes.may_have_changed(signature := rest[start:]):
                 return cached[0] + signature
-        # The other ops are printed alike whatever their records, so one shape serves all.
-        if "!fir.type<" not in rest or name == "fir.coordinate_of" or name.startswith("omp."):
-            cached = self.shapes.lookup(name, rest, self._probe)
-            return cached[0] if cached else self._text(name, rest)
-        short, records = self.shapes.without_records(rest)
+        # Most ops are printed alike whatever their records, so one shape serves all.
+        reads_fields = name == "fir.coordinate_of" or name.startswith("omp.")
+        as_it_is = reads_fields or "!fir.type<" not in rest
+        short, records = (rest, {}) if as_it_is else self.shapes.without_records(rest)
         if not (cached := self.shapes.lookup(name, short, self._probe)):
             return self._text(name, rest)
         text = cached[0]

@@ -93,7 +93,7 @@ class _ChangesRun(Run):
             verify_natively(root, dict.fromkeys([*at_top, *holders]))
 
     def check_references(self) -> None:
-        root = self.module.operation
+        root = self.root
         if (index := context_of(root).index) is None:
             names = {op.name for op in walk(root)}
         else:
@@ -111,7 +111,7 @@ class _ChangesRun(Run):
             if ended:
                 structure.check_end(owner, block)
             if block in with_new_terminator or not ended:
-                self.check_structure(op for op in ops_in(block) if structure.is_terminator(op.name))
+                self.check_structure(op for op in ops_in(block) if _is_terminator(op.name))
 
     def check_users(self, ops: Iterable[ir.Operation]) -> list[ir.Operation]:
         """Check that the users of these ops may use them, and give the users."""
