@@ -10,15 +10,15 @@ _HOMES = {
     "analysis.effects": "effects is_trivially_dead",
     "analysis.loops": "loops",
     "dialects": "acc arith builtin cf cuf fir fircg func gpu hlfir llvm memref mif omp scf types",
-    "dialects.attribute_values": "get_attribute set_attribute to_type",
-    "dialects.build": "Builder add_argument add_block set_operands",
-    "dialects.clauses": "add_clause_operand clause_arguments drop_clause_operand",
-    "dialects.names": "defining_op enclosing find ops_in users",
-    "dialects.ops": "operand operands optional_operand region regions",
-    "dialects.traits": "has_trait",
-    "dialects.type_parser": "type_of",
-    "dialects.views": "Op typed",
-    "driver.api": "parse parse_file run to_text",
+    "dialects.ods.attribute_values": "get_attribute set_attribute to_type",
+    "dialects.ods.build": "Builder add_argument add_block set_operands",
+    "dialects.ods.clauses": "add_clause_operand clause_arguments drop_clause_operand",
+    "dialects.ods.names": "defining_op enclosing find ops_in users",
+    "dialects.ods.ops": "operand operands optional_operand region regions",
+    "dialects.ods.traits": "has_trait",
+    "dialects.ods.type_parser": "type_of",
+    "dialects.ods.views": "Op typed",
+    "pass_manager.api": "parse parse_file run to_text",
     "ir.blocks": "inline_block move_blocks split_block",
     "ir.cloning": "clone inline_region",
     "ir.editing": "erase move_after move_before replace replace_uses",
@@ -27,10 +27,10 @@ _HOMES = {
     "ir.module": "Module",
     "ir.symbols": "Symbol Symbols string_attribute symbol_name",
     "ir.traversal": "walk",
-    "passes.base": "Pass Pipeline Report",
+    "pass_manager.base": "Pass Pipeline Report",
     "rewrite": "GreedyConfig Rewriter apply_conversion apply_greedily apply_once apply_to_ops"
     " folded pattern",
-    "support.functions": "declare_function outline_region",
+    "fortran.functions": "declare_function outline_region",
     "verifier.api": "verify",
 }
 
@@ -150,19 +150,19 @@ if TYPE_CHECKING:
         scf,
         types,
     )
-    from flang_passes.dialects.attribute_values import get_attribute, set_attribute, to_type
-    from flang_passes.dialects.build import Builder, add_argument, add_block, set_operands
-    from flang_passes.dialects.clauses import (
+    from flang_passes.dialects.ods.attribute_values import get_attribute, set_attribute, to_type
+    from flang_passes.dialects.ods.build import Builder, add_argument, add_block, set_operands
+    from flang_passes.dialects.ods.clauses import (
         add_clause_operand,
         clause_arguments,
         drop_clause_operand,
     )
-    from flang_passes.dialects.names import defining_op, enclosing, find, ops_in, users
-    from flang_passes.dialects.ops import operand, operands, optional_operand, region, regions
-    from flang_passes.dialects.traits import has_trait
-    from flang_passes.dialects.type_parser import type_of
-    from flang_passes.dialects.views import Op, typed
-    from flang_passes.driver.api import parse, parse_file, run, to_text
+    from flang_passes.dialects.ods.names import defining_op, enclosing, find, ops_in, users
+    from flang_passes.dialects.ods.ops import operand, operands, optional_operand, region, regions
+    from flang_passes.dialects.ods.traits import has_trait
+    from flang_passes.dialects.ods.type_parser import type_of
+    from flang_passes.dialects.ods.views import Op, typed
+    from flang_passes.fortran.functions import declare_function, outline_region
     from flang_passes.ir.blocks import inline_block, move_blocks, split_block
     from flang_passes.ir.cloning import clone, inline_region
     from flang_passes.ir.editing import erase, move_after, move_before, replace, replace_uses
@@ -171,7 +171,8 @@ if TYPE_CHECKING:
     from flang_passes.ir.module import Module
     from flang_passes.ir.symbols import Symbol, Symbols, string_attribute, symbol_name
     from flang_passes.ir.traversal import walk
-    from flang_passes.passes.base import Pass, Pipeline, Report
+    from flang_passes.pass_manager.api import parse, parse_file, run, to_text
+    from flang_passes.pass_manager.base import Pass, Pipeline, Report
     from flang_passes.rewrite import (
         GreedyConfig,
         Rewriter,
@@ -182,7 +183,6 @@ if TYPE_CHECKING:
         folded,
         pattern,
     )
-    from flang_passes.support.functions import declare_function, outline_region
     from flang_passes.verifier.api import verify
 else:
 

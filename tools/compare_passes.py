@@ -17,12 +17,12 @@ from pass_inputs import WRITERS, generate
 
 import flang_passes
 from flang_passes.analysis.loops import loops
-from flang_passes.driver import flags
-from flang_passes.driver.debugging.against import Comparison
-from flang_passes.driver.job import Job
-from flang_passes.driver.pipeline import PipelineBuilder
-from flang_passes.driver.registry import Registry
 from flang_passes.ir.traversal import find
+from flang_passes.pass_manager.pipeline import PipelineBuilder
+from flang_passes.pass_manager.registry import Registry
+from flang_passes.tools.opt import flags
+from flang_passes.tools.opt.debugging.against import Comparison
+from flang_passes.tools.opt.job import Job
 
 
 def comparison(tool: str, pass_name: str) -> Comparison:

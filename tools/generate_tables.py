@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
-"""Regenerate flang_passes/dialects/tables from the .td files of an installed LLVM.
+"""Regenerate flang_passes/dialects/ods/tables from the .td files of an installed LLVM.
 
-The tables hold grammar facts only. `flang_passes.dialects.spec` describes their fields and
-`flang_passes.dialects.grammar` their notation. Whatever is not understood stops the script.
+The tables hold grammar facts only. `flang_passes.dialects.ods.spec` describes their fields and
+`flang_passes.dialects.ods.grammar` their notation. Whatever is not understood stops the script.
 """
 
 import argparse
@@ -44,7 +44,7 @@ UPSTREAM_SOURCES = {
     "vector": ["mlir/Dialect/Vector/IR/VectorOps.td"],
 }
 
-# Each C++ predicate, without namespaces, and its test in `flang_passes.dialects.constraints`.
+# Each C++ predicate, without namespaces, and its test in `flang_passes.dialects.ods.constraints`.
 PREDICATES = {
     "true": "any",
     "isSignlessIntOrIndex": "signless|index",
@@ -159,7 +159,7 @@ def unqualified(cpp: str) -> str:
 
 
 def notation(assembly_format: str, strippable: Sequence[str] = ()) -> str:
-    """Restate an assembly format in the notation of `flang_passes.dialects.grammar`."""
+    """Restate an assembly format in the notation of `flang_passes.dialects.ods.grammar`."""
     for name in strippable:
         bare_type = rf"(?<!qualified\()\btype(?=\(\${name}\))"
         assembly_format = re.sub(bare_type, "stripped", assembly_format)
@@ -501,7 +501,7 @@ def render(table: Record) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("llvm", type=Path, help="the LLVM prefix, with bin/ and include/")
-    tables = Path(__file__).resolve().parent.parent / "flang_passes/dialects/tables"
+    tables = Path(__file__).resolve().parent.parent / "flang_passes/dialects/ods/tables"
     parser.add_argument("--output", type=Path, default=tables, help="the folder to write to")
     args = parser.parse_args()
     for dialect in SOURCES:

@@ -7,7 +7,7 @@ from collections.abc import Hashable
 from mlir import ir
 
 from flang_passes.dialects import fir, func, types
-from flang_passes.dialects.type_parser import type_of
+from flang_passes.dialects.ods.type_parser import type_of
 from flang_passes.ir import Value
 from flang_passes.ir.traversal import defining_op, is_a, owner_of
 

@@ -8,9 +8,9 @@ from typing import Any
 from mlir import ir
 
 from flang_passes.analysis.cache import cached_analysis, symbols
-from flang_passes.dialects.attribute_values import attribute_at, get_attribute, to_value
 from flang_passes.dialects.attributes import Attribute
-from flang_passes.dialects.families import FAMILIES
+from flang_passes.dialects.ods.attribute_values import attribute_at, get_attribute, to_value
+from flang_passes.dialects.ods.families import FAMILIES
 from flang_passes.ir.handles import AnyOp, live
 from flang_passes.ir.symbols import Symbol
 from flang_passes.ir.traversal import enclosing, find

@@ -7,11 +7,12 @@ from typing import Literal, NamedTuple
 
 from mlir import ir
 
-from flang_passes.dialects import ops, types
-from flang_passes.dialects.attribute_values import get_attribute
-from flang_passes.dialects.spec import OpSpec, any_op_spec
-from flang_passes.dialects.traits import has_trait
-from flang_passes.dialects.type_parser import type_of
+from flang_passes.dialects import types
+from flang_passes.dialects.ods import ops
+from flang_passes.dialects.ods.attribute_values import get_attribute
+from flang_passes.dialects.ods.spec import OpSpec, any_op_spec
+from flang_passes.dialects.ods.traits import has_trait
+from flang_passes.dialects.ods.type_parser import type_of
 from flang_passes.ir import Value
 from flang_passes.ir.handles import AnyOp, live
 from flang_passes.ir.traversal import ops_in

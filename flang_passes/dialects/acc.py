@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from flang_passes.dialects.families import FAMILIES
-from flang_passes.dialects.views import classes_on_demand
+from flang_passes.dialects.ods.families import FAMILIES
+from flang_passes.dialects.ods.views import classes_on_demand
 
 if TYPE_CHECKING:
-    from flang_passes.dialects.stubs.acc import *
+    from flang_passes.dialects.ods.stubs.acc import *
 else:
     __getattr__, __dir__ = classes_on_demand("acc", globals())
 

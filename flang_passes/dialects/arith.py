@@ -6,16 +6,16 @@ from typing import TYPE_CHECKING
 
 from mlir import ir
 
-from flang_passes.dialects.attribute_values import number_attribute
-from flang_passes.dialects.build import AnyType, Builder, to_type
-from flang_passes.dialects.traits import is_constant
+from flang_passes.dialects.ods.attribute_values import number_attribute
+from flang_passes.dialects.ods.build import AnyType, Builder, to_type
+from flang_passes.dialects.ods.traits import is_constant
+from flang_passes.dialects.ods.views import classes_on_demand
 from flang_passes.dialects.types import I1, INDEX
-from flang_passes.dialects.views import classes_on_demand
 from flang_passes.ir import Value
 from flang_passes.ir.traversal import defining_op
 
 if TYPE_CHECKING:
-    from flang_passes.dialects.stubs.arith import *
+    from flang_passes.dialects.ods.stubs.arith import *
 else:
     __getattr__, __dir__ = classes_on_demand("arith", globals())
 

@@ -15,11 +15,11 @@ from typing import Any, NamedTuple, NoReturn
 
 from mlir import ir
 
-from flang_passes.dialects.attribute_text import BRACKETED, body_text, default_value, spec_named
-from flang_passes.dialects.grammar import Element, parse_format
-from flang_passes.dialects.spec import DIALECTS, AttributeSpec, Enum, attribute_spec, enum_spec
-from flang_passes.dialects.spelling import LLVM_22, MAIN, Spelling
-from flang_passes.dialects.type_parser import TypeParser, TypeTable, type_table
+from flang_passes.dialects.ods.attribute_text import BRACKETED, body_text, default_value, spec_named
+from flang_passes.dialects.ods.grammar import Element, parse_format
+from flang_passes.dialects.ods.spec import DIALECTS, AttributeSpec, Enum, attribute_spec, enum_spec
+from flang_passes.dialects.ods.spelling import LLVM_22, MAIN, Spelling
+from flang_passes.dialects.ods.type_parser import TypeParser, TypeTable, type_table
 from flang_passes.ir.context import caches
 from flang_passes.ir.lexer import WORD, ParseError, unquote
 from flang_passes.ir.symbols import Symbol as Symbol

@@ -10,10 +10,10 @@ from mlir import ir
 
 from flang_passes.dialects import types
 from flang_passes.dialects.attributes import Symbol, attribute_of
-from flang_passes.dialects.build import AnyType, Builder, to_type
-from flang_passes.dialects.traits import has_trait
-from flang_passes.dialects.type_parser import type_of
-from flang_passes.dialects.views import classes_on_demand, op_class
+from flang_passes.dialects.ods.build import AnyType, Builder, to_type
+from flang_passes.dialects.ods.traits import has_trait
+from flang_passes.dialects.ods.type_parser import type_of
+from flang_passes.dialects.ods.views import classes_on_demand, op_class
 from flang_passes.ir import Value
 from flang_passes.ir.editing import EditError
 from flang_passes.ir.handles import AnyOp, live
@@ -21,7 +21,7 @@ from flang_passes.ir.symbols import string_attribute, string_value, symbol_path
 from flang_passes.ir.traversal import defining_op, entry_block, owner_of
 
 if TYPE_CHECKING:
-    from flang_passes.dialects.stubs.fir import *
+    from flang_passes.dialects.ods.stubs.fir import *
 else:
     __getattr__, __dir__ = classes_on_demand("fir", globals())
 

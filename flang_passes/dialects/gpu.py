@@ -2,9 +2,9 @@
 
 from typing import TYPE_CHECKING
 
-from flang_passes.dialects.views import classes_on_demand
+from flang_passes.dialects.ods.views import classes_on_demand
 
 if TYPE_CHECKING:
-    from flang_passes.dialects.stubs.gpu import *
+    from flang_passes.dialects.ods.stubs.gpu import *
 else:
     __getattr__, __dir__ = classes_on_demand("gpu", globals())

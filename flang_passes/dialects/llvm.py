@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING
 from mlir import ir
 
 from flang_passes.dialects.arith import constant_value
-from flang_passes.dialects.traits import has_trait
-from flang_passes.dialects.views import classes_on_demand
+from flang_passes.dialects.ods.traits import has_trait
+from flang_passes.dialects.ods.views import classes_on_demand
 from flang_passes.ir import editing
 
 if TYPE_CHECKING:
-    from flang_passes.dialects.stubs.llvm import *
+    from flang_passes.dialects.ods.stubs.llvm import *
 else:
     __getattr__, __dir__ = classes_on_demand("llvm", globals())
 

@@ -10,7 +10,7 @@ from typing import Any
 from mlir import ir
 
 from flang_passes.dialects import types
-from flang_passes.dialects.type_parser import native_type, type_of
+from flang_passes.dialects.ods.type_parser import native_type, type_of
 from flang_passes.ir.context import caches
 from flang_passes.ir.data_layout import (
     BuiltinLayout,

@@ -78,7 +78,7 @@ class Module:
         return self.copy()
 
     def __str__(self) -> str:
-        from flang_passes.driver.api import to_text
+        from flang_passes.pass_manager.api import to_text
 
         return to_text(self)
 

@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from flang_passes.dialects.sizes import DataLayout, data_layout
     from flang_passes.ir.data_layout import Size
-    from flang_passes.openacc.clause_flags import (
+    from flang_passes.openacc.utils.clause_flags import (
         data_clause_map_flags,
         has_copy_out_sibling,
         privatize_map_flags,
     )
-    from flang_passes.openacc.compute_region import build_compute_region
-    from flang_passes.openacc.dimensions import (
+    from flang_passes.openacc.utils.compute_region import build_compute_region
+    from flang_passes.openacc.utils.dimensions import (
         ParDim,
         active_par_dims,
         chunk_size,
@@ -32,7 +32,7 @@ if TYPE_CHECKING:
         set_par_dims,
         update_par_dims,
     )
-    from flang_passes.openacc.map_queries import (
+    from flang_passes.openacc.utils.map_queries import (
         DataDescKind,
         MapFlags,
         desc_kind,
@@ -44,15 +44,15 @@ if TYPE_CHECKING:
         mapping_exit_location,
         paired_exit_ops,
     )
-    from flang_passes.openacc.map_sizes import map_info_size_bytes, populate_source_extents
-    from flang_passes.openacc.policy import (
+    from flang_passes.openacc.utils.map_sizes import map_info_size_bytes, populate_source_extents
+    from flang_passes.openacc.utils.policy import (
         MappingPolicy,
         ParLevel,
         gang_dim1_par_dims,
         seq_par_dims,
     )
-    from flang_passes.openacc.preconditions import PreconditionError
-    from flang_passes.openacc.private_storage import (
+    from flang_passes.openacc.utils.preconditions import PreconditionError
+    from flang_passes.openacc.utils.private_storage import (
         SharedMemoryDecision,
         Verdict,
         is_shared_memory_candidate,
@@ -62,7 +62,7 @@ if TYPE_CHECKING:
         shared_memory_decision,
         shared_memory_upper_bound_bytes,
     )
-    from flang_passes.openacc.shared_memory import (
+    from flang_passes.openacc.utils.shared_memory import (
         DEFAULT_ALIGNMENT,
         SharedMemoryBudget,
         align_offset,
@@ -129,27 +129,27 @@ __all__ = [
 _HOMES = {
     "dialects.sizes": "DataLayout data_layout",
     "ir.data_layout": "Size",
-    "openacc.clause_flags": "data_clause_map_flags has_copy_out_sibling privatize_map_flags",
-    "openacc.compute_region": "build_compute_region",
-    "openacc.dimensions": (
+    "openacc.utils.clause_flags": "data_clause_map_flags has_copy_out_sibling privatize_map_flags",
+    "openacc.utils.compute_region": "build_compute_region",
+    "openacc.utils.dimensions": (
         "ParDim active_par_dims chunk_size copy_par_dims has_active_par_dims has_chunk_size"
         " has_par_dims has_seq_par_dims insert_par_dim is_block_redundant launch_widths par_dims"
         " remove_par_dim set_active_par_dims set_block_redundant set_chunk_size set_par_dims"
         " update_par_dims"
     ),
-    "openacc.map_queries": (
+    "openacc.utils.map_queries": (
         "DataDescKind MapFlags desc_kind has_attach_point map_descriptor map_element_size"
         " map_flags map_size mapping_exit_location paired_exit_ops"
     ),
-    "openacc.map_sizes": "map_info_size_bytes populate_source_extents",
-    "openacc.policy": "MappingPolicy ParLevel gang_dim1_par_dims seq_par_dims",
-    "openacc.preconditions": "PreconditionError",
-    "openacc.private_storage": (
+    "openacc.utils.map_sizes": "map_info_size_bytes populate_source_extents",
+    "openacc.utils.policy": "MappingPolicy ParLevel gang_dim1_par_dims seq_par_dims",
+    "openacc.utils.preconditions": "PreconditionError",
+    "openacc.utils.private_storage": (
         "SharedMemoryDecision Verdict is_shared_memory_candidate private_base_memref_type"
         " private_local_par_dims privatize_op shared_memory_decision"
         " shared_memory_upper_bound_bytes"
     ),
-    "openacc.shared_memory": (
+    "openacc.utils.shared_memory": (
         "DEFAULT_ALIGNMENT SharedMemoryBudget align_offset existing_shared_memory_bytes"
     ),
 }

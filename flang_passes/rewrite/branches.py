@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from mlir import ir
 
-from flang_passes.dialects.spec import SEGMENTS
+from flang_passes.dialects.ods.spec import SEGMENTS
 from flang_passes.ir import Value, editing
 from flang_passes.ir.traversal import last_op
 

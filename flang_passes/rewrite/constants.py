@@ -6,8 +6,8 @@ from collections.abc import Hashable
 
 from mlir import ir
 
-from flang_passes.dialects.spec import any_op_spec
-from flang_passes.dialects.traits import is_isolated
+from flang_passes.dialects.ods.spec import any_op_spec
+from flang_passes.dialects.ods.traits import is_isolated
 from flang_passes.ir import editing
 from flang_passes.ir.traversal import first_op, next_op, parent_of
 

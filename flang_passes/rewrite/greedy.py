@@ -12,7 +12,7 @@ from mlir import ir
 
 from flang_passes.analysis.effects import is_trivially_dead, may_be_dead
 from flang_passes.dialects.folds import folder_of
-from flang_passes.dialects.traits import is_constant
+from flang_passes.dialects.ods.traits import is_constant
 from flang_passes.ir.bindings import address
 from flang_passes.ir.changes import listening
 from flang_passes.ir.context import context_of

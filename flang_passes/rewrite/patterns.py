@@ -10,8 +10,8 @@ from typing import Any, get_args, overload
 
 from mlir import ir
 
-from flang_passes.dialects.build import Builder
 from flang_passes.dialects.folds import folder_of
+from flang_passes.dialects.ods.build import Builder
 from flang_passes.ir import Value, editing
 from flang_passes.ir.changes import Listener, listening
 from flang_passes.ir.context import context_of

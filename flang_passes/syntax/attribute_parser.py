@@ -12,9 +12,9 @@ from collections.abc import Callable
 from mlir import ir
 
 from flang_passes.dialects.attributes import AttributeParser
-from flang_passes.dialects.spec import DIALECTS
-from flang_passes.dialects.spelling import MAIN
-from flang_passes.dialects.type_parser import type_table
+from flang_passes.dialects.ods.spec import DIALECTS
+from flang_passes.dialects.ods.spelling import MAIN
+from flang_passes.dialects.ods.type_parser import type_table
 from flang_passes.dialects.types import INDEX, NONE, Float, Integer, Plain, Type
 from flang_passes.ir.bindings import NativeError
 from flang_passes.ir.context import Context

@@ -8,7 +8,7 @@ from functools import cache
 from typing import NamedTuple, TypeVar
 
 from flang_passes.dialects.attributes import enum_attribute
-from flang_passes.dialects.spec import Field, OpSpec, attribute_spec
+from flang_passes.dialects.ods.spec import Field, OpSpec, attribute_spec
 from flang_passes.dialects.types import Type
 
 T = TypeVar("T")

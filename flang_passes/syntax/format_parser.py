@@ -6,9 +6,9 @@ from collections.abc import Callable, Sequence
 from functools import cache
 from typing import TYPE_CHECKING
 
-from flang_passes.dialects.grammar import Element, parse_format
-from flang_passes.dialects.spec import OpSpec
-from flang_passes.dialects.type_parser import TypeParser, TypeTable
+from flang_passes.dialects.ods.grammar import Element, parse_format
+from flang_passes.dialects.ods.spec import OpSpec
+from flang_passes.dialects.ods.type_parser import TypeParser, TypeTable
 from flang_passes.dialects.types import Function, Type
 from flang_passes.syntax import custom
 from flang_passes.syntax.form import UNIT, Form

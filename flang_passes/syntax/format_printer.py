@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 
-from flang_passes.dialects.attribute_text import space_before
-from flang_passes.dialects.grammar import Element, parse_format
-from flang_passes.dialects.spec import SEGMENTS, OpSpec
-from flang_passes.dialects.spelling import Spelling
+from flang_passes.dialects.ods.attribute_text import space_before
+from flang_passes.dialects.ods.grammar import Element, parse_format
+from flang_passes.dialects.ods.spec import SEGMENTS, OpSpec
+from flang_passes.dialects.ods.spelling import Spelling
 from flang_passes.dialects.types import Type
 from flang_passes.syntax import custom
 from flang_passes.syntax.form import Form

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 
-from flang_passes.dialects.spec import op_spec
+from flang_passes.dialects.ods.spec import op_spec
 from flang_passes.ir.context import Context
 from flang_passes.ir.lexer import ParseError
 from flang_passes.syntax import signatures

@@ -6,7 +6,7 @@ import re
 from collections.abc import Collection, Iterable, Sequence
 from typing import NoReturn
 
-from flang_passes.dialects.spec import (
+from flang_passes.dialects.ods.spec import (
     DIALECTS,
     NUMBER_KINDS,
     SEGMENTS,
@@ -15,7 +15,7 @@ from flang_passes.dialects.spec import (
     group_sizes,
     op_spec,
 )
-from flang_passes.dialects.spelling import MAIN
+from flang_passes.dialects.ods.spelling import MAIN
 from flang_passes.dialects.types import Box, Function, Type
 from flang_passes.ir.context import Context
 from flang_passes.ir.lexer import BLOCK, SUFFIX, VALUE, quote

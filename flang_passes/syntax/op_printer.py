@@ -7,9 +7,9 @@ from collections.abc import Iterable, Iterator
 
 from mlir import ir
 
-from flang_passes.dialects.spec import SEGMENTS, OpSpec, group_sizes, op_spec
-from flang_passes.dialects.spelling import LLVM_22, MAIN, Spelling
-from flang_passes.dialects.type_parser import type_table
+from flang_passes.dialects.ods.spec import SEGMENTS, OpSpec, group_sizes, op_spec
+from flang_passes.dialects.ods.spelling import LLVM_22, MAIN, Spelling
+from flang_passes.dialects.ods.type_parser import type_table
 from flang_passes.ir.lexer import ParseError
 from flang_passes.syntax import changes, custom
 from flang_passes.syntax.form import Body, Form, array, dense_array, dense_items

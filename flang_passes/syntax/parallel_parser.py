@@ -8,7 +8,7 @@ from functools import partial
 from itertools import accumulate, islice, pairwise
 from typing import NamedTuple
 
-from flang_passes.dialects.type_parser import TypeParser
+from flang_passes.dialects.ods.type_parser import TypeParser
 from flang_passes.ir.forks import Fork
 from flang_passes.ir.lexer import ParseError
 from flang_passes.syntax.region_parser import RegionParser

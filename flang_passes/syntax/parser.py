@@ -9,7 +9,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 
-from flang_passes.dialects.spec import DIALECTS, op_spec
+from flang_passes.dialects.ods.spec import DIALECTS, op_spec
 from flang_passes.ir.context import Context
 from flang_passes.ir.lexer import MAX_NESTING, REPEATED, STRING, SUFFIX, unquote
 from flang_passes.syntax.attribute_parser import clean, is_flang

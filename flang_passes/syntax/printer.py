@@ -15,8 +15,8 @@ from typing import NamedTuple
 
 from mlir import ir
 
-from flang_passes.dialects.spec import DIALECTS, op_spec
-from flang_passes.dialects.spelling import MAIN, SPELLINGS, Spelling, Syntax
+from flang_passes.dialects.ods.spec import DIALECTS, op_spec
+from flang_passes.dialects.ods.spelling import MAIN, SPELLINGS, Spelling, Syntax
 from flang_passes.ir.errors import Error, position_of
 from flang_passes.ir.forks import Fork
 from flang_passes.ir.lexer import deep_recursion

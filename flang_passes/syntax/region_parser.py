@@ -10,7 +10,7 @@ from collections.abc import Collection, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from flang_passes.dialects.spec import OpSpec
+from flang_passes.dialects.ods.spec import OpSpec
 from flang_passes.dialects.types import Type
 from flang_passes.syntax import shapes
 from flang_passes.syntax.form import Argument, Form

@@ -14,8 +14,8 @@ from collections.abc import Callable
 from operator import itemgetter
 from typing import TypeVar
 
-from flang_passes.dialects.spec import op_spec
-from flang_passes.dialects.type_parser import LATER_TYPES
+from flang_passes.dialects.ods.spec import op_spec
+from flang_passes.dialects.ods.type_parser import LATER_TYPES
 from flang_passes.ir.lexer import STRING, WORD
 
 _HOLE = re.compile(r'([%@^"])((?<=[%^])[\w$.-]+|(?<=")[^"]*|(?<=@)[A-Za-z_][\w$.]*)("?)', re.ASCII)

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from functools import cache
 
-from flang_passes.dialects.spec import op_spec
+from flang_passes.dialects.ods.spec import op_spec
 from flang_passes.syntax import custom
 
 OPENER = " : ("

@@ -12,8 +12,8 @@ from typing import Any, NamedTuple
 
 from mlir import ir
 
-from flang_passes.dialects import ops
-from flang_passes.dialects.traits import is_isolated
+from flang_passes.dialects.ods import ops
+from flang_passes.dialects.ods.traits import is_isolated
 from flang_passes.ir import Value
 from flang_passes.ir.lexer import STRING, SUFFIX
 from flang_passes.ir.traversal import ancestors, entry_block, ops_in, walk

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from flang_passes.dialects.spelling import MAIN, NEWEST_FLANG
+from flang_passes.dialects.ods.spelling import MAIN, NEWEST_FLANG
 
 NO_ALIASES = "no-aliases"
 """Counts as a change: the file is a later Flang's dump, with every attribute written out."""

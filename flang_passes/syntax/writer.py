@@ -6,8 +6,8 @@ from collections.abc import Collection, Iterable
 from typing import Any
 
 from flang_passes.dialects.attributes import Attribute
-from flang_passes.dialects.spec import NUMBER_KINDS, enum_spec
-from flang_passes.dialects.spelling import Spelling
+from flang_passes.dialects.ods.spec import NUMBER_KINDS, enum_spec
+from flang_passes.dialects.ods.spelling import Spelling
 from flang_passes.dialects.types import Function, Type
 from flang_passes.ir.lexer import bare_or_quoted, unquote
 from flang_passes.syntax.form import Argument, Body, Form, dictionary_text

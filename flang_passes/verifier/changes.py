@@ -9,7 +9,7 @@ from operator import attrgetter
 
 from mlir import ir
 
-from flang_passes.dialects.spec import DIALECTS
+from flang_passes.dialects.ods.spec import DIALECTS
 from flang_passes.ir.changes import Changes
 from flang_passes.ir.context import context_of
 from flang_passes.ir.lexer import deep_recursion

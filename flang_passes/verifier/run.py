@@ -14,7 +14,7 @@ from typing import Any
 
 from mlir import ir
 
-from flang_passes.dialects.spec import DIALECTS, op_spec
+from flang_passes.dialects.ods.spec import DIALECTS, op_spec
 from flang_passes.ir import bindings
 from flang_passes.ir.bindings import NativeError
 from flang_passes.ir.errors import Error, InvalidOperation, from_native

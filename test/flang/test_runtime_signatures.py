@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from flang_passes.support.runtime import C_TYPES, ROUTINES
+from flang_passes.fortran.runtime import C_TYPES, ROUTINES
 
 HEADERS = Path(shutil.which("flang")).resolve().parent.parent / "include/flang/Runtime"
 DECLARATION = re.compile(r"^(\S.*?) ?RTDE(?:CL|F)\((\w+)\)\(([^;{]*)\);", re.MULTILINE)

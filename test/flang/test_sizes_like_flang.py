@@ -9,7 +9,7 @@ from mlir import ir
 
 import flang_passes
 from flang_passes import find, openacc, symbol_name, type_of, types
-from flang_passes.support.type_descriptors import descriptor_names
+from flang_passes.fortran.type_descriptors import descriptor_names
 
 SOURCE = Path(__file__).parent / "Inputs" / "layout_kinds.f90"
 TARGETS = ["x86_64-unknown-linux-gnu", "aarch64-unknown-linux-gnu"]

@@ -67,5 +67,5 @@ def test_tables_are_those_of_the_installed_llvm(tmp_path):
         pytest.skip("the .td files are not installed")
     script = ROOT / "tools/generate_tables.py"
     subprocess.run([sys.executable, script, prefix, "--output", tmp_path], check=True)
-    compared = filecmp.dircmp(tmp_path, ROOT / "flang_passes/dialects/tables")
+    compared = filecmp.dircmp(tmp_path, ROOT / "flang_passes/dialects/ods/tables")
     assert (compared.diff_files, compared.left_only, compared.right_only) == ([], [], [])

@@ -11,8 +11,8 @@ from mlir import ir
 
 import flang_passes
 from flang_passes import Error, Pass, Position, find, parse, parse_file, run, to_text
-from flang_passes.driver.flags import BY_NAME
-from flang_passes.driver.registry import built_in_modules
+from flang_passes.pass_manager.registry import built_in_modules
+from flang_passes.tools.opt.flags import BY_NAME
 
 ROOT = Path(__file__).parents[2]
 EXAMPLE = ROOT / "examples/workspace.fir"
@@ -119,9 +119,9 @@ def test_a_module_takes_the_arguments_of_the_first_release():
 
 def test_what_is_imported_while_mlir_loads_does_not_wait_for_it():
     code = (
-        "import sys; from flang_passes.driver import startup; startup.load_mlir()\n"
-        "loaded = {'mlir.ir', 'flang_passes.driver.flags'} & {*sys.modules}\n"
+        "import sys; from flang_passes.tools.opt import startup; startup.load_mlir()\n"
+        "loaded = {'mlir.ir', 'flang_passes.tools.opt.flags'} & {*sys.modules}\n"
         "import mlir.ir; print(*loaded)"
     )
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
-    assert done.stdout == "flang_passes.driver.flags\n"
+    assert done.stdout == "flang_passes.tools.opt.flags\n"

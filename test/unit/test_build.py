@@ -4,9 +4,10 @@ import pytest
 from mlir import ir
 
 import flang_passes
-from flang_passes.dialects import arith, fir, llvm, ops, types
+from flang_passes.dialects import arith, fir, llvm, types
 from flang_passes.dialects.attributes import Symbol, attribute_of
-from flang_passes.dialects.build import Builder, set_attribute, set_operands, to_attribute
+from flang_passes.dialects.ods import ops
+from flang_passes.dialects.ods.build import Builder, set_attribute, set_operands, to_attribute
 from flang_passes.ir import editing
 from flang_passes.ir.editing import EditError
 from flang_passes.ir.traversal import find, owner_of, users

@@ -264,8 +264,8 @@ def test_the_caret_follows_tabs_and_control_characters_are_not_echoed():
 @pytest.mark.parametrize(
     "broken",
     [
-        "flang_passes.passes.cuda.cuf_alloc_delay.CufAllocDelay.run",
-        "flang_passes.driver.job.read",
+        "flang_passes.cuda.passes.cuf_alloc_delay.CufAllocDelay.run",
+        "flang_passes.tools.opt.job.read",
     ],
 )
 def test_a_bug_of_ours_has_a_traceback_only_in_development_mode(broken):
@@ -304,7 +304,7 @@ def test_start_up_imports_only_what_the_run_needs():
     text = b"func.func @f() {\n %0 = arith.constant 0 : i32\n %1 = fir.alloca i32\n return\n}"
     done = run("--cuf-alloc-delay", text=text, env=os.environ | {"PYTHONVERBOSE": "1"})
     imported = set(re.findall(r"(?m)^import '([\w.]+)'", done.stderr.decode()))
-    assert "flang_passes.passes.cuda.cuf_alloc_delay" in imported
+    assert "flang_passes.cuda.passes.cuf_alloc_delay" in imported
     unwanted = r"mlir\.dialects\..*|flang_passes\.(openacc.*|.*\.(acc|omp)(_\w+)?)"
     unwanted += (
         r"|.*\.driver\.(debugging|batch|workers|fir_opt|help)|click|importlib\.metadata|difflib"

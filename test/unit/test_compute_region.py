@@ -3,12 +3,12 @@
 import pytest
 
 import flang_passes
-from flang_passes.dialects import ops
-from flang_passes.dialects.build import Builder
+from flang_passes.dialects.ods import ops
+from flang_passes.dialects.ods.build import Builder
 from flang_passes.ir.symbols import string_attribute
 from flang_passes.ir.traversal import find, last_op, next_op, ops_in
-from flang_passes.openacc.compute_region import build_compute_region
-from flang_passes.openacc.preconditions import PreconditionError
+from flang_passes.openacc.utils.compute_region import build_compute_region
+from flang_passes.openacc.utils.preconditions import PreconditionError
 from flang_passes.verifier.run import verify
 
 TEXT = """

@@ -6,8 +6,8 @@ import re
 import pytest
 
 from flang_passes import Pass, erase, find, move_before, parse, run, to_text, users
-from flang_passes.driver.debugging import diff
 from flang_passes.syntax.printer import PrintOptions
+from flang_passes.tools.opt.debugging import diff
 
 
 def patched(lines, patch):

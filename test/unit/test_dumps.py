@@ -6,13 +6,14 @@ from dataclasses import dataclass
 import pytest
 
 from flang_passes import Error, Pass, erase, find, parse, set_attribute
-from flang_passes.driver import flags, printing
-from flang_passes.driver.debugging import roundtrip
-from flang_passes.driver.debugging.dumps import Dumper
-from flang_passes.driver.manager import PassManager
-from flang_passes.driver.pipeline import MODULE, Nest
 from flang_passes.ir import symbols
+from flang_passes.pass_manager import printing
+from flang_passes.pass_manager.manager import PassManager
+from flang_passes.pass_manager.pipeline import MODULE, Nest
 from flang_passes.syntax.printer import PrintOptions
+from flang_passes.tools.opt import flags
+from flang_passes.tools.opt.debugging import roundtrip
+from flang_passes.tools.opt.debugging.dumps import Dumper
 from flang_passes.verifier import run as verifier
 
 

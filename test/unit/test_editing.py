@@ -5,7 +5,7 @@ from mlir import ir
 
 import flang_passes
 from flang_passes.dialects import arith, types
-from flang_passes.dialects.build import Builder
+from flang_passes.dialects.ods.build import Builder
 from flang_passes.ir import blocks, editing, traversal
 from flang_passes.ir.changes import recording
 from flang_passes.ir.cloning import clone, clone_region, inline_region

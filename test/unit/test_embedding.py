@@ -180,7 +180,7 @@ def test_the_command_keeps_only_the_last_chunk(tmp_path):
     # As in `main`, collection is off.
     program = """import gc, sys; gc.disable()
 from mlir import ir
-from flang_passes.driver import command
+from flang_passes.tools.opt import command
 assert command.run(sys.argv[1:]) == 0
 print(ir.Context._get_live_count())"""
     arguments = ["--split-input-file", "--cuf-allocation-convert", "in.fir", "-o", "out.fir"]

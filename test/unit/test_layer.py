@@ -8,7 +8,7 @@ import pytest
 import flang_passes as fp
 from flang_passes import Builder, EditError, cf, find, fir, func, omp
 from flang_passes.analysis.calls import symbol_references
-from flang_passes.dialects.clauses import clause_operand
+from flang_passes.dialects.ods.clauses import clause_operand
 from flang_passes.ir.index import indexed
 
 TEXT = """

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from flang_passes.dialects.spec import DIALECTS, op_spec, table
-from flang_passes.dialects.spelling import SPELLINGS
+from flang_passes.dialects.ods.spec import DIALECTS, op_spec, table
+from flang_passes.dialects.ods.spelling import SPELLINGS
 from flang_passes.syntax.format_parser import format_parser
 from flang_passes.syntax.format_printer import format_printer
 from flang_passes.syntax.printer import PrintOptions, print_lines

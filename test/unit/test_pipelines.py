@@ -7,10 +7,10 @@ from pathlib import Path
 import pytest
 
 from flang_passes import Error
-from flang_passes.driver import pipeline
-from flang_passes.driver.pass_options import configure, options_text
-from flang_passes.driver.pipeline import PipelineBuilder
-from flang_passes.driver.registry import Registry, built_in_modules
+from flang_passes.pass_manager import pipeline
+from flang_passes.pass_manager.pass_options import configure, options_text
+from flang_passes.pass_manager.pipeline import PipelineBuilder
+from flang_passes.pass_manager.registry import Registry, built_in_modules
 
 REGISTRY = Registry([f"{Path(__file__).parents[1]}/driver/Inputs/plugin.py"])
 ShowOptions = REGISTRY.find("show-options")
@@ -163,7 +163,7 @@ def test_entry_points(tmp_path, monkeypatch, target, name):
 )
 def test_a_faulty_named_pipeline_is_an_error(tmp_path, body, message):
     (plugin := tmp_path / "plugin.py").write_text(
-        "from flang_passes.passes.base import Pipeline\n"
+        "from flang_passes.pass_manager.base import Pipeline\n"
         f"class Named(Pipeline):\n    name = 'named'\n    {body}\n"
     )
     with pytest.raises(Error, match=message):

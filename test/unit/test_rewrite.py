@@ -173,7 +173,7 @@ def test_edits_between_passes_are_seen(edit, gone, monkeypatch):
             edit(function)
 
     # The driver remembers only across built-in passes.
-    monkeypatch.setattr("flang_passes.driver.manager.is_built_in", lambda action: True)
+    monkeypatch.setattr("flang_passes.pass_manager.manager.is_built_in", lambda action: True)
     module = parse("""
     func.func @f(%x: i32, %y: i32, %p: !fir.ref<i32>, %go: i1) {
       %sum = arith.addi %x, %x : i32

@@ -9,12 +9,12 @@ import pytest
 from large_modules import recorded
 
 from flang_passes import find, fir, set_attribute
-from flang_passes.driver import ahead, command
-from flang_passes.driver.console import Console
+from flang_passes.cuda.passes.cuf_alloc_delay import CufAllocDelay
+from flang_passes.cuda.passes.cuf_function_rewrite import CufFunctionRewrite
 from flang_passes.ir.forks import Fork
-from flang_passes.passes.cuda.cuf_alloc_delay import CufAllocDelay
-from flang_passes.passes.cuda.cuf_function_rewrite import CufFunctionRewrite
 from flang_passes.syntax import shortcuts
+from flang_passes.tools.opt import ahead, command
+from flang_passes.tools.opt.console import Console
 
 pytestmark = pytest.mark.usefixtures("in_scratch_folder")
 

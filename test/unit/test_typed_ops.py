@@ -9,8 +9,8 @@ from mlir import ir
 
 import flang_passes as fp
 from flang_passes import Builder, EditError, acc, arith, cf, find, fir, func, gpu, llvm, omp, scf
-from flang_passes.dialects import spec, views
-from flang_passes.dialects.families import FAMILIES
+from flang_passes.dialects.ods import spec, views
+from flang_passes.dialects.ods.families import FAMILIES
 
 ROOT = Path(__file__).resolve().parents[2]
 TEXT = """
@@ -208,7 +208,7 @@ def test_every_op_has_a_class_and_every_family_real_members():
 def test_the_stubs_are_current(tmp_path):
     script = ROOT / "tools/generate_stubs.py"
     subprocess.run([sys.executable, script, "--output", tmp_path], check=True)
-    committed = ROOT / "flang_passes/dialects/stubs"
+    committed = ROOT / "flang_passes/dialects/ods/stubs"
     assert {p.name: p.read_text() for p in tmp_path.iterdir()} == {
         p.name: p.read_text() for p in committed.iterdir()
     }

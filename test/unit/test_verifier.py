@@ -5,9 +5,9 @@ import random
 import pytest
 from mlir import ir
 
-from flang_passes.dialects import constraints
-from flang_passes.dialects.spec import DIALECTS, op_spec, table
-from flang_passes.dialects.type_parser import TypeParser, TypeTable
+from flang_passes.dialects.ods import constraints
+from flang_passes.dialects.ods.spec import DIALECTS, op_spec, table
+from flang_passes.dialects.ods.type_parser import TypeParser, TypeTable
 from flang_passes.ir import editing
 from flang_passes.ir.changes import recording
 from flang_passes.ir.cloning import clone

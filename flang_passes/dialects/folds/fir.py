@@ -6,8 +6,8 @@ from mlir import ir
 
 from flang_passes.dialects import fir
 from flang_passes.dialects.folds import Folded, Folder
-from flang_passes.dialects.traits import is_constant
-from flang_passes.dialects.type_parser import type_of
+from flang_passes.dialects.ods.traits import is_constant
+from flang_passes.dialects.ods.type_parser import type_of
 from flang_passes.ir import Value, editing
 from flang_passes.ir.traversal import defining_op
 

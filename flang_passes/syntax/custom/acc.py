@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 
 from flang_passes.dialects.attributes import AttributeParser
-from flang_passes.dialects.constraints import is_pointer_like
-from flang_passes.dialects.spelling import MAIN
-from flang_passes.dialects.type_parser import TypeParser, TypeTable
+from flang_passes.dialects.ods.constraints import is_pointer_like
+from flang_passes.dialects.ods.spelling import MAIN
+from flang_passes.dialects.ods.type_parser import TypeParser, TypeTable
 from flang_passes.dialects.types import Type, Wrapper
 from flang_passes.ir.lexer import WORD, ParseError, unquote
 from flang_passes.syntax.custom import (

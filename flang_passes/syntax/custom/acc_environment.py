@@ -7,7 +7,7 @@ An op with a clause of the second kind is printed in LLVM 22's layout whatever t
 
 from __future__ import annotations
 
-from flang_passes.dialects.spelling import LLVM_22, MAIN
+from flang_passes.dialects.ods.spelling import LLVM_22, MAIN
 from flang_passes.syntax.custom import acc_clauses, after_reading, before_printing, parses, prints
 from flang_passes.syntax.custom.acc_clauses import ANY_DEVICE
 from flang_passes.syntax.form import UNIT, Form, array, dense_array

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from flang_passes.dialects.spec import SEGMENTS
-from flang_passes.dialects.spelling import MAIN
+from flang_passes.dialects.ods.spec import SEGMENTS
+from flang_passes.dialects.ods.spelling import MAIN
 from flang_passes.dialects.types import I64, INDEX
 from flang_passes.syntax.custom import after_reading, before_printing, parses, prints
 from flang_passes.syntax.custom.omp_clauses import MAP_FLAGS, enum_text, map_type_text

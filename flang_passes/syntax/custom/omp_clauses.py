@@ -6,7 +6,7 @@ from collections.abc import Collection
 from typing import TypeVar
 
 from flang_passes.dialects.attributes import enum_attribute, enum_words
-from flang_passes.dialects.spec import Enum, attribute_spec, enum_spec
+from flang_passes.dialects.ods.spec import Enum, attribute_spec, enum_spec
 from flang_passes.syntax.custom import parses, prints
 from flang_passes.syntax.form import UNIT, Form, array
 from flang_passes.syntax.op_parser import OpParser

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
-from flang_passes.dialects.spelling import MAIN
+from flang_passes.dialects.ods.spelling import MAIN
 from flang_passes.dialects.types import INDEX, Pointer, Record, Type, has_dynamic_size
 from flang_passes.syntax.custom import parses, prints
 from flang_passes.syntax.custom.omp_clauses import parse_enum

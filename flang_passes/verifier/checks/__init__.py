@@ -11,7 +11,7 @@ from collections.abc import Callable
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from flang_passes.dialects.spec import op_spec
+from flang_passes.dialects.ods.spec import op_spec
 
 if TYPE_CHECKING:
     from flang_passes.verifier.checks.subject import Subject

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from flang_passes.dialects.acc import CLAUSES_WITH_RECIPE, RECIPES
-from flang_passes.dialects.constraints import is_mappable, is_pointer_like
+from flang_passes.dialects.ods.constraints import is_mappable, is_pointer_like
 from flang_passes.verifier.checks import context, signature, symbols
 from flang_passes.verifier.checks.subject import Subject, types_of
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from flang_passes.dialects.constraints import is_omp_pointer_like
+from flang_passes.dialects.ods.constraints import is_omp_pointer_like
 from flang_passes.dialects.types import Type
 from flang_passes.ir.errors import InvalidOperation
 from flang_passes.verifier.checks import context

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from mlir import ir
 
-from flang_passes.dialects.constraints import element_of, is_complex, is_integer, rank_of
+from flang_passes.dialects.ods.constraints import element_of, is_complex, is_integer, rank_of
 from flang_passes.dialects.types import (
     Array,
     Box,

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from flang_passes.dialects.constraints import (
+from flang_passes.dialects.ods.constraints import (
     element_of,
     is_assumed_rank_box,
     is_complex,

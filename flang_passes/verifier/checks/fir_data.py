@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from mlir import ir
 
-from flang_passes.dialects.constraints import (
+from flang_passes.dialects.ods.constraints import (
     element_of,
     is_assumed_rank_box,
     is_complex,

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from flang_passes.dialects.constraints import (
+from flang_passes.dialects.ods.constraints import (
     element_of,
     entity_of,
     extents_agree,
@@ -13,7 +13,7 @@ from flang_passes.dialects.constraints import (
     passes_test,
     rank_of,
 )
-from flang_passes.dialects.type_parser import type_of
+from flang_passes.dialects.ods.type_parser import type_of
 from flang_passes.dialects.types import (
     I1,
     Array,

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from flang_passes.dialects.constraints import (
+from flang_passes.dialects.ods.constraints import (
     element_of,
     entity_of,
     extents_agree,

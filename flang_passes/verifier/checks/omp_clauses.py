@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from mlir import ir
 
-from flang_passes.dialects.spec import table
-from flang_passes.dialects.type_parser import type_of
+from flang_passes.dialects.ods.spec import table
+from flang_passes.dialects.ods.type_parser import type_of
 from flang_passes.dialects.types import Function
 from flang_passes.verifier.checks import context, signature, symbols
 from flang_passes.verifier.checks.subject import Subject, shown

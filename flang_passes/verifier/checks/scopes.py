@@ -11,7 +11,7 @@ from collections.abc import Iterable
 from mlir import ir
 
 from flang_passes.analysis.dominance import DominatorTree
-from flang_passes.dialects.spec import op_spec
+from flang_passes.dialects.ods.spec import op_spec
 from flang_passes.ir import Value
 from flang_passes.ir.symbols import SYMBOL_TABLES
 from flang_passes.ir.traversal import ops_in, parent_of

@@ -6,9 +6,9 @@ from functools import cache
 
 from mlir import ir
 
-from flang_passes.dialects.spec import DIALECTS, OpSpec, op_spec
-from flang_passes.dialects.traits import has_trait
-from flang_passes.dialects.traits import is_terminator as is_terminator
+from flang_passes.dialects.ods.spec import DIALECTS, OpSpec, op_spec
+from flang_passes.dialects.ods.traits import has_trait
+from flang_passes.dialects.ods.traits import is_terminator as is_terminator
 from flang_passes.ir.errors import InvalidOperation
 from flang_passes.ir.known_dialects import UPSTREAM_DIALECTS
 from flang_passes.ir.symbols import SYMBOL_TABLES

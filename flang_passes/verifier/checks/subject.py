@@ -7,10 +7,10 @@ from typing import Any, NoReturn
 
 from mlir import ir
 
-from flang_passes.dialects.attribute_values import attribute_at as attribute_at
-from flang_passes.dialects.attribute_values import own_attribute
-from flang_passes.dialects.ops import operand_ranges, spec_of
-from flang_passes.dialects.type_parser import type_of
+from flang_passes.dialects.ods.attribute_values import attribute_at as attribute_at
+from flang_passes.dialects.ods.attribute_values import own_attribute
+from flang_passes.dialects.ods.ops import operand_ranges, spec_of
+from flang_passes.dialects.ods.type_parser import type_of
 from flang_passes.dialects.types import Type, Wrapper
 from flang_passes.ir import Value
 from flang_passes.ir.errors import Diagnostic, Error, InvalidOperation, position_of

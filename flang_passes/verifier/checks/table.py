@@ -9,9 +9,9 @@ from typing import NamedTuple
 from mlir import ir
 
 from flang_passes.dialects.attributes import attribute_of
-from flang_passes.dialects.constraints import satisfies
-from flang_passes.dialects.spec import DIALECTS, SEGMENTS, Group, OpSpec, enum_spec, group_sizes
-from flang_passes.dialects.type_parser import type_of
+from flang_passes.dialects.ods.constraints import satisfies
+from flang_passes.dialects.ods.spec import DIALECTS, SEGMENTS, Group, OpSpec, enum_spec, group_sizes
+from flang_passes.dialects.ods.type_parser import type_of
 from flang_passes.ir.context import caches
 from flang_passes.ir.errors import InvalidOperation
 from flang_passes.verifier.checks.subject import attribute_at, items_of, shown

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from flang_passes.dialects.constraints import entity_of, rank_of
+from flang_passes.dialects.ods.constraints import entity_of, rank_of
 from flang_passes.dialects.types import (
     Array,
     Box,

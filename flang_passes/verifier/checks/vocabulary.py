@@ -7,8 +7,8 @@ import re
 from mlir import ir
 
 from flang_passes.dialects.attributes import AttributeParser
-from flang_passes.dialects.spec import DIALECTS
-from flang_passes.dialects.type_parser import type_table
+from flang_passes.dialects.ods.spec import DIALECTS
+from flang_passes.dialects.ods.type_parser import type_table
 from flang_passes.dialects.types import Plain, Type
 from flang_passes.ir.errors import InvalidOperation
 from flang_passes.ir.lexer import STRING, ParseError

@@ -17,7 +17,7 @@ from flang_passes import (
     set_attribute,
     symbol_name,
 )
-from flang_passes.passes.base import Pipeline
+from flang_passes.pass_manager.base import Pipeline
 
 
 class Device(Enum):

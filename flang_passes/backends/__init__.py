@@ -1,0 +1,1 @@
+"""From OpenACC's compute regions to code for one kind of machine."""

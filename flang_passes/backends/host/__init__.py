@@ -1,0 +1,57 @@
+"""The pass `acc-to-host`."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from mlir import ir
+
+from flang_passes.backends.host import atomics, control_flow, data
+from flang_passes.backends.host.launching import Launcher
+from flang_passes.backends.host.planning import Planner
+from flang_passes.dialects import acc
+from flang_passes.dialects.ods.attribute_values import set_attribute
+from flang_passes.ir.errors import InvalidOperation
+from flang_passes.ir.traversal import find, walk
+from flang_passes.pass_manager.base import Pass, Report
+
+
+@dataclass(frozen=True)
+class AccToHost(Pass):
+    """Lower the result of `acc-codegen-pipeline` to host code that Flang can build.
+
+    Gangs run on OpenMP's threads. Memory is shared, so data clauses move nothing.
+    """
+
+    name = "acc-to-host"
+
+    threads: bool = True
+    """Run gangs in parallel. If false, the result has no OpenMP."""
+
+    def run(self, module: ir.Operation, report: Report) -> None:
+        for construct in find(module, acc.PrivatizingConstruct):
+            raise InvalidOperation(
+                construct, "is not lowered yet; run 'acc-codegen-pipeline' first"
+            )
+        data.remove_data_management(module)
+        control_flow.free_stack_after_each_run(module)
+        planner = Planner(module, report)
+        routines, regions = planner.gang_routines(), planner.compute_regions()
+        launcher = Launcher(self.threads, report)
+        for routine in routines:
+            launcher.lower_gang_routine(routine)
+        for region in regions:
+            launcher.lower_compute_region(region)
+        launcher.inline_reductions(module)
+        atomics.lower(module, self.threads)
+        control_flow.lower(module)
+        data.remove_declarations(module)
+        _finish(module, report)
+
+
+def _finish(module: ir.Operation, report: Report) -> None:
+    for op in walk(module):
+        if op.name.startswith("acc.") and op.name not in ("acc.yield", "acc.terminator"):
+            report.error(op, f"'{op.name}' cannot be lowered to host code")
+        for name in [name for name in op.attributes if name.startswith("acc.")]:
+            set_attribute(op, name, None)

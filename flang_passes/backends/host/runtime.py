@@ -1,0 +1,95 @@
+"""What the lowered code uses at run time: OpenMP's threads and locks, and the current gang."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from flang_passes.analysis.cache import symbols
+from flang_passes.dialects import fir, llvm, omp
+from flang_passes.dialects.ods.build import Builder
+from flang_passes.dialects.types import I32, I64
+from flang_passes.fortran.arithmetic import Arithmetic, Term
+from flang_passes.fortran.functions import declare_function
+from flang_passes.ir import Value
+from flang_passes.ir.symbols import nearest_table
+from flang_passes.ir.traversal import owner_of
+
+
+class Gang(NamedTuple):
+    """The gang that runs some code."""
+
+    number: Term
+    """From 0."""
+    total: Term
+
+
+ONLY_GANG = Gang(number=0, total=1)
+
+# A gang routine may be in another file, or be called by the host or by threads of the user's own.
+# So its caller tells it the gang in these variables, which are `ONLY_GANG` at all other times.
+_GANG_VARIABLES = ("__acc_host_gang_number", "__acc_host_gang_total")
+
+
+def open_team(builder: Builder, most: Term | None = None) -> tuple[Builder, Gang]:
+    """A new `omp.parallel`. Gives a builder in it, and its thread as a gang."""
+    threads = []
+    if most is not None:
+        math = Arithmetic(builder)
+        fewest = math.minimum(most, _ask_openmp(builder, "omp_get_max_threads"))
+        threads = [fir.convert(builder, math.value(fewest), I32)]
+    inside = _open_region(omp.Parallel.create(builder, num_threads=threads))
+    names = "omp_get_thread_num", "omp_get_num_threads"
+    return inside, Gang(*(_ask_openmp(inside, name) for name in names))
+
+
+def open_critical(builder: Builder, name: str) -> Builder:
+    """A new `omp.critical`. The lock has a name, since the user may hold the unnamed one."""
+    user = owner_of(builder.block)
+    if symbols(user).lookup(user, name) is None:
+        omp.CriticalDeclare.create(_at_start_of_module(builder), sym_name=name)
+    return _open_region(omp.Critical.create(builder, name_=name))
+
+
+def announce_gang(builder: Builder, gang: Gang) -> None:
+    for address, term in zip(_gang_addresses(builder), gang, strict=True):
+        value = fir.convert(builder, Arithmetic(builder).value(term), I64)
+        llvm.Store.create(builder, value, address)
+
+
+def announced_gang(builder: Builder) -> Gang:
+    math = Arithmetic(builder)
+    loads = (llvm.Load.create(builder, at, result_type=I64) for at in _gang_addresses(builder))
+    return Gang(*(math.value(load.result) for load in loads))
+
+
+def _gang_addresses(builder: Builder) -> list[Value]:
+    user = owner_of(builder.block)
+    for name, initial in zip(_GANG_VARIABLES, ONLY_GANG, strict=True):
+        if symbols(user).lookup(user, name) is None:
+            llvm.MlirGlobal.create(
+                _at_start_of_module(builder),
+                sym_name=name,
+                global_type=I64,
+                value=initial,
+                linkage="linkonce",
+                thread_local_=True,
+            )
+    return [
+        llvm.MlirAddressof.create(builder, global_name=name, result_type="!llvm.ptr").result
+        for name in _GANG_VARIABLES
+    ]
+
+
+def _ask_openmp(builder: Builder, name: str) -> Value:
+    declare_function(owner_of(builder.block), name, results=[I32])
+    return Arithmetic(builder).value(fir.call(builder, name, results=[I32]).result)
+
+
+def _open_region(op: omp.Parallel | omp.Critical) -> Builder:
+    return Builder.before(omp.Terminator.create(Builder.in_new_block(op.region)))
+
+
+def _at_start_of_module(builder: Builder) -> Builder:
+    module = nearest_table(owner_of(builder.block))
+    assert module is not None
+    return Builder.at_start(module.regions[0].blocks[0], builder.location)

@@ -1,0 +1,133 @@
+"""The pass `cuf-compute-shared-memory`."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from math import gcd
+
+from mlir import ir
+
+from flang_passes.analysis.cache import symbols
+from flang_passes.analysis.dominance import dominance
+from flang_passes.cuda.utils.device import device_module
+from flang_passes.cuda.utils.sizes import fixed_part, product, run_time_factors, size_of
+from flang_passes.dialects import arith, cuf, fir, gpu, types
+from flang_passes.dialects.ods.build import Builder
+from flang_passes.ir import Value
+from flang_passes.ir.traversal import defining_op, find, ops_in
+from flang_passes.pass_manager.base import Pass, Report
+
+# `cuf-gpu-convert-to-llvm` finds a variable's global by name: the function's, this, and for a
+# static variable its own.
+_INFIX = "__shared_mem__"
+_BYTE = types.Integer(8)
+
+
+@dataclass(frozen=True)
+class CufComputeSharedMemory(Pass):
+    """Give each shared variable a global of the GPU module, and its offset in that."""
+
+    name = "cuf-compute-shared-memory"
+
+    def run(self, module: ir.Operation, report: Report) -> None:
+        for function in ops_in(device_module(module).entry_block, gpu.Func):
+            variables = find(function, cuf.SharedMemory)
+            if variables and all(variable.offset for variable in variables):
+                report.missed(function, "its shared variables have their offsets already")
+                continue
+            static = [v for v in variables if not types.has_dynamic_size(v.in_type)]
+            _place_static(function, static, report)
+            if dynamic := [v for v in variables if types.has_dynamic_size(v.in_type)]:
+                _place_dynamic(function, dynamic, report)
+
+
+def _place_static(function: gpu.Func, variables: list[cuf.SharedMemory], report: Report) -> None:
+    """Each has a global to itself. Inlining may have repeated a variable, or only its name."""
+    prefix = function.sym_name + _INFIX
+    names: dict[object, str] = {}
+    for variable in variables:
+        size = size_of(variable, variable.in_type)
+        variable.alignment = variable.alignment or size.alignment
+        name = variable.uniq_name or variable.bindc_name
+        identity = (name, variable.in_type) if name else variable
+        if identity not in names:
+            wanted = prefix + (variable.bindc_name or "unnamed")
+            names[identity] = symbols(function).unique_name(function, wanted)
+            holder = _add_global(function, variable, names[identity], size.bytes, "internal")
+            holder.alignment = variable.alignment
+        variable.bindc_name = names[identity].removeprefix(prefix)
+        variable.offset = arith.constant(Builder.before(variable), 0, types.I32)
+        variable.is_static = True
+        report.passed(variable, f"'{variable.bindc_name}' takes {size.bytes} static bytes")
+        report.count("static variables")
+
+
+def _place_dynamic(function: gpu.Func, variables: list[cuf.SharedMemory], report: Report) -> None:
+    """They follow each other in the bytes that the launch asks for. `a(*)` starts at the first."""
+    ends: dict[cuf.SharedMemory, Value] = {}
+    # What each end is known to be a multiple of.
+    multiples: dict[cuf.SharedMemory, int] = {}
+    alignment = 1
+    for variable, previous in _predecessors(variables).items():
+        builder = Builder.before(variable)
+        element, count = fixed_part(variable.in_type)
+        size = size_of(variable, element)
+        alignment = max(alignment, size.alignment)
+        factors = run_time_factors(variable, variable.in_type, variable.shape, variable.typeparams)
+        if previous is None or _is_assumed_size(variable):
+            variable.offset = arith.constant(builder, 0, types.I32)
+        else:
+            variable.offset = fir.convert(builder, ends[previous], types.I32)
+            if multiples[previous] % size.alignment:
+                report.warning(
+                    variable,
+                    f"{fir.describe(variable.ptr)} is misaligned unless the shared arrays before"
+                    f" it take a multiple of {size.alignment} bytes",
+                )
+        end = product(builder, [arith.constant(builder, size.stride * count), *factors])
+        if previous is not None:
+            end = arith.Addi.create(builder, ends[previous], end).result
+        ends[variable] = end
+        multiples[variable] = gcd(size.stride * count, multiples[previous] if previous else 0)
+        report.passed(variable, f"{fir.describe(variable.ptr)} is in dynamic shared memory")
+        report.count("dynamic variables")
+    name = function.sym_name + _INFIX
+    if symbols(function).lookup(function, name) is None:
+        _add_global(function, function, name, 0, "external").alignment = alignment
+
+
+def _predecessors(
+    variables: list[cuf.SharedMemory],
+) -> dict[cuf.SharedMemory, cuf.SharedMemory | None]:
+    """For each variable, the latest one that is in scope there."""
+    dominates = dominance(variables[0]).op_dominates
+    found: dict[cuf.SharedMemory, cuf.SharedMemory | None] = {}
+    previous = None
+    for variable in variables:
+        has_size = not _is_assumed_size(variable)
+        while previous is not None and (
+            not dominates(previous, variable) or (has_size and _is_assumed_size(previous))
+        ):
+            previous = found[previous]
+        found[variable], previous = previous, variable
+    return found
+
+
+def _is_assumed_size(variable: cuf.SharedMemory) -> bool:
+    return any(defining_op(extent, fir.AssumedSizeExtent) for extent in variable.shape)
+
+
+def _add_global(
+    function: gpu.Func, origin: gpu.Func | cuf.SharedMemory, name: str, size: int, linkage: str
+) -> fir.Global:
+    builder = Builder.at_end(function.block, origin.location)
+    zeros = ir.Attribute.parse(f"dense<0> : vector<{size}xi8>", builder.context) if size else None
+    return fir.Global.create(
+        builder,
+        sym_name=name,
+        symref=name,
+        type=types.Array((size,), _BYTE),
+        init_val=zeros,
+        link_name=linkage,
+        data_attr="shared",
+    )

@@ -1,0 +1,33 @@
+"""The pass `cuf-launch-attach-attr`."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from mlir import ir
+
+from flang_passes.cuda.utils.device import procedure_kind, set_procedure_kind
+from flang_passes.dialects import gpu
+from flang_passes.ir.traversal import find
+from flang_passes.pass_manager.base import Pass, Report
+from flang_passes.rewrite import apply_conversion
+
+# In the name of each kernel that is outlined from a `cuf.kernel`.
+_OUTLINED = "_cufk_"
+
+
+@dataclass(frozen=True)
+class CufLaunchAttachAttr(Pass):
+    """Mark the launches of kernels outlined from `!$cuf kernel do` loops as CUDA Fortran's."""
+
+    name = "cuf-launch-attach-attr"
+    anchor = None
+
+    def run(self, root: ir.Operation, report: Report) -> None:
+        for launch in find(root, gpu.LaunchFunc):
+            if _OUTLINED in launch.kernel.name and procedure_kind(launch) is None:
+                set_procedure_kind(launch, "global")
+                report.passed(launch, f"the launch of '{launch.kernel.name}' is marked as global")
+                report.count("launches marked")
+        # Upstream's pass is a conversion that knows no other op to be legal, so it folds them all.
+        apply_conversion(root, [], report, legal_dialects=())

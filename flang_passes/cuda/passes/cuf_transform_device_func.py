@@ -1,0 +1,159 @@
+"""The pass `cuf-transform-device-func`."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from mlir import ir
+
+from flang_passes.analysis.cache import symbols
+from flang_passes.analysis.calls import callee
+from flang_passes.cuda.utils.device import (
+    DEVICE_PROCEDURES,
+    KERNELS,
+    device_module,
+    launch_limits,
+    procedure_kind,
+    set_procedure_kind,
+)
+from flang_passes.dialects import builtin, cuf, fir, func, gpu
+from flang_passes.dialects.ods.attribute_values import set_attribute, to_attribute, to_value
+from flang_passes.dialects.ods.build import Builder
+from flang_passes.ir.blocks import move_blocks
+from flang_passes.ir.cloning import clone, clone_region
+from flang_passes.ir.editing import erase, move_to_end
+from flang_passes.ir.errors import Error, position_of
+from flang_passes.ir.handles import AnyOp
+from flang_passes.ir.traversal import entry_block, find, last_op, ops_in
+from flang_passes.pass_manager.base import Pass, Report
+
+# In the name of the global that lists the procedures bound to a type.
+_BINDING_TABLE = ".v."
+_FIRST_WITH_CLUSTERS = 90
+
+
+@dataclass(frozen=True)
+class CufTransformDeviceFunc(Pass):
+    """Move kernels and device procedures to the GPU module, with what they call."""
+
+    name = "cuf-transform-device-func"
+
+    compute_capability: int = 0
+    """That of the GPU. From 90 on, `launch_bounds` also limits the size of a cluster."""
+
+    def run(self, module: ir.Operation, report: Report) -> None:
+        host = builtin.Module(module).entry_block
+        procedures = [f for f in ops_in(host, func.Func) if procedure_kind(f) in DEVICE_PROCEDURES]
+        helpers = _helpers(module, procedures)
+        bound = _bound_procedures(host)
+        device = device_module(module)
+
+        for function in [*helpers, *procedures]:
+            name, kind = function.sym_name, procedure_kind(function)
+            has_body = entry_block(function.body) is not None
+            if not _make_room(device, name, for_definition=has_body):
+                report.missed(function, f"'{name}' is in the GPU module already")
+                continue
+            builder = Builder.at_end(device.entry_block, function.location)
+            if has_body and kind in DEVICE_PROCEDURES:
+                self._define(builder, function)
+            else:
+                copy = clone(function, builder.point)
+                if kind in KERNELS:
+                    set_procedure_kind(copy, None)
+                    _mark_as_kernel(copy)
+
+            if entry_block(function.body) is not None or not has_body:
+                report.passed(function, f"'{name}' is copied to the GPU module")
+                report.count("functions copied")
+                continue
+            report.passed(function, f"'{name}' is moved to the GPU module")
+            report.count("functions moved")
+            # The runtime knows a kernel by its address on the host.
+            if kind in KERNELS or name in bound:
+                _make_stub(function)
+                move_to_end(function, host)
+            else:
+                erase(function)
+
+    def _define(self, builder: Builder, function: func.Func) -> None:
+        """Make a `gpu.func`. It takes the function's body, unless the host needs that too."""
+        kind = procedure_kind(function)
+        new = gpu.Func.create(
+            builder,
+            sym_name=function.sym_name,
+            function_type=function.function_type,
+            attributes={"workgroup_attributions": 0},
+        )
+        if kind in KERNELS:
+            _mark_as_kernel(new)
+        if kind == "host_device":
+            clone_region(function.body, new.body)
+        else:
+            move_blocks(function.body, new.body)
+        for argument in new.entry_block.arguments:
+            argument.set_location(function.location)
+        for block in new.body:
+            if (end := func.Return.of(last_op(block))) is not None:
+                gpu.Return.create(Builder.before(end), end.operands_)
+                erase(end)
+        self._set_launch_bounds(new, function)
+
+    def _set_launch_bounds(self, kernel: gpu.Func, function: func.Func) -> None:
+        if not (bounds := launch_limits(function, "cuf.launch_bounds")):
+            return
+        threads = [to_value(bounds["maxTPB"]), 1, 1]
+        if not 0 <= threads[0] < 1 << 31:
+            message = f"'launch_bounds' cannot allow {threads[0]} threads in a block"
+            raise Error(message, position_of(function.location))
+        set_attribute(kernel, "nvvm.maxntid", to_attribute(threads, kernel.context, "array<i32>"))
+        set_attribute(kernel, "nvvm.minctasm", bounds.get("minBPM"))
+        if self.compute_capability >= _FIRST_WITH_CLUSTERS:
+            set_attribute(kernel, "nvvm.cluster_max_blocks", bounds.get("upperBoundClusterSize"))
+
+
+def _helpers(module: ir.Operation, procedures: list[func.Func]) -> list[func.Func]:
+    """The other functions that device code leads to, such as the runtime's."""
+    code: list[AnyOp] = [*procedures, *find(module, cuf.Kernel)]
+    seen, tables = set(procedures), symbols(module)
+    helpers = []
+    for holder in code:
+        for call in find(holder, "fir.call", "func.call", "fir.dispatch"):
+            if call.name == "fir.dispatch":
+                message = "device code cannot call a type-bound procedure by dynamic dispatch"
+                raise Error(message, position_of(call.location))
+            name = callee(call)
+            function = None if name is None else tables.lookup(module, name, func.Func)
+            if function is not None and function not in seen:
+                seen.add(function)
+                helpers.append(function)
+                code.append(function)
+    return helpers
+
+
+def _bound_procedures(host: ir.Block) -> set[str]:
+    """The names that binding tables refer to. Those stay on the host, and need a symbol there."""
+    tables = [table for table in ops_in(host, fir.Global) if _BINDING_TABLE in table.sym_name]
+    return {address.symbol.name for table in tables for address in find(table, fir.AddressOf)}
+
+
+def _make_room(device: gpu.Module, name: str, *, for_definition: bool) -> bool:
+    """Whether a name is free in the GPU module. A declaration gives way to the definition."""
+    if (existing := symbols(device).lookup(device, name)) is None:
+        return True
+    declared = func.Func.of(existing)
+    if for_definition and declared is not None and entry_block(declared.body) is None:
+        erase(declared)
+        return True
+    return False
+
+
+def _mark_as_kernel(function: func.AnyFunction) -> None:
+    set_attribute(function, "gpu.kernel", to_attribute(True, function.context, "unit"))
+
+
+def _make_stub(function: func.Func) -> None:
+    signature = function.function_type
+    builder = Builder.in_new_block(function.body, signature.inputs)
+    results = [fir.Undefined.create(builder, result_type=t).result for t in signature.results]
+    func.Return.create(builder, results)

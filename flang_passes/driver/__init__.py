@@ -1,1 +1,0 @@
-"""The command, pipelines, the pass manager and diagnostics."""

@@ -1,0 +1,80 @@
+"""The host variables that a compute construct uses although no clause maps them."""
+
+from __future__ import annotations
+
+from functools import cache
+
+from mlir import ir
+
+from flang_passes.dialects import acc, fir, types
+from flang_passes.dialects.ods.type_parser import type_of
+from flang_passes.ir import Value
+from flang_passes.ir.report import Report
+from flang_passes.ir.traversal import (
+    ancestors,
+    defining_op,
+    find,
+    is_a,
+    operands_first,
+    values_from_above,
+)
+from flang_passes.openacc.utils.map_queries import mapped_variable
+
+# Beside the views, each of these gives another form, or a part, of its first operand.
+_FORMS = (
+    *fir.DECLARES,
+    *"fir.load fir.box_addr fir.embox fir.rebox fir.emboxchar fir.unboxchar".split(),
+    *"fir.coordinate_of fir.array_coor hlfir.designate".split(),
+)
+_NO_STORAGE = ("fir.absent", "fir.zero_bits", "fir.undefined", "llvm.mlir.zero", "llvm.mlir.undef")
+_DEVICE_MARKS = ("acc.declare", "data_attr", "cuf.data_attr")
+
+
+def warn_of_unmapped_variables(function: ir.Operation, report: Report) -> None:
+    """Once for each variable, at the first construct that uses it."""
+    mapped_by = cache(_mapped_by)
+    excused = {base for op in find(function, acc.EnterData) for base in _mapped_by(op)}
+    for construct in find(function, acc.ComputeConstruct, skip=[acc.ComputeConstruct]):
+        around = [construct, *filter(None, map(acc.Data.of, ancestors(construct)))]
+        for value in filter(_is_address, values_from_above(construct.region)):
+            base, *_ = forms = _forms(value)
+            if base in excused or any(map(_needs_no_map, forms)):
+                continue
+            if not any(base in mapped_by(op) for op in around):
+                excused.add(base)
+                problem = (
+                    f"no clause maps {fir.describe(value)}, so the kernel takes a host address"
+                )
+                report.warning(construct, f"{problem}; run 'acc-implicit-data' first")
+
+
+def _is_address(value: Value) -> bool:
+    type = type_of(value)
+    others = ("!fir.boxchar", "memref", "!llvm.ptr")
+    return isinstance(type, types.Pointer | types.Box) or type.name in others
+
+
+def _forms(value: Value) -> list[Value]:
+    """From the variable itself down to this form of it."""
+
+    def source(form: Value) -> list[Value]:
+        op = defining_op(form)
+        return [op.operands[0]] if op and (op.name in _FORMS or fir.is_view(op)) else []
+
+    return operands_first([value], source)
+
+
+def _mapped_by(directive: acc.ComputeConstruct | acc.Data | acc.EnterData) -> set[Value]:
+    entries = filter(None, map(defining_op, directive.data_clause_operands))
+    variables = [variable for entry in entries if (variable := mapped_variable(entry)) is not None]
+    if isinstance(directive, acc.ComputeConstruct):
+        variables += [op.var for op in find(directive, acc.FirstprivateMap)]
+    return {_forms(variable)[0] for variable in variables}
+
+
+def _needs_no_map(form: Value) -> bool:
+    """Whether it comes from a clause, is declared to be on the device, or has no storage."""
+    if (op := defining_op(form)) is None:
+        return False
+    is_marked = any(mark in op.attributes for mark in _DEVICE_MARKS)
+    return is_marked or op.name.startswith("acc.") or is_a(op, *_NO_STORAGE)

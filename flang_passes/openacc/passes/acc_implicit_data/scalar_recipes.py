@@ -1,0 +1,51 @@
+"""The recipes of scalars that are implicitly firstprivate."""
+
+from __future__ import annotations
+
+from mlir import ir
+
+from flang_passes.analysis.cache import symbols
+from flang_passes.dialects import acc, fir, hlfir, memref, types
+from flang_passes.dialects.ods.build import Builder
+from flang_passes.dialects.ods.type_parser import type_of
+from flang_passes.fortran.type_names import type_in_name
+from flang_passes.ir import Value
+from flang_passes.ir.symbols import nearest_table
+
+
+def firstprivate_recipe(clause: acc.Firstprivate) -> acc.FirstprivateRecipe:
+    """The one that Flang names after the type. It is added to the module if it is not there."""
+    type, tables = clause.var.type, symbols(clause)
+    name = f"firstprivatization_{type_in_name(type_of(type))}"
+    # Types such as `f16` and `bf16` have one name.
+    while (taken := tables.lookup(clause, name)) is not None:
+        recipe = acc.FirstprivateRecipe.of(taken)
+        if recipe is not None and recipe.type == type_of(type):
+            return recipe
+        name += "_"
+    module = nearest_table(clause)
+    assert module is not None
+    builder = Builder.at_start(module.regions[0].blocks[0], clause.location)
+    recipe = acc.FirstprivateRecipe.create(builder, sym_name=name, type=type)
+
+    init = Builder.in_new_block(recipe.init_region, [type])
+    acc.Yield.create(init, [_allocate(init, type)])
+    copy = Builder.in_new_block(recipe.copy_region, [type, type])
+    original, private = copy.block.arguments
+    if isinstance(type, ir.MemRefType):
+        memref.Copy.create(copy, original, private)
+    else:
+        fir.store(copy, fir.load(copy, original), private)
+    acc.Terminator.create(copy)
+    return recipe
+
+
+def _allocate(builder: Builder, type: ir.Type) -> Value:
+    if isinstance(type, ir.MemRefType):
+        return memref.Alloca.create(builder, result_type=type).memref
+    address = type_of(type)
+    slot = fir.alloca(builder, types.pointee(address))
+    if address.name == "!fir.llvm_ptr":
+        return fir.convert(builder, slot, type)
+    declare = hlfir.Declare.create(builder, slot, uniq_name="", result_types=[slot.type] * 2)
+    return declare.results[0]

@@ -1,0 +1,99 @@
+"""The pass `acc-implicit-declare`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from mlir import ir
+
+from flang_passes.analysis.cache import symbols
+from flang_passes.dialects import acc, fir, func, types
+from flang_passes.dialects.attributes import Attribute
+from flang_passes.dialects.ods.attribute_values import set_attribute
+from flang_passes.dialects.ods.type_parser import type_of
+from flang_passes.fortran.type_descriptors import descriptor_names
+from flang_passes.ir.editing import move_before
+from flang_passes.ir.handles import AnyOp
+from flang_passes.ir.symbols import symbol_name
+from flang_passes.ir.traversal import find, is_a, ops_in
+from flang_passes.openacc.utils.device_symbols import (
+    ADDRESS_OPS,
+    addressed_symbol,
+    is_constant_global,
+    is_on_device,
+)
+from flang_passes.pass_manager.base import Pass, Report
+
+_TYPE_USERS = ("fir.alloca", "fir.embox", "fir.rebox", "fir.type_desc")
+_ROUTINE_MARKS = ("acc.routine_info", "acc.specialized_routine")
+
+
+@dataclass(frozen=True)
+class AccImplicitDeclare(Pass):
+    """Give the device the globals that OpenACC's device code names.
+
+    A variable that a compute construct names is left to be mapped, and all else is declared.
+    """
+
+    name = "acc-implicit-declare"
+
+    def run(self, module: ir.Operation, report: Report) -> None:
+        for construct in find(module, acc.ComputeConstruct):
+            _hoist_variables(construct, report)
+        needed: dict[ir.Operation, None] = {}
+        descriptors: dict[ir.Operation, None] = {}
+        for code in _device_code(module):
+            for op in find(code, *ADDRESS_OPS, *_TYPE_USERS):
+                if op.name in _TYPE_USERS:
+                    _add_type_descriptors(op, descriptors)
+                elif (target := addressed_symbol(op)) is not None:
+                    needed[target] = None
+        copyin = Attribute("acc.declare", {"dataClause": "acc_copyin", "implicit": False})
+        for variable in filter(_can_be_declared, needed | descriptors):
+            set_attribute(variable, "acc.declare", copyin)
+            report.passed(variable, f"'{symbol_name(variable)}' is declared for the device")
+            report.count("globals declared")
+
+
+def _can_be_declared(symbol: ir.Operation) -> bool:
+    return not is_on_device(symbol) and not is_a(symbol, func.AnyFunction)
+
+
+def _hoist_variables(construct: acc.ComputeConstruct, report: Report) -> None:
+    """Outside the construct, the address is one more value for `acc-implicit-data` to map."""
+    for address in find(construct, *ADDRESS_OPS):
+        target = addressed_symbol(address)
+        if target is not None and _can_be_declared(target) and not is_constant_global(target):
+            move_before(address, construct)
+            report.passed(address, f"'{symbol_name(target)}' is left to be mapped")
+            report.count("addresses hoisted")
+
+
+def _device_code(module: ir.Operation) -> Iterator[AnyOp]:
+    yield from find(module, *acc.COMPUTE_CONSTRUCTS, "acc.compute_region")
+    used_recipes = {clause.recipe for clause in find(module, acc.RecipeClause)}
+    yield from (recipe for recipe in find(module, acc.Recipe) if recipe.sym_name in used_recipes)
+    for table in find(module, "builtin.module", "gpu.module"):
+        for op in (op for block in table.regions[0] for op in ops_in(block)):
+            marks = ("acc.declare",) if op.name == "fir.global" else _ROUTINE_MARKS
+            if any(mark in op.attributes for mark in marks):
+                yield op
+
+
+def _add_type_descriptors(op: ir.Operation, descriptors: dict[ir.Operation, None]) -> None:
+    """The description of the derived type that an op handles, and all the globals that it names."""
+    if (description := fir.TypeDesc.of(op)) is not None:
+        type = description.in_type
+    else:
+        type = type_of(op.result if op.name == "fir.alloca" else op.operands[0])
+    record = types.scalar(types.contents(types.pointee(type)))
+    if not isinstance(record, types.Record):
+        return
+    found = (symbols(op).lookup(op, name) for name in descriptor_names(record))
+    pending = [next(filter(None, found), None)]
+    while pending:
+        variable = pending.pop()
+        if variable is not None and variable.name == "fir.global" and variable not in descriptors:
+            descriptors[variable] = None
+            pending += map(addressed_symbol, find(variable, fir.AddressOf))

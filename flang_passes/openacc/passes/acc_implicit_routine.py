@@ -1,0 +1,82 @@
+"""The pass `acc-implicit-routine`."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from itertools import count
+
+from mlir import ir
+
+from flang_passes.analysis.cache import symbols
+from flang_passes.analysis.calls import callee
+from flang_passes.dialects import acc, func
+from flang_passes.dialects.attributes import Attribute
+from flang_passes.dialects.ods.attribute_values import set_attribute
+from flang_passes.dialects.ods.build import Builder
+from flang_passes.ir.handles import AnyOp
+from flang_passes.ir.symbols import Symbol
+from flang_passes.ir.traversal import find
+from flang_passes.openacc.utils.device_clauses import DeviceType
+from flang_passes.openacc.utils.device_symbols import is_on_device
+from flang_passes.pass_manager.base import Pass, Report
+
+_CALLS = ("fir.call", "func.call", "llvm.call", "llvm.invoke", "cuf.kernel_launch")
+
+
+@dataclass(frozen=True)
+class AccImplicitRoutine(Pass):
+    """Make an `acc.routine` of each function that OpenACC's device code calls, at any depth."""
+
+    name = "acc-implicit-routine"
+
+    device_type: DeviceType = "none"
+    """A routine that is bound to another name on this type of device is not looked into."""
+
+    def run(self, module: ir.Operation, report: Report) -> None:
+        marker = _Marker(module, report)
+        for construct in find(module, acc.ComputeConstruct):
+            marker.mark_callees(construct)
+        for routine in find(module, acc.Routine):
+            function = symbols(module).lookup(routine, routine.func_name, func.AnyFunction)
+            if self._is_bound(routine):
+                report.missed(routine, f"'{routine.func_name.name}' is bound to another function")
+            elif function is not None:
+                reached = [function]
+                for caller in reached:
+                    reached += marker.mark_callees(caller)
+
+    def _is_bound(self, routine: acc.Routine) -> bool:
+        devices = (routine.bind_id_name_device_type or []) + (
+            routine.bind_str_name_device_type or []
+        )
+        return "none" in devices or self.device_type in devices
+
+
+class _Marker:
+    def __init__(self, module: ir.Operation, report: Report) -> None:
+        self._module, self._report = module, report
+        self._symbols = symbols(module)
+        names = (f"acc_routine_{number}" for number in count(len(find(module, acc.Routine))))
+        self._free_names = (name for name in names if self._symbols.lookup(module, name) is None)
+
+    def mark_callees(self, code: AnyOp) -> list[func.AnyFunction]:
+        """Gives the functions that were not on the device before."""
+        marked = []
+        for call in find(code, *_CALLS):
+            if (name := callee(call)) is None:
+                self._report.missed(call, "the callee is only known at run time")
+                continue
+            function = self._symbols.lookup(call, name, func.AnyFunction)
+            if function is not None and not is_on_device(function):
+                self._mark(function)
+                self._report.passed(call, f"'{name.name}' becomes a routine")
+                marked.append(function)
+        return marked
+
+    def _mark(self, function: func.AnyFunction) -> None:
+        name = next(self._free_names)
+        builder = Builder.before(function)
+        acc.Routine.create(builder, sym_name=name, func_name=function.sym_name, implicit=True)
+        info = Attribute("acc.routine_info", {"accRoutines": [Symbol((name,))]})
+        set_attribute(function, "acc.routine_info", info)
+        self._report.count("routines added")

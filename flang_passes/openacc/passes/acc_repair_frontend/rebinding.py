@@ -1,0 +1,142 @@
+"""Making the body of a construct use the private copies of its clauses."""
+
+from __future__ import annotations
+
+from functools import reduce
+
+from mlir import ir
+
+from flang_passes.analysis.places import viewed_variable
+from flang_passes.dialects import acc, arith, fir, hlfir, types
+from flang_passes.dialects.ods.attribute_values import set_attribute
+from flang_passes.dialects.ods.build import Builder
+from flang_passes.dialects.ods.type_parser import type_of
+from flang_passes.fortran.adapting import adapt
+from flang_passes.fortran.arithmetic import Arithmetic
+from flang_passes.ir import Value
+from flang_passes.ir.cloning import Mapping, clone
+from flang_passes.ir.editing import erase, replace_uses
+from flang_passes.ir.handles import AnyOp, is_erased
+from flang_passes.ir.traversal import defining_op, has_uses, is_inside, operands_first, users
+from flang_passes.openacc.utils.misbound_uses import MisboundUse, RangeTest
+
+
+def rebind(uses: list[MisboundUse]) -> None:
+    copies: dict[tuple[acc.RecipeClause, acc.PrivatizingConstruct], _Copy] = {}
+    left: list[tuple[ir.Operation | None, AnyOp]] = []
+    # An op's record is rebound before its component is split off.
+    for use in sorted(uses, key=lambda use: use.selects_component):
+        user, original = use.op, use.value
+        if use.selects_component:
+            original = _split_off_component(hlfir.Designate(user), use.choices[0].clause)
+        chosen = original
+        for clause, construct, tests in reversed(use.choices):
+            if (clause, construct) not in copies:
+                copies[clause, construct] = _Copy(clause, construct)
+            form = copies[clause, construct].in_form_of(original)
+            chosen = _select(Builder.before(user), tests, form, chosen) if tests else form
+        replace_uses(original, chosen, within=[user])
+        left.append((defining_op(original), use.choices[-1].construct))
+    for clause, construct in copies:
+        forms = operands_first([clause.result], _forms_of)
+        left += [(defining_op(form), construct) for form in forms]
+    for op, around in left:
+        _erase_if_unused(op, around)
+
+
+def _split_off_component(part: hlfir.Designate, clause: acc.RecipeClause) -> Value:
+    """Turn `record%array(i)` into two ops, and give `record%array`."""
+    array = hlfir.Designate.create(
+        Builder.before(part),
+        part.memref,
+        shape=part.component_shape,
+        component=part.component,
+        is_triplet=[],
+        result_type=clause.var.type,
+    )
+    part.memref, part.component, part.component_shape = array.result, None, None
+    return array.result
+
+
+def _select(builder: Builder, tests: list[RangeTest], inside: Value, outside: Value) -> Value:
+    math, conditions = Arithmetic(builder), []
+    for subscript, lower, upper in tests:
+        position = math.value(math.subtract(subscript.index, subscript.origin))
+        conditions.append(arith.compare(builder, "sge", position, math.value(lower)))
+        conditions.append(arith.compare(builder, "sle", position, math.value(upper)))
+    holds = reduce(lambda a, b: arith.Andi.create(builder, a, b).result, conditions)
+    return arith.Select.create(builder, holds, inside, outside, result_type=inside.type).result
+
+
+class _Copy:
+    """The private copy of one clause, in each of the forms in which the body has the original."""
+
+    def __init__(self, clause: acc.RecipeClause, construct: acc.PrivatizingConstruct) -> None:
+        self._clause, self._construct = clause, construct
+        self._start = Builder.at_start(construct.entry_block, clause.location)
+        self._forms: Mapping = {}
+
+    def in_form_of(self, original: Value) -> Value:
+        for value in operands_first([original], self._missing_source):
+            if value not in self._forms:
+                self._imitate(value)
+        return self._forms[original]
+
+    def _missing_source(self, value: Value) -> list[Value]:
+        op = None if value in self._forms else defining_op(value)
+        source = None if op is None else viewed_variable(op)
+        return [] if source is None else [source]
+
+    def _imitate(self, value: Value) -> None:
+        """Do to the copy what made this value of the original, and at the same point."""
+        op, copy = defining_op(value), self._clause.result
+        builder = Builder.after(op) if op and is_inside(op, self._construct) else self._start
+        part = hlfir.Designate.of(op)
+        if (declare := fir.AnyDeclare.of(op)) is not None:
+            address = adapt(builder, copy, declare.memref.type)
+            twin = clone(declare, builder.point, {declare.memref: address})
+            # The copy is neither a dummy argument nor a part of the original's storage.
+            twin.dummy_scope = twin.storage = twin.dummy_arg_no = None
+            set_attribute(twin, "storage_offset", None)
+            set_attribute(twin, "acc.declare", None)
+            self._forms.update(zip(declare.results, twin.results, strict=True))
+        elif op is not None and viewed_variable(op) is not None:
+            clone(op, builder.point, self._forms)
+        elif part is not None and part.shape is not None and isinstance(type_of(value), types.Box):
+            self._forms[value] = self._declare_component(builder, part)
+        else:
+            self._forms[value] = adapt(builder, copy, value.type)
+
+    def _declare_component(self, builder: Builder, part: hlfir.Designate) -> Value:
+        """In HLFIR the lower bounds of a component are in its shape, and not in its descriptor."""
+        box = part.result.type
+        address = types.reference_to(types.contents(type_of(box)))
+        storage = fir.BoxAddr.create(builder, self._clause.result, result_type=address).result
+        name = self._clause.name_ or ""
+        return hlfir.Declare.create(
+            builder,
+            storage,
+            part.shape,
+            part.typeparams,
+            uniq_name=name,
+            result_types=[box, address],
+        ).results[0]
+
+
+def _is_form(op: AnyOp) -> bool:
+    return fir.AnyDeclare.of(op) is not None or viewed_variable(op) is not None
+
+
+def _forms_of(value: Value) -> list[Value]:
+    return [result for op in users(value) if _is_form(op) for result in op.results]
+
+
+def _erase_if_unused(op: ir.Operation | None, construct: AnyOp) -> None:
+    """Erase a form of a variable that a construct no longer uses, and those it was made from."""
+    while op is not None and not is_erased(op) and is_inside(op, construct):
+        is_part = op.name in ("hlfir.designate", "fir.coordinate_of")
+        if any(map(has_uses, op.results)) or not (is_part or _is_form(op)):
+            return
+        source = defining_op(viewed_variable(op) or op.operands[0])
+        erase(op)
+        op = source

@@ -1,0 +1,127 @@
+"""The pass `offload-livein-value-canonicalization`."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cache
+
+from mlir import ir
+
+from flang_passes.analysis.live_ins import OFFLOAD_REGIONS, LiveIns, live_ins
+from flang_passes.dialects import fir
+from flang_passes.dialects.ods.build import Builder
+from flang_passes.dialects.ods.traits import is_constant
+from flang_passes.ir import Value
+from flang_passes.ir.cloning import clone
+from flang_passes.ir.editing import move_to, replace_uses
+from flang_passes.ir.traversal import defining_op, entry_block, find, operands_first, owner_of
+from flang_passes.openacc.utils.device_symbols import (
+    addressed_symbol,
+    is_constant_global,
+    is_on_device,
+)
+from flang_passes.pass_manager.base import Pass, Report
+
+# Their types exist only in the compiler, so no kernel can take them as arguments.
+_ABSTRACT = ("fir.shape", "fir.shape_shift", "fir.shift", "fir.field_index", "acc.bounds")
+_PARTS = ("fir.array_coor", "fir.coordinate_of", "hlfir.designate")
+
+
+@dataclass(frozen=True)
+class OffloadLiveinValueCanonicalization(Pass):
+    """Make constants, shapes and the addresses of device globals inside the offloaded regions.
+
+    An op that nothing else uses is moved there, and any other is copied.
+    """
+
+    name = "offload-livein-value-canonicalization"
+    anchor = "func.func"
+
+    def run(self, function: ir.Operation, report: Report) -> None:
+        is_wanted = cache(_belongs_inside)
+        for construct in find(function, *OFFLOAD_REGIONS, post_order=True):
+            if (block := entry_block(construct.regions[0])) is None:
+                continue
+            outside = live_ins(construct)
+            while wanted := {value: ops for value, ops in outside.items() if is_wanted(value)}:
+                outside = _operands_from_outside(_bring_in(wanted, block, report))
+
+
+def _belongs_inside(value: Value) -> bool:
+    if (op := defining_op(_whole_variable(value))) is None:
+        return False
+    target = addressed_symbol(op)
+    is_there = target is not None and (is_on_device(target) or is_constant_global(target))
+    return (is_there or is_constant(op) or op.name in _ABSTRACT) and not _needs_itself(value)
+
+
+def _needs_itself(value: Value) -> bool:
+    """Unreachable code allows that, and then each copy would ask for another."""
+
+    def sources(result: Value) -> list[Value]:
+        return [] if (op := defining_op(result)) is None else list(op.operands)
+
+    return value in operands_first(sources(value), sources)
+
+
+def _whole_variable(value: Value) -> Value:
+    seen: set[Value] = set()  # A chain can be a cycle in unreachable code.
+    while value not in seen and (op := defining_op(value)) is not None:
+        seen.add(value)
+        if (declare := fir.AnyDeclare.of(op)) is not None:
+            value = declare.storage or declare.memref
+        elif fir.is_view(op) or op.name in _PARTS:
+            value = op.operands[0]
+    return value
+
+
+def _bring_in(wanted: LiveIns, block: ir.Block, report: Report) -> list[ir.Operation]:
+    """Put the ops of these values at the start of a block. Gives them in their new order."""
+    inside = {user for users in wanted.values() for user in users}
+    to_move: list[ir.Operation] = []
+    to_copy: list[ir.Operation] = []
+    for op in map(owner_of, wanted):
+        uses = (use for result in op.results for use in result.uses)
+        (to_move if all(use.owner.operation in inside for use in uses) else to_copy).append(op)
+
+    for op in to_move:
+        move_to(op, Builder.at_start(block).point)
+        report.passed(op, f"'{op.name}' is moved into the offloaded region")
+        report.count("ops moved")
+    moved = list(dict.fromkeys(reversed(to_move)))
+    for op in moved:
+        for value in op.operands:
+            if value in wanted:
+                wanted[value].append(op)
+
+    start, copies = Builder.at_start(block), []
+    for op in _definitions_first(to_copy):
+        copies.append(clone(op, start.point))
+        for old, new in zip(op.results, copies[-1].results, strict=True):
+            replace_uses(old, new, within=wanted.pop(old, ()))
+        report.passed(op, f"'{op.name}' is copied into the offloaded region")
+        report.count("ops copied")
+    return copies + moved
+
+
+def _definitions_first(ops: list[ir.Operation]) -> list[ir.Operation]:
+    """Sorted by swaps, as MLIR's `computeTopologicalSorting` does, for the same order."""
+    ops, waiting, done = list(ops), set(ops), 0
+    while waiting:
+        for index in range(done, len(ops)):
+            op = ops[index]
+            if waiting.isdisjoint(filter(None, map(defining_op, op.operands))):
+                waiting.discard(op)
+                ops[index], ops[done] = ops[done], op
+                done += 1
+    return ops
+
+
+def _operands_from_outside(ops: list[ir.Operation]) -> LiveIns:
+    results = {result for op in ops for result in op.results}
+    used: LiveIns = {}
+    for op in ops:
+        for value in op.operands:
+            if value not in results:
+                used.setdefault(value, []).append(op)
+    return used

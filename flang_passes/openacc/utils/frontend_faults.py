@@ -1,0 +1,117 @@
+"""What Flang 22's front end has got wrong in a module's OpenACC; see docs/flang-22-faults.md."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from enum import Enum
+from functools import cache
+from typing import NamedTuple
+
+from flang_passes.analysis.places import Places
+from flang_passes.dialects import acc, arith, fir, types
+from flang_passes.dialects.ods.type_parser import type_of
+from flang_passes.ir.handles import AnyOp
+from flang_passes.ir.traversal import entry_block, find, find_with_attribute, first_op
+from flang_passes.openacc.utils.misbound_uses import misbound_uses, original_of
+from flang_passes.openacc.utils.recipe_clauses import recipe_of
+from flang_passes.openacc.utils.reduction_values import is_smallest_negative
+
+# What Flang 22 calls the storage in its recipes. Later versions mark it with `acc.var_name`.
+_STORAGE_NAMES = ("acc.private.init", "acc.reduction.init", ".tmp")
+
+
+class RecipeFault(Enum):
+    """Each value goes on from "the recipe for 'x'"."""
+
+    NO_COPY = "gives the original in place of a copy"
+    SECTION = "does not fit the section that the clause names"
+    ALLOCATION = "does not keep the bounds, the allocation status or the target of the variable"
+    PRESENCE = "does not test whether the argument is present"
+    MAXIMUM = "starts a maximum just below zero"
+
+
+def faulty_recipes(
+    clauses: Iterable[acc.RecipeClause], places: Places
+) -> dict[acc.RecipeClause, list[RecipeFault]]:
+    """The clauses whose recipe is wrong for them, with the worst fault first."""
+    facts_of = cache(_facts_of)
+    found = {}
+    for clause in clauses:
+        recipe = recipe_of(clause)
+        if recipe and (faults := list(_recipe_faults(clause, facts_of(recipe), places))):
+            found[clause] = faults
+    return found
+
+
+def unrepaired_clauses(module: AnyOp) -> dict[acc.RecipeClause, str]:
+    """Each clause that `acc-repair-frontend` has work on, with a sentence on its worst fault."""
+    places = Places()
+    recipes = faulty_recipes(find(module, acc.RecipeClause), places)
+    uses = misbound_uses(module, places)
+    found = {
+        clause: f"the recipe for {fir.describe(clause.result)} {faults[0].value}"
+        for clause, faults in recipes.items()
+    }
+    for clause in dict.fromkeys(choice.clause for use in uses for choice in use.choices):
+        kind, subject = clause.name.removeprefix("acc."), fir.describe(clause.result)
+        found[clause] = f"the body uses the original of {subject}, and not its {kind} copy"
+    return found
+
+
+def wrong_starting_values(recipe: acc.Recipe) -> list[arith.Constant]:
+    """The constants in a recipe for a real maximum that are the negative number nearest to zero."""
+    if not isinstance(recipe, acc.ReductionRecipe) or recipe.reduction_operator != "max":
+        return []
+    return [
+        constant
+        for constant in find(recipe, arith.Constant)
+        if is_smallest_negative(constant.attributes["value"])
+    ]
+
+
+class _RecipeFacts(NamedTuple):
+    is_from_flang_22: bool
+    makes_no_copy: bool
+    takes_bounds: bool
+    tests_presence: bool
+    starts_wrongly: bool
+
+
+def _facts_of(recipe: acc.Recipe) -> _RecipeFacts:
+    has_storage = any(op.uniq_name in _STORAGE_NAMES for op in find(recipe, fir.AnyDeclare))
+    blocks = [block for region in recipe.regions if (block := entry_block(region)) is not None]
+    return _RecipeFacts(
+        is_from_flang_22=has_storage and not find_with_attribute(recipe, "acc.var_name"),
+        makes_no_copy=_makes_no_copy(recipe),
+        takes_bounds=any(len(block.arguments) > 2 for block in blocks),
+        tests_presence=bool(find(recipe, fir.IsPresent)),
+        starts_wrongly=bool(wrong_starting_values(recipe)),
+    )
+
+
+def _makes_no_copy(recipe: acc.Recipe) -> bool:
+    """So it is for an array of fixed size, of characters or of a derived type."""
+    array, block = types.pointee(recipe.type), entry_block(recipe.init_region)
+    if not isinstance(array, types.Array) or block is None:
+        return False
+    end = acc.Yield.of(first_op(block))
+    gives_original = end is not None and end.operands_ == [block.arguments[0]]
+    return gives_original and isinstance(array.element, types.Record | types.Character)
+
+
+def _recipe_faults(
+    clause: acc.RecipeClause, recipe: _RecipeFacts, places: Places
+) -> Iterator[RecipeFault]:
+    if recipe.makes_no_copy:
+        yield RecipeFault.NO_COPY
+    if recipe.is_from_flang_22:
+        # A whole array may have the recipe of a section, since the two have one name.
+        if clause.bounds or recipe.takes_bounds:
+            yield RecipeFault.SECTION
+        held = types.pointee(type_of(clause.var))
+        if isinstance(held, types.Box) and isinstance(held.element, types.Pointer):
+            yield RecipeFault.ALLOCATION
+    if not recipe.tests_presence and places.of(original_of(clause)).is_optional:
+        yield RecipeFault.PRESENCE
+    if recipe.starts_wrongly:
+        yield RecipeFault.MAXIMUM

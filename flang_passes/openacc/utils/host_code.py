@@ -1,0 +1,154 @@
+"""Patterns that turn OpenACC into plain code for one thread of the host."""
+
+from __future__ import annotations
+
+from mlir import ir
+
+from flang_passes.analysis.value_bounds import INDEX_WIDTH, known_integer, width_of
+from flang_passes.dialects import acc, arith, fir, llvm, memref, scf, types
+from flang_passes.dialects.ods.build import Builder
+from flang_passes.dialects.ods.type_parser import type_of
+from flang_passes.fortran.arithmetic import convert
+from flang_passes.ir import Value, editing
+from flang_passes.ir.blocks import inline_block
+from flang_passes.ir.cloning import inline_region
+from flang_passes.ir.errors import Error, position_of
+from flang_passes.ir.traversal import enclosing, find, users
+from flang_passes.openacc.utils import loops as acc_loops
+from flang_passes.openacc.utils.regions import copy_to_execute_region, exits, is_straight
+from flang_passes.openacc.utils.removal import REMOVALS, inline_body, use_variable
+from flang_passes.rewrite import Rewriter, folded, pattern
+
+Atomic = acc.AtomicRead | acc.AtomicWrite | acc.AtomicUpdate | acc.AtomicCapture
+
+
+def _is_orphan(op: ir.OpView) -> bool:
+    return enclosing(op, acc.ComputeConstruct) is None
+
+
+@pattern
+def lower_loop(loop: acc.Loop, rewriter: Rewriter) -> None:
+    if not _is_orphan(loop):
+        return
+    acc_loops.check_loop(loop)
+    rewriter.report.passed(loop, "loop made sequential")
+    rewriter.report.count("loops made sequential")
+    if not loop.step:
+        _run_body_once(loop, rewriter)
+    elif is_straight(loop.region) and all(map(_is_valid_for_step, loop.step)):
+        _loop_over_same_range(loop, rewriter)
+    else:
+        acc_loops.to_for_nest(loop)
+
+
+def _is_valid_for_step(step: Value) -> bool:
+    """Whether a step surely is a positive index, as `scf.for` needs."""
+    return (known_integer(step) or 0) > 0 and width_of(step.type) <= INDEX_WIDTH
+
+
+def _run_body_once(loop: acc.Loop, rewriter: Rewriter) -> None:
+    """The body of a loop without bounds does the looping itself."""
+    if not (ends := exits(loop.region)):
+        acc_loops.to_execute_region(loop)
+        return
+    wrapper = scf.ExecuteRegion(copy_to_execute_region(rewriter, loop.region, ends, {}))
+    for end in find(wrapper, scf.Yield):
+        if end.operation.parent == wrapper.operation:
+            editing.set_location(end, loop.location)
+    rewriter.replace(loop, wrapper)
+
+
+def _loop_over_same_range(loop: acc.Loop, rewriter: Rewriter) -> None:
+    index = ir.IndexType.get(rewriter.context)
+    inclusive = loop.inclusive_upperbound or [False] * len(loop.step)
+    builder: Builder = rewriter
+    counters = []
+    for first, last, step, is_inclusive in zip(
+        loop.lowerbound, loop.upperbound, loop.step, inclusive, strict=True
+    ):
+        start = convert(builder, first, index)
+        at_bound = builder.at(last.location)
+        end = convert(at_bound, last, index)
+        if is_inclusive:
+            one = arith.constant(at_bound, 1)
+            end = folded(arith.Addi.create(at_bound, end, one, overflow_flags="nsw").result)
+        step = convert(builder, step, index)
+        body = Builder.in_new_block(scf.For.create(builder, start, end, step).region, [index])
+        counters.append(body.block.arguments[0])
+        builder = Builder.before(scf.Yield.create(body))
+    variables = zip(counters, loop.entry_block.arguments, strict=True)
+    values = [convert(builder, counter, variable.type) for counter, variable in variables]
+    rewriter.erase(*exits(loop.region))
+    with rewriter.postponing():
+        inline_block(loop.entry_block, builder.point, values)
+    rewriter.erase(loop)
+
+
+@pattern
+def lower_atomic(atomic: Atomic, rewriter: Rewriter) -> None:
+    if not _is_orphan(atomic):
+        return
+    rewriter.report.passed(atomic, "atomic access made plain")
+    rewriter.report.count("atomic accesses made plain")
+    if isinstance(atomic, acc.AtomicCapture):
+        inline_body(atomic.operation, rewriter)
+        return
+    _check_addresses(atomic)
+    if isinstance(atomic, acc.AtomicWrite):
+        _store(rewriter, atomic.expr, atomic.x)
+    elif isinstance(atomic, acc.AtomicUpdate):
+        old = _load(rewriter, atomic.x, atomic.entry_block.arguments[0].type)
+        (new,) = inline_region(atomic.region, rewriter.point, [old])
+        _store(rewriter, new, atomic.x)
+    elif isinstance(atomic.x.type, ir.MemRefType) and atomic.x.type == atomic.v.type:
+        memref.Copy.create(rewriter, atomic.x, atomic.v)
+    else:
+        _store(rewriter, _load(rewriter, atomic.x, atomic.element_type), atomic.v)
+    rewriter.erase(atomic)
+
+
+def _check_addresses(atomic: acc.AtomicRead | acc.AtomicWrite | acc.AtomicUpdate) -> None:
+    addresses = [atomic.x, atomic.v] if isinstance(atomic, acc.AtomicRead) else [atomic.x]
+    if not all(map(_points_to_one_value, addresses)):
+        access = atomic.name.rpartition(".")[2]
+        message = f"not yet implemented: unsupported type for atomic {access}"
+        raise Error(message, position_of(atomic.location))
+
+
+def _points_to_one_value(address: Value) -> bool:
+    if isinstance(address.type, ir.MemRefType):
+        return address.type.rank == 0
+    type = type_of(address)
+    if not isinstance(type, types.Pointer):
+        return str(type).startswith("!llvm.ptr")
+    return not isinstance(type.element, types.Box) and not types.has_dynamic_size(type.element)
+
+
+def _load(builder: Builder, address: Value, type: ir.Type | types.Type) -> Value:
+    if isinstance(address.type, ir.MemRefType):
+        return memref.Load.create(builder, address, result_type=address.type.element_type).result
+    if isinstance(type_of(address), types.Pointer):
+        return fir.load(builder, address)
+    return llvm.Load.create(builder, address, result_type=type).result
+
+
+def _store(builder: Builder, value: Value, address: Value) -> None:
+    if isinstance(address.type, ir.MemRefType):
+        memref.Store.create(builder, value, address)
+    elif isinstance(pointer := type_of(address), types.Pointer):
+        fir.store(builder, fir.convert(builder, value, pointer.element), address)
+    else:
+        llvm.Store.create(builder, value, address)
+
+
+@pattern
+def use_variable_if_orphan(clause: acc.RecipeClause | acc.Cache, rewriter: Rewriter) -> None:
+    if _is_orphan(clause) and not users(clause.acc_var, acc.PrivatizingConstruct):
+        rewriter.replace(clause, clause.var)
+
+
+ORPHANS = (lower_loop, lower_atomic, use_variable_if_orphan)
+"""For what needs a compute construct around it and has none, as in the host's copy of a routine."""
+
+FALLBACK = (lower_loop, lower_atomic, use_variable, *REMOVALS)
+"""For all of OpenACC. Once a compute construct is unwrapped, what was in it is an orphan."""

@@ -1,0 +1,198 @@
+"""From `acc.loop` to loops of `scf`, which count from 0 by 1 whatever the bounds and the step."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import reduce
+
+from mlir import ir
+
+from flang_passes.analysis.value_bounds import INDEX_WIDTH, known_integer, magnitude, width_of
+from flang_passes.dialects import acc, scf
+from flang_passes.dialects.ods.build import Builder, set_attribute
+from flang_passes.dialects.ods.spec import SEGMENTS
+from flang_passes.dialects.ods.views import Op
+from flang_passes.fortran.arithmetic import Arithmetic, Term
+from flang_passes.ir import Value, editing
+from flang_passes.ir.blocks import move_blocks
+from flang_passes.ir.errors import InvalidOperation
+from flang_passes.ir.traversal import has_uses
+from flang_passes.openacc.utils.regions import (
+    exits,
+    is_straight,
+    move_to_execute_region,
+    yielded_types,
+)
+
+
+def induction_variables(loop: acc.Loop) -> list[Value]:
+    """There are none if the body does the looping, by branches or by loops of its own."""
+    return list(loop.entry_block.arguments)
+
+
+def check_loop(loop: acc.Loop) -> None:
+    """Raise unless one of the functions below can replace this loop."""
+    variables = induction_variables(loop)
+    if any(len(group) != len(variables) for group in (loop.lowerbound, loop.upperbound, loop.step)):
+        raise InvalidOperation(loop, "needs bounds and a step for each induction variable")
+    if not all(isinstance(value.type, ir.IntegerType | ir.IndexType) for value in variables):
+        raise InvalidOperation(loop, "needs induction variables of integer or index type")
+    if any(known_integer(step) == 0 for step in loop.step):
+        raise InvalidOperation(loop, "has a step of zero")
+    if variables and len(loop.results):
+        raise InvalidOperation(loop, "cannot be lowered with both induction variables and results")
+    for end in exits(loop.region):
+        if yielded_types(end) != list(loop.results.types):
+            raise InvalidOperation(end, "must yield the results of its loop")
+
+
+class _Range:
+    """The values of one induction variable. Making it inserts the ops that count them."""
+
+    def __init__(self, builder: Builder, bounds: Sequence[Value], inclusive: bool) -> None:
+        widest = max((value.type for value in bounds), key=width_of)
+        type = widest if width_of(widest) > INDEX_WIDTH else None
+        # The distance between the bounds may not fit in an index, although each of them does.
+        self.may_wrap = sum(map(magnitude, bounds)) + 1 >= 1 << (INDEX_WIDTH - 1)
+        math = Arithmetic(builder, type, may_wrap=self.may_wrap)
+        self.type = math.type
+        self.first, last, self.step = map(math.term, bounds)
+        first, step = known_integer(self.first), known_integer(self.step)
+        is_constant = None not in (first, step, known_integer(last))
+        last_is_count = type is None and step == 1 and first == (1 if inclusive else 0)
+        if self.may_wrap and not is_constant and not last_is_count:
+            count = self._wide_count(math, last, inclusive)
+        else:
+            count = self._count(math, last, inclusive)
+        self.count = Arithmetic(builder).term(max(count, 0) if isinstance(count, int) else count)
+        """Zero or less for an empty range."""
+
+    def _count(self, math: Arithmetic, last: Term, inclusive: bool) -> Term:
+        offset = math.subtract(self.step, self.first)
+        if not inclusive:
+            offset = math.subtract(offset, math.direction(self.step))
+        return math.divide(math.add(last, offset), self.step)
+
+    def _wide_count(self, math: Arithmetic, last: Term, inclusive: bool) -> Term:
+        """Takes the distance between the bounds as an unsigned number, which always holds it."""
+        downwards = math.is_less(self.step, 0)
+        low = math.select(downwards, last, self.first)
+        high = math.select(downwards, self.first, last)
+        stride = math.select(downwards, math.subtract(0, self.step), self.step)
+        distance = math.subtract(math.subtract(high, low), 0 if inclusive else 1)
+        count = math.add(math.divide_unsigned(distance, stride), 1)
+        if inclusive:
+            return math.select(math.is_less(high, low), 0, count)
+        return math.select(math.is_less(low, high), count, 0)
+
+    def at(self, builder: Builder, trip: Term) -> Term:
+        math = Arithmetic(builder, self.type, may_wrap=self.may_wrap)
+        return math.add(math.multiply(math.term(trip), self.step), self.first)
+
+
+class _Replacement:
+    """The steps that all three forms of loop share. Making it inserts the trip counts."""
+
+    def __init__(self, loop: acc.Loop) -> None:
+        self.loop = loop
+        self.variables = induction_variables(loop)
+        self.builder = Builder.before(loop)
+        self.math = Arithmetic(self.builder)
+        self.zero, self.one = self.math.value(0), self.math.value(1)
+        controls = zip(loop.lowerbound, loop.upperbound, loop.step, strict=True)
+        inclusive = loop.inclusive_upperbound or [False] * len(self.variables)
+        self.ranges = [
+            _Range(self.builder, *pair) for pair in zip(controls, inclusive, strict=False)
+        ]
+        self.counts = [range_.count for range_ in self.ranges]
+
+    def new_for(self, builder: Builder, count: Value) -> scf.For:
+        return scf.For.create(builder, self.zero, count, self.one)
+
+    def move_body(self, new: scf.For | scf.Parallel, counters: int = 1) -> list[Value]:
+        """Give the body to a new loop, with new block arguments that count its trips from 0."""
+        old = self.loop.region
+        if is_straight(old):
+            editing.erase(*exits(old))
+            move_blocks(old, new.region)
+        else:
+            move_to_execute_region(Builder.in_new_block(new.region), old)
+        terminator = scf.Yield if isinstance(new, scf.For) else scf.Reduce
+        terminator.create(Builder.at_end(new.entry_block))
+        return [editing.add_argument(new.entry_block, self.math.type) for _ in range(counters)]
+
+    def rebuild_variables(self, builder: Builder, trips: Sequence[Term]) -> None:
+        """Compute the induction variables from the number of each one's trip."""
+        for variable, range_, trip in zip(self.variables, self.ranges, trips, strict=True):
+            if has_uses(variable):
+                value = Arithmetic(builder, variable.type).value(range_.at(builder, trip))
+                editing.replace_uses(variable, value)
+        editing.erase_arguments(ir.BlockArgument(self.variables[0]).owner, self.variables)
+
+    def finish(self, new: Op, *, collapsed: bool) -> ir.Operation:
+        if collapsed and len(self.ranges) > 1:
+            set_attribute(new, "acc.collapse_count", len(self.ranges))
+        return _replace(self.loop, new.operation)
+
+
+def copy_annotations(old: Op, new: ir.Operation) -> None:
+    """Hand on the attributes that are not an op's own, such as `llvm.loop_annotation`."""
+    for name, attribute in old.attributes.items():
+        if name not in old.spec.attributes and name != SEGMENTS:
+            editing.set_attribute(new, name, attribute)
+
+
+def _replace(loop: acc.Loop, new: ir.Operation) -> ir.Operation:
+    copy_annotations(loop, new)
+    editing.replace(loop, new.results)
+    return new
+
+
+def to_parallel(loop: acc.Loop) -> ir.Operation:
+    """Replace a loop with an `scf.parallel` of as many dimensions."""
+    nest = _Replacement(loop)
+    counts = [nest.math.value(count) for count in nest.counts]
+    depth = len(counts)
+    new = scf.Parallel.create(nest.builder, [nest.zero] * depth, counts, [nest.one] * depth)
+    trips = nest.move_body(new, depth)
+    nest.rebuild_variables(Builder.at_start(new.entry_block), trips)
+    return nest.finish(new, collapsed=True)
+
+
+def to_for_nest(loop: acc.Loop) -> ir.Operation:
+    """Replace a loop with an `scf.for` for each induction variable, and give the outermost."""
+    nest = _Replacement(loop)
+    first, *others = [nest.math.value(count) for count in nest.counts]
+    outer = inner = nest.new_for(nest.builder, first)
+    trips: list[Value] = []
+    for count in others:
+        inside = Builder.in_new_block(inner.region, [nest.math.type])
+        trips += inside.block.arguments
+        inner = nest.new_for(inside, count)
+        scf.Yield.create(inside)
+    trips += nest.move_body(inner)
+    nest.rebuild_variables(Builder.at_start(inner.entry_block), trips)
+    return nest.finish(outer, collapsed=False)
+
+
+def to_collapsed_for(loop: acc.Loop) -> ir.Operation:
+    """Replace a loop with one `scf.for`, in which the last induction variable varies fastest."""
+    nest = _Replacement(loop)
+    counts = nest.counts
+    if len(counts) > 1:
+        # Or else two empty ranges would have a positive product.
+        counts = [nest.math.maximum(count, 0) for count in counts]
+    total = reduce(Arithmetic(nest.builder, may_wrap=True).multiply, counts)
+    new = nest.new_for(nest.builder, nest.math.value(total))
+    trips: list[Term] = [*nest.move_body(new)]
+    math = Arithmetic(Builder.at_start(new.entry_block))
+    for count in reversed(counts[1:]):
+        trips[:1] = [math.divide(trips[0], count), math.remainder(trips[0], count)]
+    nest.rebuild_variables(math.builder, trips)
+    return nest.finish(new, collapsed=True)
+
+
+def to_execute_region(loop: acc.Loop) -> ir.Operation:
+    """Replace a loop that has no induction variables with its body, which runs once."""
+    results = loop.results.types
+    return _replace(loop, move_to_execute_region(Builder.before(loop), loop.region, results))

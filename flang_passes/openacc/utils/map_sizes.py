@@ -1,0 +1,91 @@
+"""How many bytes a map covers, and how long the array behind a section is."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from mlir import ir
+
+from flang_passes.dialects import acc, arith, types
+from flang_passes.dialects.ods.build import AnyType, Builder, set_operands, to_type
+from flang_passes.dialects.ods.type_parser import type_of
+from flang_passes.dialects.sizes import DataLayout, data_layout
+from flang_passes.ir import Value
+from flang_passes.ir.context import caches
+from flang_passes.ir.data_layout import Size
+from flang_passes.ir.traversal import defining_op, enclosing, owner_of
+from flang_passes.openacc.utils.map_queries import DataDescKind
+
+UNKNOWN_SIZE = -1
+
+
+def map_info_size_bytes(
+    variable: Value,
+    variable_type: AnyType,
+    kind: DataDescKind = DataDescKind.NONE,
+    bounds: Sequence[Value] = (),
+    *,
+    layout: DataLayout | None = None,
+) -> int:
+    """The `size` of an `acc.map_info`: 0 if bounds or a descriptor give it, -1 if it is unknown.
+
+    The layout defaults to the one that holds where the variable is defined.
+    """
+    if bounds or kind:
+        return 0
+    owner = owner_of(variable)
+    if enclosing(owner, "builtin.module") is None or not (layout := layout or data_layout(owner)):
+        return UNKNOWN_SIZE
+    given = type_of(to_type(variable_type, owner.context))
+    for type in given, type_of(variable):
+        # An address or a descriptor stands for its data. That of a `!fir.class` may be larger.
+        while isinstance(type, types.Pointer | types.Box) and type.name != "!fir.class":
+            type = type.element
+        if type.name != "!fir.class" and (size := static_size(type, layout, owner.context)):
+            return size.bytes
+    return UNKNOWN_SIZE
+
+
+def static_size(type: types.Type, layout: DataLayout, context: ir.Context) -> Size | None:
+    """As `size_of`, but a record with pointer or allocatable components has none.
+
+    Upstream leaves the size of those to their type descriptor.
+    """
+    known: dict[types.Record, bool] = caches(context).setdefault("plain records", {})
+    if isinstance(record := types.scalar(type), types.Record):
+        if record not in known:
+            known[record] = _is_plain(record)
+        if not known[record]:
+            return None
+    return layout.size_of(type)
+
+
+def _is_plain(record: types.Record) -> bool:
+    seen, pending = {record}, [record]
+    while pending:
+        for _, field in pending.pop().fields:
+            element = types.scalar(field)
+            if isinstance(element, types.Box | types.Pointer) or element.name == "!fir.boxproc":
+                return False
+            if isinstance(element, types.Record) and element not in seen:
+                seen.add(element)
+                pending.append(element)
+    return True
+
+
+def populate_source_extents(bounds: Sequence[Value], shape: Sequence[int | None]) -> list[Value]:
+    """Give each `acc.bounds` that has no `sourceExtent` the array's extent, if that is known.
+
+    A new op takes the place and the users of each that changes. The result is the bounds to go on
+    with.
+    """
+    if len(bounds) != len(shape):
+        return list(bounds)
+    renewed: dict[Value, Value] = {}
+    for bound, extent in zip(bounds, shape, strict=True):
+        if bound in renewed or extent is None or extent < 0:
+            continue
+        if (op := defining_op(bound, acc.Bounds)) and op.source_extent is None:
+            constant = arith.constant(Builder.before(op), extent)
+            renewed[bound] = set_operands(op, {"sourceExtent": constant}).result
+    return [renewed.get(bound, bound) for bound in bounds]

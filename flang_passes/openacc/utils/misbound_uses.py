@@ -1,0 +1,203 @@
+"""Uses of an original variable inside a construct that has its own copy of it.
+
+Flang 22 leaves these for `private`, `firstprivate` and `reduction`; see docs/flang-22-faults.md.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from mlir import ir
+
+from flang_passes.analysis.places import Place, Places, Step, is_variable, viewed_variable
+from flang_passes.analysis.value_bounds import Sum, constant_of, difference, linear_sum
+from flang_passes.dialects import acc, arith, fir, hlfir, types
+from flang_passes.ir import Value
+from flang_passes.ir.handles import AnyOp
+from flang_passes.ir.traversal import ancestors, defining_op, find, is_inside, users, walk
+from flang_passes.openacc.utils.recipe_clauses import recipe_clause_operands
+
+_INQUIRIES = ("fir.box_dims", "fir.box_elesize", "fir.is_present", "fir.is_contiguous_box")
+
+
+class Subscript(NamedTuple):
+    """The position `index - origin`, counted from 0 as `acc.bounds` counts."""
+
+    index: Value
+    origin: Value | int
+
+
+class RangeTest(NamedTuple):
+    """Holds if the subscript is from `lower` to `upper`."""
+
+    subscript: Subscript
+    lower: Value
+    upper: Value
+
+
+class Choice(NamedTuple):
+    """The use is meant for the copy of this clause, if all the tests hold at run time."""
+
+    clause: acc.RecipeClause
+    construct: acc.PrivatizingConstruct
+    tests: list[RangeTest]
+
+
+class MisboundUse(NamedTuple):
+    op: ir.Operation
+    value: Value
+    choices: list[Choice]
+    """The first whose tests hold applies. If none does, the original is right."""
+    is_ambiguous: bool
+    """Whether it uses a whole array, several sections of which have a copy each."""
+    selects_component: bool
+    """Whether `value` is not the array but the record that has it, as in `record%array(i)`."""
+
+
+def _clauses_of(construct: acc.PrivatizingConstruct) -> list[acc.RecipeClause]:
+    values = (value for group in recipe_clause_operands(construct).values() for value in group)
+    return list(filter(None, (defining_op(value, acc.RecipeClause) for value in values)))
+
+
+def original_of(clause: acc.RecipeClause) -> Value:
+    """The clause's variable, or the descriptor that bufferization has stored there."""
+    slot = defining_op(clause.var, fir.Alloca)
+    if slot is not None and isinstance(slot.in_type, types.Box) and slot.bindc_name is None:
+        stores = users(clause.var, fir.Store)
+        if len(stores) == 1:
+            return stores[0].value
+    return clause.var
+
+
+def misbound_uses(root: AnyOp, places: Places) -> list[MisboundUse]:
+    """In the order of the text."""
+    found: list[MisboundUse] = []
+    for outermost in find(root, acc.PrivatizingConstruct, skip=(acc.PrivatizingConstruct,)):
+        found += _Nest(outermost, places).uses()
+    return found
+
+
+class _Nest:
+    """A compute construct or an orphaned loop, with the loops inside it."""
+
+    def __init__(self, outermost: acc.PrivatizingConstruct, places: Places) -> None:
+        self._outermost, self._places = outermost, places
+        self._clauses: dict[Value, dict[ir.Operation, list[tuple[acc.RecipeClause, Place]]]] = {}
+        """By the variable at the root of the clause's place, and then by construct."""
+        for construct in find(outermost, acc.PrivatizingConstruct):
+            for clause in _clauses_of(construct):
+                place = places.of(original_of(clause))
+                by_construct = self._clauses.setdefault(place.root, {})
+                by_construct.setdefault(construct.operation, []).append((clause, place))
+
+    def uses(self) -> Iterator[MisboundUse]:
+        for op in walk(self._outermost)[1:] if self._clauses else ():
+            for value in dict.fromkeys(filter(is_variable, op.operands)):
+                place = self._places.of(value)
+                if place.root in self._clauses and not self._only_passes_on(op):
+                    yield from self._judge(op, value, place, selects_component=False)
+                    part = hlfir.Designate.of(op)
+                    if part is not None and part.component is not None and part.indices:
+                        array = place.then(Step(part.component))
+                        yield from self._judge(op, value, array, selects_component=True)
+
+    def _only_passes_on(self, op: ir.Operation) -> bool:
+        """Whether it is the users of the op that count."""
+        if op.name == "fir.result" and op.parent is not None:
+            op = op.parent
+        if (declare := fir.AnyDeclare.of(op)) is not None:
+            return self._places.of(declare.memref).awaits_declare
+        if (select := arith.Select.of(op)) is not None:
+            # A choice between a copy and the original, from an earlier repair.
+            return isinstance(self._places.of(select.true_value).clause, acc.RecipeClause)
+        return viewed_variable(op) is not None
+
+    def _judge(
+        self, op: ir.Operation, value: Value, place: Place, *, selects_component: bool
+    ) -> Iterator[MisboundUse]:
+        choices: list[Choice] = []
+        is_ambiguous = False
+        for construct, clauses in self._copies_around(op, place):
+            is_one_of_several = len(clauses) > 1
+            for clause in clauses:
+                tests = _tests(op, clause, test_all=is_one_of_several)
+                if tests is not None and not (choices and not choices[-1].tests):
+                    choices.append(Choice(clause, construct, tests))
+                    is_whole = bool(clause.bounds) and _first_subscripts(op, clause) is None
+                    is_ambiguous = is_whole and is_one_of_several
+        if choices and not (is_ambiguous and op.name in _INQUIRIES):
+            yield MisboundUse(op, value, choices, is_ambiguous, selects_component)
+
+    def _copies_around(
+        self, op: ir.Operation, place: Place
+    ) -> Iterator[tuple[acc.PrivatizingConstruct, list[acc.RecipeClause]]]:
+        """From the inside out, as far as the construct whose copy the op uses already."""
+        by_construct = self._clauses[place.root]
+        for parent in ancestors(op):
+            if (entries := by_construct.get(parent)) is None:
+                continue
+            source = place.clause
+            if source is not None and (
+                any(source == clause for clause, _ in entries) or is_inside(source, parent)
+            ):
+                return
+            clauses = [clause for clause, other in entries if self._places.are_same(place, other)]
+            if clauses and (construct := acc.PrivatizingConstruct.of(parent)) is not None:
+                yield construct, clauses
+
+
+def _tests(op: ir.Operation, clause: acc.RecipeClause, *, test_all: bool) -> list[RangeTest] | None:
+    """What must hold for an op to be inside a clause's section. None if it is surely outside.
+
+    A program may not leave a range that it names, so only single subscripts need a test, unless
+    there are other sections to choose from.
+    """
+    tests: list[RangeTest] = []
+    for subscript, bound in zip(_first_subscripts(op, clause) or (), clause.bounds, strict=False):
+        bounds = defining_op(bound, acc.Bounds)
+        if bounds is None or bounds.lowerbound is None or bounds.upperbound is None:
+            continue
+        position = difference(_sum(subscript.index), _sum(subscript.origin))
+        lower, upper = _sum(bounds.lowerbound), _sum(bounds.upperbound)
+        gaps = [constant_of(difference(*ends)) for ends in ((position, lower), (upper, position))]
+        if any(gap is not None and gap < 0 for gap in gaps):
+            return None
+        if None in gaps and (test_all or lower == upper):
+            tests.append(RangeTest(subscript, bounds.lowerbound, bounds.upperbound))
+    return tests
+
+
+def _sum(term: Value | int) -> Sum:
+    return {None: term} if isinstance(term, int) else linear_sum(term, as_subscript=True)
+
+
+def _first_subscripts(op: ir.Operation, clause: acc.RecipeClause) -> list[Subscript] | None:
+    """Of the element or the section that an op takes. None if it takes the whole variable."""
+    if (part := hlfir.Designate.of(op)) is not None:
+        remaining = iter(part.indices)
+        groups = [[next(remaining) for _ in range(3 if many else 1)] for many in part.is_triplet]
+        starts = (defining_op(bound, acc.Bounds) for bound in clause.bounds)
+        origins = [(bounds and bounds.start_idx) or 1 for bounds in starts]
+        return [Subscript(g[0], origin) for g, origin in zip(groups, origins, strict=False)] or None
+    if (inner := acc.DataEntry.of(op)) is not None:
+        sections = (defining_op(bound, acc.Bounds) for bound in inner.bounds)
+        lowers = [bounds.lowerbound for bounds in sections if bounds and bounds.lowerbound]
+        is_known = bool(lowers) and len(lowers) == len(inner.bounds)
+        return [Subscript(lower, 0) for lower in lowers] if is_known else None
+    if (element := fir.ArrayCoor.of(op)) is not None and element.slice is None:
+        return _counted_from(element.shape, element.indices)
+    box = fir.Embox.of(op) or fir.Rebox.of(op)
+    if box is not None and box.slice and (section := defining_op(box.slice, fir.Slice)):
+        return _counted_from(box.shape, section.triples[::3])
+    return None
+
+
+def _counted_from(shape: Value | None, indices: list[Value]) -> list[Subscript]:
+    origins: list[Value | int] = [1] * len(indices)
+    if shape is not None and (shaper := defining_op(shape)) is not None:
+        if (shift := fir.Shift.of(shaper)) is not None:
+            origins = [*shift.origins]
+        elif (both := fir.ShapeShift.of(shaper)) is not None:
+            origins = [*both.pairs[::2]]
+    return [Subscript(*pair) for pair in zip(indices, origins, strict=False)]

@@ -1,0 +1,192 @@
+"""Doing the runtime's `Assign` on a device: a fill in a kernel, a copy with `omp_target_memcpy`."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+
+from mlir import ir
+
+from flang_passes.analysis.cache import symbols
+from flang_passes.analysis.storage import Assignment, may_overlap, storage_of
+from flang_passes.dialects import arith, fir, func, llvm, types
+from flang_passes.dialects.ods.build import Builder
+from flang_passes.dialects.ods.type_parser import type_of
+from flang_passes.fortran.functions import declare_function
+from flang_passes.fortran.variable_forms import address_in, dimension_of
+from flang_passes.ir import Value
+from flang_passes.ir.editing import erase, move_to
+from flang_passes.ir.handles import AnyOp
+from flang_passes.ir.symbols import nearest_table
+from flang_passes.ir.traversal import defining_op, is_a, operands_first
+
+_BYTES = types.Array((None,), types.Integer(8))
+_ADDRESS = types.Pointer("!fir.llvm_ptr", types.Integer(8))
+_ROUTINES = {
+    "omp_get_mapped_ptr": types.Function((_ADDRESS, types.I32), (_ADDRESS,)),
+    "omp_target_memcpy": types.Function(
+        (_ADDRESS, _ADDRESS, *[types.I64] * 3, types.I32, types.I32), (types.I32,)
+    ),
+}
+
+
+def _data(descriptor: Value) -> types.Type:
+    return types.contents(types.pointee(type_of(descriptor)))
+
+
+def _rank(descriptor: Value) -> int:
+    return len(data.shape or ()) if isinstance(data := _data(descriptor), types.Array) else 0
+
+
+def _copies_bits(assignment: Assignment) -> bool:
+    """Whether no element is converted, padded or copied deeply."""
+
+    def members(type: types.Type) -> list[types.Type]:
+        return [types.scalar(t) for _, t in type.fields] if isinstance(type, types.Record) else []
+
+    sides = assignment.destination, assignment.source
+    element, given = (types.scalar(_data(side)) for side in sides)
+    return (
+        element == given
+        and element != types.NONE
+        and all(types.pointee(type_of(side)).name == "!fir.box" for side in sides)
+        and not types.has_dynamic_size(element)
+        and not any(isinstance(t, types.Box) for t in operands_first([element], members))
+    )
+
+
+def is_fill(assignment: Assignment) -> bool:
+    """Whether it gives one value to all elements of an array."""
+    is_broadcast = _rank(assignment.destination) > 0 and _rank(assignment.source) == 0
+    return is_broadcast and _copies_bits(assignment)
+
+
+def fill_with_loop(assignment: Assignment, location: ir.Location) -> fir.DoLoop:
+    builder, rank = Builder.before(assignment.call, location), _rank(assignment.destination)
+    array = _loaded(builder, assignment.destination)
+    scalar = fir.load(builder, address_in(builder, assignment.source))
+    zero, one = arith.constant(builder, 0), arith.constant(builder, 1)
+    size = dimension_of(builder, array, 0).extent
+    for number in range(1, rank):
+        size = arith.Muli.create(builder, size, dimension_of(builder, array, number).extent).result
+    # LLVM 22's loop ends at the size, where the subscripts have wrapped to the first element.
+    # That is kept for the same output, but for what is known to be empty or never matched it.
+    shape = getattr(_data(array), "shape", ())
+    if 0 in shape or array != assignment.destination:
+        size = arith.Subi.create(builder, size, one).result
+    loop = fir.DoLoop.create(builder, zero, size, one, unordered=True)
+
+    body = Builder.in_new_block(loop.region, [types.INDEX])
+    position: Value = body.block.arguments[0]
+    extents = [dimension_of(body, array, number).extent for number in range(rank)]
+    one = arith.constant(body, 1)
+    subscripts: list[Value] = []
+    for number in reversed(range(rank)):
+        offset = arith.Remsi.create(body, position, extents[number]).result
+        subscripts.insert(0, arith.Addi.create(body, offset, one).result)
+        if number > 0:
+            position = arith.Divsi.create(body, position, extents[number]).result
+    address = types.reference_to(type_of(scalar))
+    element = fir.ArrayCoor.create(body, array, indices=subscripts, result_type=address)
+    fir.store(body, scalar, element.result)
+    fir.Result.create(body)
+    erase(assignment.call)
+    return loop
+
+
+def why_not_memcpy(assignment: Assignment) -> str | None:
+    sides = assignment.destination, assignment.source
+    if not _copies_bits(assignment) or _rank(sides[0]) != _rank(sides[1]):
+        return "an assignment is more than a copy of bytes"
+    starts = [_contiguous_start(side) for side in sides]
+    if None in starts:
+        return "an assignment has an array that may not be contiguous"
+    # Columns of one array that start in the same row are either apart or the same.
+    are_columns = starts[0] == starts[1] and _rank(sides[0]) == 1
+    if may_overlap(*map(storage_of, sides)) and not (are_columns and starts[0]):
+        return "the two sides of an assignment may overlap"
+    for name, signature in _ROUTINES.items():
+        taken = symbols(assignment.call).lookup(assignment.call, name)
+        if taken and getattr(func.Func.of(taken), "function_type", None) != signature:
+            return f"the module declares '{name}' with another type"
+    return None
+
+
+def _contiguous_start(descriptor: Value) -> tuple[Hashable, ...] | None:
+    """An array with the first subscript of a section of it; empty for all of one.
+
+    None if the elements may have gaps. Those of a variable that is mapped have none.
+    """
+    start: tuple[Hashable, ...] = ()
+    while (op := defining_op(descriptor)) is not None:
+        box = fir.Embox.of(op) or fir.Rebox.of(op)
+        element = fir.ArrayCoor.of(op)
+        if box is not None and box.slice is not None:
+            if start or (first := _first_of_column(box.slice)) is None:
+                return None
+            start = (op.operands[0], _subscript(first))
+        elif element is not None:
+            return start or (element.memref, _subscript(element.indices[0]))
+        elif box is None and not is_a(op, fir.Convert, fir.Declare):
+            break
+        descriptor = op.operands[0]
+    return start
+
+
+def _first_of_column(slice: Value) -> Value | None:
+    """The first subscript of a section that runs with a step of 1 along the first dimension."""
+    op = defining_op(slice, fir.Slice)
+    if op is None or op.fields or op.substr:
+        return None
+    lowers, steps = op.triples[0::3], op.triples[2::3]
+    are_scalar = all(defining_op(step, fir.Undefined) for step in steps[1:])
+    return lowers[0] if are_scalar and arith.constant_value(steps[0]) == 1 else None
+
+
+def _subscript(value: Value) -> Hashable:
+    return value if (number := arith.constant_value(value)) is None else number
+
+
+def copy_on_device(call: fir.Call, device: Value) -> None:
+    """Replace a call of `Assign` that is in host code, between data on a device."""
+    builder = Builder.before(call)
+    destination, source = call.args[:2]
+    source_data, destination_data = (_bytes_of(builder, side) for side in (source, destination))
+    each = fir.BoxElesize.create(builder, source, result_type=types.I64).result
+    count = fir.BoxTotalElements.create(builder, source, result_type=types.I64).result
+    length = arith.Muli.create(builder, count, each).result
+    pair = [_on_device(builder, data, device) for data in (destination_data, source_data)]
+    offset = llvm.MlirConstant.create(builder, value=0, result_type=types.I64).result
+    device = fir.convert(builder, device, types.I32)
+    _call(builder, call, "omp_target_memcpy", *pair, length, offset, offset, device, device)
+    erase(call)
+
+
+def _loaded(builder: Builder, descriptor: Value) -> Value:
+    is_address = isinstance(type_of(descriptor), types.Pointer)
+    return fir.load(builder, descriptor) if is_address else descriptor
+
+
+def _bytes_of(builder: Builder, descriptor: Value) -> Value:
+    box = fir.convert(builder, _loaded(builder, descriptor), types.Box("!fir.box", _BYTES))
+    return address_in(builder, box)
+
+
+def _on_device(builder: Builder, address: Value, device: Value) -> Value:
+    """The device's copy of mapped data. A temporary has its device address already."""
+    user = builder.point.ref_operation
+    assert user is not None
+    host = fir.convert(builder, address, _ADDRESS)
+    number = fir.Convert.create(builder, device, result_type=types.I32).result
+    mapped = _call(builder, user, "omp_get_mapped_ptr", host, number)
+    bits = fir.convert(builder, mapped, types.I64)
+    is_null = arith.compare(builder, "eq", bits, arith.constant(builder, 0, types.I64))
+    unmapped = fir.convert(builder, address, _ADDRESS)
+    return arith.Select.create(builder, is_null, unmapped, mapped).result
+
+
+def _call(builder: Builder, user: AnyOp, name: str, *arguments: Value) -> Value:
+    signature, module = _ROUTINES[name], nearest_table(user)
+    if module is not None and symbols(user).lookup(user, name) is None:
+        routine = declare_function(user, name, signature.inputs, signature.results)
+        move_to(routine, Builder.at_start(module.regions[0].blocks[0]).point)
+    return fir.call(builder, name, arguments, signature.results).result

@@ -1,0 +1,154 @@
+"""Whether a target region does the same once the code between its kernels runs on the host."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from mlir import ir
+
+from flang_passes.analysis.effects import is_effect_free
+from flang_passes.analysis.live_ins import inputs_of
+from flang_passes.analysis.storage import (
+    Access,
+    Assignment,
+    Storage,
+    accesses,
+    holds_address,
+    may_overlap,
+    own_accesses,
+    storage_of,
+)
+from flang_passes.dialects import fir, omp, types
+from flang_passes.dialects.ods.clauses import clause_arguments
+from flang_passes.dialects.ods.type_parser import type_of
+from flang_passes.fortran.runtime import PREFIX
+from flang_passes.fortran.variable_forms import is_trivial
+from flang_passes.ir import Value
+from flang_passes.ir.traversal import defining_op, enclosing, is_a, ops_in, users, walk
+from flang_passes.openmp.passes.lower_workdistribute.assignments import is_fill, why_not_memcpy
+from flang_passes.openmp.passes.lower_workdistribute.loops import ParallelLoop
+
+
+def is_recomputable(op: ir.Operation, target: omp.Target) -> bool:
+    """Whether a kernel can run an op again, and need not be given its results."""
+    if (load := fir.Load.of(op)) is not None and isinstance(type_of(load.result), types.Box):
+        # The host's copy of a mapped descriptor has the host's address in it.
+        root = storage_of(load.memref).root
+        return isinstance(root, ir.Value) and root.owner == target.entry_block
+    return is_a(op, fir.Declare) or is_effect_free(op)
+
+
+def why_not_split(
+    target: omp.Target, teams: omp.Teams, loops: list[ParallelLoop], assignments: list[Assignment]
+) -> str | None:
+    """The first obstacle. The code of the teams is in front of it."""
+    maps = [defining_op(entry, omp.MapInfo) for entry in target.map_vars]
+    captures = {entry and entry.map_capture_type for entry in maps}
+    if len(target.region.blocks) != 1 or teams.block != target.entry_block:
+        return "the teams are not in the only block of the target region"
+    if target.nowait or target.depend_vars or target.depend_iterated or target.in_reduction_vars:
+        return "the target region is a task that others may wait for"
+    if target.has_device_addr_vars or target.is_device_ptr_vars:
+        return "the target region is given device addresses"
+    if "ByRef" not in captures or captures - {"ByRef", "ByCopy"} or target.map_iterated:
+        return "the maps of the target region cannot be moved to 'omp.target_data'"
+    return next(_Survey(target).obstacles(teams, loops, assignments), None)
+
+
+def _describe(root: Value | str) -> str:
+    """An argument of a target region has its name from its declare."""
+    if isinstance(root, str):
+        return f"'{root}'"
+    return fir.describe(next((op.result for op in users(root, fir.Declare)), root))
+
+
+class _Survey:
+    """Goes through a target region, and keeps track of what is only on the device."""
+
+    def __init__(self, target: omp.Target) -> None:
+        self.target = target
+        self.mapped = {
+            argument
+            for entry, argument in clause_arguments(target)["map_vars"]
+            if (op := defining_op(entry, omp.MapInfo)) and op.map_capture_type == "ByRef"
+        }
+        self.temporaries = {op.result for op in ops_in(target.entry_block, fir.Allocmem)}
+        self.may_be_stale = enclosing(target, omp.TargetData) is not None
+        """Whether the device may have newer data than the host from the start."""
+        self.written: set[Storage | None] = set()
+        self.host_addresses: set[Value] = set()
+
+    def obstacles(
+        self, teams: omp.Teams, loops: list[ParallelLoop], assignments: list[Assignment]
+    ) -> Iterator[str]:
+        kernels = {loop.op.operation: loop for loop in loops}
+        calls = {assignment.call: assignment for assignment in assignments}
+        sunk = {slot.operation for loop in loops for slot in loop.temporaries}
+        needs_device = self.temporaries or not all(map(is_fill, assignments))
+        if self.target.if_expr is not None and needs_device:
+            yield "the target region has an 'if' clause"
+        for op in ops_in(self.target.entry_block)[:-1]:
+            if op in kernels:
+                yield from self._in_kernel(op, inputs_of(op))
+            elif op in calls:
+                yield from self._in_assignment(calls[op])
+            elif op != teams and op not in sunk:
+                yield from self._on_host(op)
+
+    def _in_kernel(self, op: ir.Operation, inputs: list[Value]) -> Iterator[str]:
+        if not self.host_addresses.isdisjoint(inputs):
+            yield "a loop uses a temporary that would be on the host"
+        self.written.update(a.storage for a in accesses([op]) if a.writes and a.storage)
+
+    def _in_assignment(self, assignment: Assignment) -> Iterator[str]:
+        destination, source = storage_of(assignment.destination), storage_of(assignment.source)
+        if is_fill(assignment):
+            yield from self._check(Access(assignment.call, source, writes=False))
+        elif problem := why_not_memcpy(assignment):
+            yield problem
+        elif not self._is_on_device(source):
+            yield "an assignment copies data that is not mapped"
+        if not self._is_on_device(destination):
+            yield "an assignment changes data that is not mapped"
+        yield from self._in_kernel(assignment.call, [assignment.destination])
+
+    def _on_host(self, op: ir.Operation) -> Iterator[str]:
+        if (free := fir.Freemem.of(op)) and storage_of(free.heapref).root in self.temporaries:
+            return
+        for inner in walk(op):
+            if (callee := fir.callee_name(inner) or "").startswith(PREFIX):
+                yield f"'{callee}' is called outside the loops"
+            for access in own_accesses(inner):
+                if access.storage is not None:
+                    yield from self._check(access)
+                    continue
+                for address in filter(holds_address, inner.operands):
+                    yield from self._check(Access(inner, storage_of(address), writes=True))
+        if is_recomputable(op, self.target):
+            gives_host_address = not self.host_addresses.isdisjoint(inputs_of(op))
+        else:
+            gives_host_address = not is_a(op, fir.Allocmem)
+        if gives_host_address:
+            self.host_addresses.update(filter(holds_address, op.results))
+
+    def _is_on_device(self, storage: Storage) -> bool:
+        return storage.root in self.mapped or storage.root in self.temporaries
+
+    def _check(self, access: Access) -> Iterator[str]:
+        """An access by the host."""
+        storage, op = access.storage, access.op
+        assert storage is not None
+        name = _describe(storage.root)
+        if is_a(op, fir.Load) and isinstance(type_of(op.result), types.Box):
+            return
+        if (allocation := storage.allocation) is not None:
+            # Flang puts no number on the heap, and LLVM's own tests store to one from the host.
+            is_number = is_trivial(allocation.in_type)
+            if storage.root in self.temporaries and not is_number:
+                yield "a statement outside the loops uses a temporary array"
+        elif access.writes:
+            yield f"a statement outside the loops changes {name}"
+        elif any(may_overlap(storage, other) for other in self.written):
+            yield f"a statement outside the loops reads {name} after the device changed it"
+        elif self.may_be_stale and storage.root in self.mapped:
+            yield f"a statement outside the loops reads {name}, which may be newer on the device"

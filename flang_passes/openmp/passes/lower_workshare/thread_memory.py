@@ -1,0 +1,159 @@
+"""Keeping the threads' own copies of a stack slot alike.
+
+Only one thread runs an `omp.single`, and not always the same one. What it leaves in a slot of its
+own, such as the counter of a FORALL, must be sent to the others if later work reads that.
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+
+from mlir import ir
+
+from flang_passes.analysis.storage import (
+    Storage,
+    holds_address,
+    is_part,
+    is_variable,
+    own_accesses,
+    storage_of,
+)
+from flang_passes.dialects import fir, func, hlfir, omp, types
+from flang_passes.dialects.ods.clauses import clause_arguments
+from flang_passes.dialects.ods.type_parser import type_of
+from flang_passes.fortran.variable_forms import is_trivial
+from flang_passes.ir import Value
+from flang_passes.ir.traversal import (
+    ancestors,
+    defining_op,
+    enclosing,
+    is_a,
+    is_inside,
+    operands_first,
+    users,
+    walk,
+)
+from flang_passes.openmp.passes.lower_workshare.planning import (
+    CannotShare,
+    Nest,
+    Plan,
+    Serial,
+    Unit,
+    is_fixed_slot,
+)
+from flang_passes.pass_manager.base import Report
+
+_THREAD_SCOPES = (omp.Parallel, omp.Target, omp.Task, omp.Teams, func.AnyFunction)
+
+
+class ThreadMemory:
+    """The storage of which each thread that meets a workshare has its own."""
+
+    def __init__(self, workshare: omp.Workshare) -> None:
+        self._scope = enclosing(workshare, *_THREAD_SCOPES)
+        clauses = clause_arguments(self._scope) if self._scope else {}
+        self._private = {argument for _, argument in clauses.get("private_vars", ())}
+
+    def __contains__(self, storage: Storage | None) -> bool:
+        if storage is None or storage.holder is not None or isinstance(storage.root, str):
+            return False
+        if (slot := defining_op(storage.root, fir.Alloca)) is not None:
+            return enclosing(slot, *_THREAD_SCOPES) == self._scope
+        return storage.root in self._private
+
+
+@dataclass
+class _Use:
+    """What one unit does with one slot."""
+
+    written_in: set[ir.Block] = field(default_factory=set)
+    stores: bool = False
+    may_read_old: bool = False
+    """Whether it may read what was there before."""
+    loads_old: bool = False
+
+
+def broadcast_thread_memory(plan: Plan, report: Report) -> None:
+    """Fill in the `slots` of the serial units. Raises `CannotShare`."""
+    memory = ThreadMemory(plan.workshare)
+    slots: defaultdict[Value, dict[Unit, _Use]] = defaultdict(dict)
+    for unit in plan.units:
+        if not isinstance(unit, Nest):
+            for slot, use in _uses_in(unit, memory).items():
+                slots[slot][unit] = use
+    for slot, uses in slots.items():
+        for unit in _writers_that_are_read(slot, uses, plan.workshare):
+            if not isinstance(unit, Serial):
+                if uses[unit].stores and _is_temporary(slot):
+                    raise CannotShare("one of its loops fills a temporary on the stack")
+            elif defining_op(slot) not in unit.ops and _can_be_copied(slot):
+                unit.slots.append(slot)
+                report.passed(unit.ops[0], f"{fir.describe(slot)} is sent to the other threads")
+
+
+def _uses_in(unit: Unit, memory: ThreadMemory) -> dict[Value, _Use]:
+    uses: defaultdict[Value, _Use] = defaultdict(_Use)
+    for op in (inner for outer in unit.ops for inner in walk(outer) if not is_part(inner)):
+        for storage in map(storage_of, filter(holds_address, op.operands)):
+            if storage in memory and not isinstance(storage.root, str):
+                _note(op, storage.root, uses[storage.root])
+    return uses
+
+
+def _note(op: ir.Operation, slot: Value, use: _Use) -> None:
+    accesses = own_accesses(op)
+    is_stored = is_a(op, fir.Store, fir.Copy, hlfir.Assign) and any(
+        access.writes and access.storage == Storage(slot) for access in accesses
+    )
+    # A call may fill a temporary. The functions in a workshare are pure, and change no variable.
+    may_be_filled = _is_temporary(slot) and any(access.storage is None for access in accesses)
+    blocks = (outer.block for outer in (op, *ancestors(op)) if outer.parent is not None)
+    if not is_stored and use.written_in.isdisjoint(blocks):
+        use.may_read_old = True
+        use.loads_old |= is_a(op, fir.Load)
+    if is_stored or may_be_filled:
+        use.written_in.add(op.block)
+        use.stores |= is_stored
+
+
+def _writers_that_are_read(
+    slot: Value, uses: dict[Unit, _Use], workshare: omp.Workshare
+) -> list[Unit]:
+    """The units that write what a later unit, or a later iteration, may read."""
+    readers: defaultdict[Nest | None, set[Unit]] = defaultdict(set)
+    for unit, use in uses.items():
+        if use.may_read_old:
+            readers[unit.outermost_loop].add(unit)
+    is_read_later = not _is_temporary(slot) and _is_read_outside(slot, workshare)
+    writers = []
+    for unit, use in reversed(uses.items()):
+        beside = readers[unit.outermost_loop]
+        is_read_again = use.loads_old or any(reader is not unit for reader in beside)
+        if use.written_in and (is_read_later or (unit.outermost_loop and is_read_again)):
+            writers.append(unit)
+        is_read_later |= use.may_read_old
+    return writers
+
+
+def _is_read_outside(slot: Value, workshare: omp.Workshare) -> bool:
+    def parts(address: Value) -> list[Value]:
+        return [part for user in users(address) if is_part(user) for part in user.results]
+
+    return any(
+        is_a(user, fir.Load, fir.Call, hlfir.Assign) and not is_inside(user, workshare)
+        for address in operands_first([slot], parts)
+        for user in users(address)
+    )
+
+
+def _is_temporary(slot: Value) -> bool:
+    alloca = defining_op(slot, fir.Alloca)
+    return alloca is not None and not is_variable(alloca)
+
+
+def _can_be_copied(slot: Value) -> bool:
+    """A copy of a variable's descriptor would have its data freed twice."""
+    if (alloca := defining_op(slot)) is not None and not is_fixed_slot(alloca):
+        return False
+    return _is_temporary(slot) or is_trivial(types.pointee(type_of(slot)))

@@ -1,0 +1,136 @@
+"""The pass `omp-do-concurrent-conversion`."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Literal
+
+from mlir import ir
+
+from flang_passes.dialects import fir, omp, types
+from flang_passes.dialects.ods.build import Builder
+from flang_passes.dialects.ods.type_parser import type_of
+from flang_passes.fortran.temporaries import alloca_block
+from flang_passes.ir import Value
+from flang_passes.ir.cloning import Mapping, clone, clone_region
+from flang_passes.ir.editing import erase, move_to, set_attribute
+from flang_passes.ir.handles import is_erased
+from flang_passes.ir.traversal import defining_op, enclosing, find
+from flang_passes.openmp.utils.constructs import create_construct
+from flang_passes.openmp.utils.declare_target import is_device_module
+from flang_passes.pass_manager.base import Pass, Report
+
+from .locality import Recipes, renew_each_iteration
+from .loops import Loop, Unsupported, plan
+from .offload import check_mappable, create_target
+
+
+@dataclass(frozen=True)
+class OmpDoConcurrentConversion(Pass):
+    """Rewrite each outermost `do concurrent` loop to OpenMP constructs."""
+
+    name = "omp-do-concurrent-conversion"
+
+    map_to: Literal["none", "host", "device"] = "none"
+    """`host` gives `parallel do`, and `device` gives `target teams distribute parallel do`."""
+
+    def run(self, module: ir.Operation, report: Report) -> None:
+        if self.map_to == "none":
+            report.warning(module, "no loop is converted unless 'map-to' is 'host' or 'device'")
+            return
+        recipes = Recipes()
+        for wrapper in find(module, fir.DoConcurrent):
+            if is_erased(wrapper):
+                continue  # It was in a converted loop, and its copy stays serial.
+            offload = self.map_to == "device" and enclosing(wrapper, omp.Target) is None
+            try:
+                loop = plan(wrapper)
+                if offload:
+                    check_mappable(loop)
+            except Unsupported as reason:
+                report.warning(wrapper, f"this 'do concurrent' loop stays serial: {reason}")
+                report.count("loops left serial")
+                continue
+            for variable in loop.racing:
+                report.warning(
+                    wrapper,
+                    f"all iterations share {fir.describe(variable)}, which they write and read;"
+                    " give it 'local' or 'reduce'",
+                )
+            directive = "target teams distribute parallel do" if offload else "parallel do"
+            report.passed(wrapper, f"rewrote 'do concurrent' to '{directive}'")
+            report.count("loops converted")
+            if offload:
+                _convert_for_device(loop, recipes, is_device_module(module))
+            else:
+                _convert_for_host(loop, recipes)
+            _remove(loop)
+
+
+def _convert_for_host(loop: Loop, recipes: Recipes) -> None:
+    mapping: Mapping = {}
+    parallel = create_construct(Builder.before(loop.wrapper, loop.op.location), omp.Parallel)
+    _make_thread_storage(loop, parallel.body, mapping)
+    private = recipes.privatizers(loop, loop.op.local_vars)
+    reductions = recipes.reductions(loop, loop.op.reduce_vars)
+    wsloop = create_construct(parallel.body, omp.Wsloop, private, reductions)
+    nest = _create_nest(loop, wsloop.body, loop.bounds, [*wsloop.private, *wsloop.reduced], mapping)
+    renew_each_iteration(loop, nest, loop.op.local_vars, wsloop.private)
+
+
+def _convert_for_device(loop: Loop, recipes: Recipes, in_device_module: bool) -> None:
+    body, bounds, mapping = create_target(loop, evaluate_on_host=not in_device_module)
+    reductions = recipes.reductions(loop, [mapping[variable] for variable in loop.op.reduce_vars])
+    teams = create_construct(body.at(loop.op.location), omp.Teams, (), reductions)
+    originals = [mapping[variable] for variable in loop.op.local_vars]
+    private = recipes.privatizers(loop, originals)
+    parallel = create_construct(teams.body, omp.Parallel, private, composite=True)
+    _make_thread_storage(loop, parallel.body, mapping)
+    distribute = create_construct(
+        parallel.body.at(loop.wrapper.location), omp.Distribute, composite=True
+    )
+    reductions = recipes.reductions(loop, teams.reduced)
+    wsloop = create_construct(
+        distribute.body.at(loop.op.location), omp.Wsloop, (), reductions, composite=True
+    )
+    nest = _create_nest(loop, wsloop.body, bounds, [*parallel.private, *wsloop.reduced], mapping)
+    renew_each_iteration(loop, nest, originals, parallel.private)
+
+
+def _make_thread_storage(loop: Loop, builder: Builder, mapping: Mapping) -> None:
+    """Give each thread its own temporaries and index variables."""
+    for temporary in reversed(loop.temporaries):
+        clone(temporary, builder.point, mapping)
+    for address in loop.indices:
+        declare = defining_op(address, fir.AnyDeclare)
+        storage = declare.memref if declare else address
+        if slot := defining_op(storage, fir.Alloca):
+            clone(slot, builder.point, mapping)
+        else:
+            mapping[storage] = fir.alloca(builder, types.pointee(type_of(storage)))
+        if declare:
+            clone(declare, builder.point, mapping)
+
+
+def _create_nest(
+    loop: Loop, builder: Builder, bounds: list[Value], copies: list[Value], mapping: Mapping
+) -> omp.LoopNest:
+    """`copies` take the place of the block arguments of the locality specifiers."""
+    nest = omp.LoopNest.create(
+        builder, bounds[::3], bounds[1::3], bounds[2::3], loop_inclusive=True
+    )
+    # Flang leaves the default out, which shows in the generic form.
+    set_attribute(nest, "collapse_num_loops", None)
+    specified = list(loop.op.entry_block.arguments)[len(loop.op.step) :]
+    mapping.update(zip(specified, copies, strict=True))
+    blocks = clone_region(loop.op.region, nest.region, mapping)
+    omp.Yield.create(Builder.at_end(blocks[-1], builder.location))
+    return nest
+
+
+def _remove(loop: Loop) -> None:
+    """The index variables stay, since a target region maps them."""
+    start = Builder.at_start(alloca_block(loop.wrapper.block))
+    for op in loop.prelude:
+        move_to(op, start.point)
+    erase(loop.wrapper, *loop.temporaries)

@@ -1,0 +1,214 @@
+"""The `omp.target` around a `do concurrent` loop, with maps of all that the loop uses."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from flang_passes.dialects import arith, fir, hlfir, omp, types
+from flang_passes.dialects.ods.build import Builder, add_block
+from flang_passes.dialects.ods.constraints import is_trivial
+from flang_passes.dialects.ods.type_parser import type_of
+from flang_passes.fortran.temporaries import in_memory
+from flang_passes.ir import Value
+from flang_passes.ir.cloning import Mapping, clone
+from flang_passes.ir.traversal import defining_op, operands_first
+from flang_passes.openmp.utils.bounds import (
+    Layout,
+    array_bounds,
+    descriptor_bounds,
+    read_layout,
+    stated_layout,
+    variable_op,
+)
+from flang_passes.openmp.utils.maps import (
+    add_maps,
+    create_map,
+    fits_in_pointer,
+    is_c_pointer,
+)
+
+from .loops import Loop, Unsupported
+
+# Values of these types have no form in memory, so the target region makes them anew.
+_REBUILT = ("!fir.shape", "!fir.shapeshift", "!fir.shift", "!fir.slice", "!fir.field")
+_UNMAPPABLE = ("!hlfir.expr", "!fir.dscope", "!fir.boxproc", "function")
+
+
+class TargetRegion(NamedTuple):
+    body: Builder
+    bounds: list[Value]
+    """The loop's bounds, as the region sees them."""
+    mapping: Mapping
+    """The region's value for each of the host's."""
+
+
+def check_mappable(loop: Loop) -> None:
+    for value in _needed_values(loop):
+        type, declaration = type_of(value), variable_op(value)
+        if type.name in _UNMAPPABLE or (type.name in _REBUILT and defining_op(value) is None):
+            raise Unsupported(f"a value of type '{type}' cannot be mapped")
+        if declaration and "optional" in (declaration.fortran_attrs or ()):
+            raise Unsupported(f"{fir.describe(value)} is optional, and cannot be mapped if absent")
+        if not _has_known_size(value):
+            raise Unsupported(f"the size of {fir.describe(value)} is not known")
+
+
+def _has_known_size(value: Value) -> bool:
+    address = _storage(value)
+    type, extents = type_of(address), stated_layout(value).extents
+    if not isinstance(type, types.Pointer):
+        return True
+    if defining_op(address, fir.BoxAddr) or any(map(_is_assumed_size, extents)):
+        return False  # Map finalization would take the result of a `fir.box_addr` for its box.
+    if isinstance(data := type.element, types.Array) and not extents:
+        return not types.has_dynamic_size(data)
+    return not _has_dynamic_length(data) or bool(_lengths(value))
+
+
+def _is_assumed_size(extent: Value) -> bool:
+    return bool(defining_op(extent, fir.AssumedSizeExtent)) or arith.constant_value(extent) == -1
+
+
+def _has_dynamic_length(data: types.Type) -> bool:
+    return isinstance(element := types.scalar(data), types.Character) and element.length is None
+
+
+def _lengths(variable: Value) -> list[Value]:
+    declaration = variable_op(variable)
+    return declaration.typeparams if declaration else []
+
+
+def _storage(value: Value) -> Value:
+    """The form in which a variable was given to its declaration."""
+    declare = defining_op(value, hlfir.Declare)
+    return declare.results[1] if declare else value
+
+
+def _needed_values(loop: Loop) -> list[Value]:
+    """All that the region needs, in the order of the maps. A value may come more than once."""
+
+    def parts(value: Value) -> list[Value]:
+        op = defining_op(value)
+        return list(op.operands) if op and type_of(value).name in _REBUILT else []
+
+    variables: dict[Value, Value] = {}
+    for value in operands_first(loop.live_ins, parts):
+        # Of a declaration's two results, only the first has the variable's own lower bounds.
+        first = variables.setdefault(storage := _storage(value), value)
+        if first == storage and isinstance(type_of(storage), types.Box):
+            variables[storage] = value
+    return [*loop.bounds, *variables.values(), *loop.op.local_vars, *loop.op.reduce_vars]
+
+
+def create_target(loop: Loop, *, evaluate_on_host: bool) -> TargetRegion:
+    """With `evaluate_on_host`, the host passes on the bounds, to choose the size of the launch."""
+    builder, needed = Builder.before(loop.wrapper), _needed_values(loop)
+    mapped = [value for value in needed if type_of(value).name not in _REBUILT]
+    results = {*loop.results, *loop.op.reduce_vars}
+    maps = [_map(builder, loop, value, is_result=value in results) for value in mapped]
+    evaluated = loop.bounds if evaluate_on_host else []
+    target = omp.Target.create(builder, host_eval_vars=evaluated, map_vars=[m.result for m in maps])
+    operands = [*evaluated, *target.map_vars]
+    block = add_block(target.region, [v.type for v in operands], [v.location for v in operands])
+    arguments = list(block.arguments)
+    body = Builder.before(omp.Terminator.create(Builder.at_end(block)))
+    mapping: Mapping = {}
+    for value, entry, argument in zip(mapped, maps, arguments[len(evaluated) :], strict=True):
+        _receive(body.at(argument.location), target, value, entry, argument, mapping)
+    for value in needed:
+        if type_of(value).name in _REBUILT and (op := defining_op(value)):
+            clone(op, body.point, mapping)
+    bounds = dict(zip(evaluated, arguments, strict=False)) or mapping
+    return TargetRegion(body, [bounds[value] for value in loop.bounds], mapping)
+
+
+def _spill(value: Value) -> Value:
+    """A stack slot that holds a value from its definition on."""
+    return in_memory(Builder.after_value(value), value)
+
+
+def _map(builder: Builder, loop: Loop, value: Value, *, is_result: bool) -> omp.MapInfo:
+    address = _storage(value)
+    if not isinstance(type_of(address), types.Pointer):
+        address = _spill(value)
+    data = types.pointee(type_of(address))
+    declare = defining_op(value, hlfir.Declare)
+    capture, flags = "ByRef", ["implicit", "to", "from"]
+    if is_trivial(data) and not is_result:
+        is_small = fits_in_pointer(data, loop.wrapper)
+        capture, flags = ("ByCopy", ["implicit"]) if is_small else ("ByRef", ["implicit", "to"])
+    elif is_c_pointer(data):
+        flags = ["implicit"]
+    bounds = _bounds(builder.at(address.location), value, address)
+    name = declare.uniq_name if declare else ""
+    return create_map(
+        builder.at(value.location), address, flags, capture=capture, bounds=bounds, name=name
+    )
+
+
+def _bounds(builder: Builder, value: Value, address: Value) -> list[Value]:
+    layout, data = read_layout(builder, value), types.pointee(type_of(address))
+    if isinstance(data, types.Box):
+        declare = defining_op(address, hlfir.Declare)
+        box = fir.load(builder, declare.results[0] if declare else address)
+        return descriptor_bounds(builder, box, layout)
+    # The size of an unknown length is that of one character, so the length is one more dimension.
+    lengths = _lengths(value) if _has_dynamic_length(data) else []
+    return array_bounds(builder, Layout(extents=lengths)) + array_bounds(builder, layout)
+
+
+def _receive(
+    body: Builder,
+    target: omp.Target,
+    value: Value,
+    entry: omp.MapInfo,
+    argument: Value,
+    mapping: Mapping,
+) -> None:
+    """Declare a mapped variable in the region, and note what stands for its forms on the host."""
+    original, data = defining_op(value, hlfir.Declare), types.pointee(type_of(argument))
+    name, shape, lengths, variable_type = entry.name_ or "", None, [], argument.type
+    if original and entry.var_ptr == original.results[1]:
+        shape = _receive_shape(body, target, stated_layout(value), name)
+        if isinstance(types.scalar(data), types.Character):
+            lengths = [_receive_value(target, v, f"{name}.len") for v in original.typeparams]
+        variable_type = original.results[0].type
+    elif isinstance(data, types.Array | types.Character):
+        mapping[value] = argument  # There is no shape or length to declare it with.
+        return
+    variable, storage = hlfir.Declare.create(
+        body, argument, shape, lengths, uniq_name=name, result_types=[variable_type, argument.type]
+    ).results
+
+    def in_form_of(host: Value, device: Value) -> Value:
+        is_spilled = isinstance(type_of(device), types.Pointer) and host.type != device.type
+        return fir.load(body.at(host.location), device) if is_spilled else device
+
+    # Flang loads even a whole array here, in vain. That is kept so that the IR can be compared.
+    mapping[value] = storage if lengths else in_form_of(value, storage)
+    if original:
+        host_variable, host_storage = original.results
+        mapping[host_storage] = storage if host_storage.type == storage.type else mapping[value]
+        mapping[host_variable] = in_form_of(host_variable, variable)
+
+
+def _receive_shape(body: Builder, target: omp.Target, layout: Layout, name: str) -> Value | None:
+    parts = []
+    for index, extent in enumerate(layout.extents):
+        if layout.lower_bounds:
+            start = layout.lower_bounds[index]
+            parts.append(_receive_value(target, start, f"{name}.start_idx.dim{index}"))
+        parts.append(_receive_value(target, extent, f"{name}.extent.dim{index}"))
+    if not parts:
+        return None
+    kind, type = (fir.ShapeShift, "shapeshift") if layout.lower_bounds else (fir.Shape, "shape")
+    rank = len(layout.extents)
+    return kind.create(body, parts, result_type=types.Numbered(f"!fir.{type}", rank)).result
+
+
+def _receive_value(target: omp.Target, value: Value, name: str) -> Value:
+    """Pass a number to a target region by copy."""
+    builder = Builder.before(target, value.location)
+    entry = create_map(builder, _spill(value), ["implicit"], capture="ByCopy", name=name)
+    (argument,) = add_maps(target, [entry.result])
+    return fir.load(Builder.at_start(target.entry_block, value.location), argument)

@@ -1,0 +1,232 @@
+"""The pass `omp-host-op-filter`."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+from mlir import ir
+
+from flang_passes.analysis.cache import symbols
+from flang_passes.analysis.calls import callee, symbol_references
+from flang_passes.dialects import fir, func, llvm, omp
+from flang_passes.dialects.ods.attribute_values import get_attribute
+from flang_passes.dialects.ods.build import Builder, update_operands
+from flang_passes.dialects.ods.clauses import clause_arguments
+from flang_passes.dialects.ods.ops import operands
+from flang_passes.ir import Value, editing
+from flang_passes.ir.cloning import Mapping, clone
+from flang_passes.ir.errors import InvalidOperation
+from flang_passes.ir.symbols import symbol_name
+from flang_passes.ir.traversal import (
+    defining_op,
+    find,
+    has_uses,
+    is_a,
+    operands_first,
+    owner_of,
+    walk,
+)
+from flang_passes.pass_manager.base import Pass, Report
+
+# The operand groups of omp.target that get stand-ins. Their order decides that of the output.
+_KEPT = (
+    "allocate_vars",
+    "allocator_vars",
+    "is_device_ptr_vars",
+    "private_vars",
+    "thread_limit",
+    "in_reduction_vars",
+)
+_CALLS = ("llvm.call", "llvm.invoke")
+
+
+@dataclass(frozen=True)
+class OmpHostOpFilter(Pass):
+    """Reduce the host functions of a device module to their `omp.target` regions.
+
+    Host code may use what the device lacks. All that the device needs of it is each target
+    region, with the form of its operands. A module for the host is left alone.
+    """
+
+    name = "omp-host-op-filter"
+
+    def run(self, module: ir.Operation, report: Report) -> None:
+        if any(len(function.body.blocks) for function in find(module, func.Func)):
+            report.missed(module, "functions that are not in the LLVM dialect are not filtered")
+        if get_attribute(module, "omp.is_target_device") is not True:
+            return
+        losses = _Losses()
+        device_code: list[ir.Operation] = []
+        for op in find(module, "llvm.func", "llvm.mlir.global", skip=["llvm.func"]):
+            device_type, function = _device_type(op), llvm.Func.of(op)
+            if function and not len(function.body.blocks):
+                continue
+            if device_type not in (None, "host"):
+                device_code.append(op)
+                if function:
+                    report.missed(op, f"'{function.sym_name}' is kept whole: it runs on the device")
+            elif function:
+                device_code += [target.operation for target in _filter(function, report)]
+                losses.emptied.add(op)
+                if llvm.retype_as_procedure(op):
+                    losses.retyped.add(op)
+            # Maps still name a global, but its definition must not clash with the host's.
+            elif device_type is None and llvm.set_linkage(op, "internal"):
+                report.count("globals made internal")
+                report.passed(op, f"{_variable(op)} is made internal to the device module")
+                if "value" not in op.attributes and not len(llvm.MlirGlobal(op).initializer.blocks):
+                    losses.without_value.add(op)
+        losses.check(module, device_code, report)
+
+
+def _device_type(op: ir.Operation) -> str | None:
+    """Where a `declare target` symbol is available. None for any other."""
+    if (marker := get_attribute(op, "omp.declare_target")) is None:
+        return None
+    return str(getattr(marker, "parameters", {}).get("device_type", "any"))
+
+
+def _variable(global_: ir.Operation) -> str:
+    return f"'{fir.source_name(symbol_name(global_) or '')}'"
+
+
+@dataclass
+class _Losses:
+    """The symbols that device code can no longer rely on."""
+
+    emptied: set[ir.Operation] = field(default_factory=set)
+    retyped: set[ir.Operation] = field(default_factory=set)
+    without_value: set[ir.Operation] = field(default_factory=set)
+
+    def check(self, module: ir.Operation, device_code: list[ir.Operation], report: Report) -> None:
+        # Any call that is left, even one that the device never runs, must fit its callee's type.
+        for call in find(module, *_CALLS) if self.retyped else ():
+            if not self.retyped.isdisjoint(_named_by(call)):
+                raise _calls_the_host(call)
+        seen = set(device_code)
+        # The list grows by the recipes and globals that device code names.
+        for holder in device_code if self.emptied or self.without_value else ():
+            for user, symbol in ((op, named) for op in walk(holder) for named in _named_by(op)):
+                is_emptied = symbol in self.emptied
+                if is_emptied and is_a(user, *_CALLS):
+                    raise _calls_the_host(user)
+                # The table of a type's procedures lists those for the host too.
+                if symbol in seen or (is_emptied and llvm.MlirGlobal.of(holder)):
+                    continue
+                seen.add(symbol)
+                if is_emptied:
+                    problem = f"takes the address of the host function @{symbol_name(symbol)}"
+                elif symbol in self.without_value:
+                    problem = f"uses {_variable(symbol)}, which has no value on the device"
+                else:
+                    device_code.append(symbol)
+                    continue
+                report.warning(user, f"device code {problem}; it needs a declare target")
+
+
+def _named_by(op: ir.Operation) -> list[ir.Operation]:
+    """The functions, globals and recipes that an op refers to."""
+    if not is_a(op, *_CALLS, "llvm.mlir.addressof") and not op.name.startswith("omp."):
+        return []
+    return [found for name in symbol_references(op) if (found := symbols(op).lookup(op, name))]
+
+
+def _calls_the_host(call: ir.Operation) -> InvalidOperation:
+    problem = f"calls the host function {callee(call)}, which needs a declare target"
+    return InvalidOperation(call, f"in device code {problem}")
+
+
+def _filter(function: llvm.Func, report: Report) -> list[omp.Target]:
+    """Leave one block of stand-ins for host values, then maps, then targets. Gives the targets."""
+    for data in find(function, omp.TargetData, skip=[omp.Target]):
+        # A target that leaves this op cannot go on using its block arguments.
+        for entry, argument in (
+            pair for pairs in clause_arguments(data).values() for pair in pairs
+        ):
+            editing.replace_uses(argument, _map(entry).var_ptr)
+    targets = find(function, omp.Target, skip=[omp.Target])
+    for target in targets:
+        _drop_host_clauses(target, report)
+    entries = [value for op in targets for value in (*op.has_device_addr_vars, *op.map_vars)]
+    maps = [_map(entry) for entry in operands_first(entries, lambda entry: _map(entry).members)]
+    needed = [value for op in targets for group in _KEPT for value in operands(op, group)]
+    needed += [value for op in maps for value in (op.var_ptr, op.var_ptr_ptr) if value is not None]
+
+    old_blocks, arguments = list(function.body), list(function.entry_block.arguments)
+    types, locations = [old.type for old in arguments], [old.location for old in arguments]
+    block = editing.add_block(function.body, types, locations)
+    stand_ins: Mapping = dict(zip(arguments, block.arguments, strict=True))
+    for value in operands_first(needed, _inputs_if_pure):
+        if value not in stand_ins:
+            stand_ins[value] = _stand_in(value, block, stand_ins, report)
+    for op in maps:
+        op.var_ptr, op.bounds = stand_ins[op.var_ptr], []
+        op.var_ptr_ptr = op.var_ptr_ptr and stand_ins[op.var_ptr_ptr]
+        editing.move_to_end(op, block)
+    for target in targets:
+        update_operands(
+            target, {name: map(stand_ins.__getitem__, operands(target, name)) for name in _KEPT}
+        )
+        editing.move_to_end(target, block)
+    llvm.Return.create(Builder.at_end(block))
+    editing.erase_blocks(*old_blocks)
+
+    report.count("host functions filtered")
+    report.count("target regions kept", len(targets))
+    left = "1 target region" if len(targets) == 1 else f"{len(targets)} target regions"
+    report.passed(function, f"host code is removed from '{function.sym_name}', leaving {left}")
+    return targets
+
+
+def _map(entry: Value) -> omp.MapInfo:
+    return omp.MapInfo(owner_of(entry))
+
+
+def _drop_host_clauses(target: omp.Target, report: Report) -> None:
+    if target.host_eval_vars:
+        raise InvalidOperation(target.operation, "cannot have host_eval in a device module")
+    if target.map_iterated:
+        problem = "has an iterator in a map clause, which cannot be filtered"
+        raise InvalidOperation(target.operation, problem)
+    if _unbind_reductions(target, report):
+        target.in_reduction_vars = []
+        target.in_reduction_byref = target.in_reduction_syms = None
+    target.depend_vars = target.depend_iterated = []
+    target.depend_kinds = target.depend_iterated_kinds = None
+    target.device = target.if_expr = target.dyn_groupprivate_size = None
+    target.dyn_groupprivate_access_group = target.dyn_groupprivate_fallback = None
+
+
+def _unbind_reductions(target: omp.Target, report: Report) -> bool:
+    """Drop the block arguments that LLVM 22 gives `in_reduction`, if the region can do without."""
+    clauses = clause_arguments(target)
+    if not (reductions := clauses.get("in_reduction_vars")):
+        return True
+    mapped = {_map(entry).var_ptr: argument for entry, argument in clauses["map_vars"]}
+    used = [(variable, argument) for variable, argument in reductions if has_uses(argument)]
+    for variable, argument in used:
+        if variable not in mapped or mapped[variable].type != argument.type:
+            subject = fir.describe(variable)
+            report.missed(target, f"in_reduction is kept: {subject} is used and has no map")
+            return False
+    for variable, argument in used:
+        editing.replace_uses(argument, mapped[variable])
+    editing.erase_arguments(target.entry_block, [argument for _, argument in reductions])
+    return True
+
+
+def _inputs_if_pure(value: Value) -> list[Value]:
+    op = defining_op(value)
+    return list(op.operands) if op and llvm.is_pure(op) else []
+
+
+def _stand_in(value: Value, block: ir.Block, stand_ins: Mapping, report: Report) -> Value:
+    """A pure op is copied, since it tells where an address is from. All else is an argument."""
+    op = defining_op(value)
+    # An input has no stand-in yet if, in unreachable code, the value depends on itself.
+    if op and llvm.is_pure(op) and all(operand in stand_ins for operand in op.operands):
+        return clone(op, Builder.at_end(block).point, stand_ins).result
+    report.count("placeholder arguments")
+    if report.wants_remarks:
+        report.passed(owner_of(value), f"{fir.describe(value)} is replaced by an argument")
+    return editing.add_argument(block, value.type, value.location)

@@ -1,0 +1,76 @@
+"""The pass `omp-maps-for-privatized-symbols`."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from mlir import ir
+
+from flang_passes.analysis.cache import symbols
+from flang_passes.dialects import fir, hlfir, omp, types
+from flang_passes.dialects.ods.build import Builder
+from flang_passes.dialects.ods.constraints import is_trivial
+from flang_passes.dialects.ods.type_parser import type_of
+from flang_passes.fortran.temporaries import alloca_block
+from flang_passes.ir import Value
+from flang_passes.ir.errors import InvalidOperation
+from flang_passes.ir.traversal import defining_op, entry_block, find, has_uses
+from flang_passes.openmp.utils.bounds import bounds_of_storage
+from flang_passes.openmp.utils.maps import add_maps, create_map, fits_in_pointer
+from flang_passes.pass_manager.base import Pass, Report
+
+_NO_MAP = -1
+
+
+@dataclass(frozen=True)
+class OmpMapsForPrivatizedSymbols(Pass):
+    """Map each private variable of an `omp.target` whose privatizer reads the original."""
+
+    name = "omp-maps-for-privatized-symbols"
+    anchor = "func.func"
+
+    def run(self, function: ir.Operation, report: Report) -> None:
+        for target in find(function, omp.Target, post_order=True):
+            positions = target.private_maps or [_NO_MAP] * len(target.private_vars)
+            first_new, maps = len(target.map_vars), list[Value]()
+            clauses = zip(target.private_vars, target.private_syms or (), strict=True)
+            for index, (variable, name) in enumerate(clauses):
+                privatizer = symbols(target).lookup(target, name, omp.Private)
+                if positions[index] != _NO_MAP or not (privatizer and _reads_original(privatizer)):
+                    continue
+                positions[index] = first_new + len(maps)
+                maps.append(_map_original(target, variable))
+                report.passed(target, f"mapped {fir.describe(variable)} for its privatizer")
+            if maps:
+                add_maps(target, maps)
+                target.private_maps = positions
+                report.count("maps added", len(maps))
+
+
+def _reads_original(privatizer: omp.Private) -> bool:
+    if entry_block(privatizer.copy_region) is not None:
+        return True
+    init = entry_block(privatizer.init_region)
+    return init is not None and has_uses(init.arguments[0])
+
+
+def _map_original(target: omp.Target, variable: Value) -> Value:
+    builder = Builder.before(target)
+    declare = defining_op(variable, hlfir.Declare)
+    address = declare.results[0] if declare else variable
+    type = type_of(address)
+    if isinstance(type, types.Box) or type.name == "!fir.boxchar":
+        slot = fir.alloca(Builder.at_start(alloca_block(target.block), target.location), type)
+        fir.store(builder, address, slot)
+        address = slot
+    elif not isinstance(type, types.Pointer):
+        raise InvalidOperation(target, f"cannot map a private variable of type '{type}'")
+    data = types.pointee(type_of(address))
+    is_plain = is_trivial(data) or isinstance(data, types.Character)
+    return create_map(
+        builder,
+        address,
+        ["to"] if is_plain else ["to", "from"],
+        capture="ByCopy" if is_plain and fits_in_pointer(data, target) else "ByRef",
+        bounds=bounds_of_storage(builder, address),
+    ).result

@@ -1,0 +1,76 @@
+"""The pass `omp-mark-declare-target`."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from mlir import ir
+
+from flang_passes.analysis.cache import symbols
+from flang_passes.analysis.calls import symbol_references
+from flang_passes.dialects import fir, func, omp
+from flang_passes.ir.symbols import symbol_name
+from flang_passes.ir.traversal import find, is_a, ops_in
+from flang_passes.openmp.utils.declare_target import (
+    DeclareTarget,
+    declare_target,
+    set_declare_target,
+)
+from flang_passes.pass_manager.base import Pass, Report
+
+# Their code runs wherever the op that names them does.
+_RECIPES = (omp.Private, omp.DeclareReduction, fir.Local, fir.DeclareReduction)
+# The ops that can name a function or a recipe, for code that runs where they do.
+_NAMING = (
+    *("fir.call", "fir.address_of", "fir.do_concurrent.loop", "func.call", "func.constant"),
+    *("omp.distribute", "omp.loop", "omp.parallel", "omp.sections", "omp.simd", "omp.single"),
+    *("omp.target", "omp.task", "omp.taskgroup", "omp.taskloop", "omp.teams", "omp.wsloop"),
+)
+
+
+@dataclass(frozen=True)
+class OmpMarkDeclareTarget(Pass):
+    """Make `declare target` each function that a target region or such a function needs."""
+
+    name = "omp-mark-declare-target"
+
+    def run(self, module: ir.Operation, report: Report) -> None:
+        marker = _Marker(report)
+        for function in ops_in(module.regions[0].blocks[0], func.Func):
+            if clauses := declare_target(function):
+                marker.mark_all_needed_by(function.operation, clauses)
+        for target in find(module, omp.Target):
+            marker.mark_all_needed_by(target.operation, DeclareTarget("nohost"))
+
+
+class _Marker:
+    def __init__(self, report: Report) -> None:
+        self._report = report
+        # A second visit for the same device type would change nothing.
+        self._visited: set[tuple[ir.Operation, str]] = set()
+
+    def mark_all_needed_by(self, root: ir.Operation, clauses: DeclareTarget) -> None:
+        pending = [root]
+        while pending:
+            code = pending.pop()
+            if (code, clauses.device_type) in self._visited:
+                continue
+            self._visited.add((code, clauses.device_type))
+            for user in find(code, *_NAMING):
+                for name in symbol_references(user):
+                    needed = symbols(user).lookup(user, name)
+                    if needed is not None and is_a(needed, func.Func, *_RECIPES):
+                        pending.append(needed)
+                        if is_a(needed, func.Func):
+                            self._mark(needed, clauses)
+
+    def _mark(self, function: ir.Operation, clauses: DeclareTarget) -> None:
+        if (own := declare_target(function)) is not None:
+            if own.device_type in ("any", clauses.device_type):
+                return
+            clauses = own._replace(device_type="any")
+        set_declare_target(function, clauses)
+        self._report.passed(
+            function, f"marked '{symbol_name(function)}' for device_type({clauses.device_type})"
+        )
+        self._report.count("functions marked" if own is None else "device types widened")

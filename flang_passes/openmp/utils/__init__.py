@@ -1,0 +1,1 @@
+"""What the OpenMP passes share."""

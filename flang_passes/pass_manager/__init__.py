@@ -1,0 +1,1 @@
+"""Passes, pipelines and plugins, and what runs them."""

@@ -1,0 +1,84 @@
+"""Finds a pass by its flag, importing no more than that takes."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Collection, Iterable
+from functools import cache, cached_property
+from importlib import import_module
+
+import flang_passes
+from flang_passes.ir.errors import Error
+from flang_passes.pass_manager import plugins
+from flang_passes.pass_manager.base import Pass
+
+_MODELS = ("cuda", "openacc", "openmp")
+_RESERVED = frozenset(
+    "acc-compute-lowering acc-declare-action-conversion acc-fir-map-info-prep"
+    " acc-recipe-materialization cuf-alloc-delay fir-acc-recipe-bufferization"
+    " omp-host-op-filter".split()
+)
+"""A plugin's pass wins over any other built-in one, so that a new pass breaks no plugin."""
+
+
+@cache
+def built_in_modules() -> dict[str, str]:
+    """The module of each pass. `a-b-c` is the file or the package `MODEL/passes/a_b_c`."""
+    modules = {"acc-to-host": "flang_passes.backends.host"}
+    for model in _MODELS:
+        for entry in os.listdir(os.path.join(flang_passes.__path__[0], model, "passes")):
+            stem = entry.removesuffix(".py")
+            if stem.isidentifier() and not stem.startswith("_"):
+                modules[stem.replace("_", "-")] = f"flang_passes.{model}.passes.{stem}"
+    return modules
+
+
+def is_built_in(instance: Pass) -> bool:
+    return type(instance).__module__.startswith("flang_passes.")
+
+
+class Registry:
+    """The built-in passes, those of plugin files, and those of installed packages."""
+
+    def __init__(self, plugin_files: Iterable[str] = (), reserved: Collection[str] = ()) -> None:
+        """`reserved` holds the names that no pass can have, because they are other flags."""
+        self._reserved = reserved
+        paths = {os.path.realpath(path): path for path in plugin_files}.values()
+        self._from_files = self._by_name(cls for path in paths for cls in plugins.from_file(path))
+
+    def find(self, name: str) -> type[Pass] | None:
+        if cls := self.of_plugin(name):
+            return cls
+        if module := built_in_modules().get(name):
+            return plugins.passes_in(import_module(module))[0]
+        return self._installed.get(name)
+
+    def of_plugin(self, name: str) -> type[Pass] | None:
+        """A plugin's pass of this name. Quick if there are no plugins."""
+        if name in _RESERVED or name in self._reserved:
+            return None
+        if cls := self._from_files.get(name):
+            return cls
+        return self._installed.get(name) if self._any_installed else None
+
+    def names(self) -> list[str]:
+        return sorted({*built_in_modules(), *self._from_files, *self._installed})
+
+    def classes(self) -> list[type[Pass]]:
+        return [cls for name in self.names() if (cls := self.find(name))]
+
+    @cached_property
+    def _any_installed(self) -> bool:
+        return plugins.any_installed()
+
+    @cached_property
+    def _installed(self) -> dict[str, type[Pass]]:
+        return self._by_name(plugins.installed())
+
+    def _by_name(self, classes: Iterable[type[Pass]]) -> dict[str, type[Pass]]:
+        found: dict[str, type[Pass]] = {}
+        for cls in classes:
+            taken = cls.name in _RESERVED or cls.name in self._reserved
+            if taken or found.setdefault(cls.name, cls) is not cls:
+                raise Error(f"the name '{cls.name}' of the pass {cls.__name__} is taken")
+        return found

@@ -1,0 +1,111 @@
+"""Runs the driver's jobs as the driver would, with our passes inside those that compile."""
+
+from __future__ import annotations
+
+import os
+import tempfile
+from contextlib import suppress
+
+from flang_passes.tools.flang import jobs
+from flang_passes.tools.flang.compilation import Compilation
+from flang_passes.tools.flang.flang import Failure, Flang, is_our_version
+from flang_passes.tools.flang.jobs import Job, Plan
+from flang_passes.tools.flang.options import Options
+from flang_passes.tools.flang.runtime import OpenAccRuntime
+
+_FORTRAN_RUNTIME = "-lflang_rt.runtime"
+
+
+def build(flang: Flang, options: Options) -> int:
+    """Do what the command line asks for, and give the exit status."""
+    arguments = options.flang_arguments
+    if arguments[:1] == ["-fc1"]:
+        if options.hlfir_arguments or options.fir_arguments or options.emit_before:
+            raise Failure("'-fc1' runs Flang alone; leave it out to use the flags of flang-py")
+        flang.take_over(arguments)
+    if options.emit_before:
+        arguments = ["-S", "-o", "-", *arguments]
+    with tempfile.TemporaryDirectory(prefix="flang-py-") as scratch:
+        plan = jobs.plan(flang, arguments, scratch)
+        if plan.jobs:
+            return _Build(flang, options, plan, scratch).run()
+    flang.take_over(options.flang_arguments)  # To answer `--version`, or say what is wrong.
+
+
+class _Build:
+    def __init__(self, flang: Flang, options: Options, plan: Plan, scratch: str) -> None:
+        self.flang, self.options, self.plan, self.scratch = flang, options, plan, scratch
+        arguments = options.flang_arguments
+        self.verbose = "-v" in arguments or "--verbose" in arguments
+        self.openacc = "-fopenacc" in arguments or any(
+            "-fopenacc" in job.command for job in plan.jobs
+        )
+        self.runtime = OpenAccRuntime(flang, plan.banner, arguments, scratch)
+
+    def run(self) -> int:
+        messages = self.plan.messages
+        if self.openacc:  # The driver does not know that the flag matters to the linker.
+            lines = messages.splitlines(keepends=True)
+            messages = "".join(line for line in lines if "compilation: '-fopenacc'" not in line)
+        jobs.show(self.plan.banner + messages if self.verbose else messages)
+        if self.plan.status:
+            return self.plan.status
+        if self.options.emit_before and not any(job.compiles_fortran for job in self.plan.jobs):
+            raise Failure("'--emit-before' needs a Fortran source to compile")
+        status = 0
+        missing: set[str | None] = set()
+        for job in self.plan.jobs:
+            if not missing.isdisjoint(job.command):
+                missing.add(job.output)
+                continue
+            try:
+                self._run(job)
+            except BaseException as error:
+                _remove(job.output)
+                if not isinstance(error, Failure):
+                    raise
+                error.show()
+                status = status or error.status
+                missing.add(job.output if job.output != "-" else None)
+        return status
+
+    def _run(self, job: Job) -> None:
+        if self.openacc and job.is_flang:
+            job = job.with_flags("-fintrinsic-modules-path", self.runtime.folder)
+        links = _FORTRAN_RUNTIME in job.command
+        if self.openacc and links:
+            job = self._with_libraries(job)
+        if self.verbose:
+            jobs.show(jobs.as_text(job.command))
+        if job.compiles_fortran:
+            with tempfile.TemporaryDirectory(dir=self.scratch) as folder:
+                Compilation(job, self.options, self._common_flags(), folder).run()
+            return
+        try:
+            jobs.run(job.command)
+        except Failure as failure:
+            if not links or str(failure):
+                raise
+            message = f"linker command failed with exit code {failure.status}"
+            raise Failure(f"{message} (use -v to see invocation)", failure.status) from None
+
+    def _with_libraries(self, link: Job) -> Job:
+        at = link.command.index(_FORTRAN_RUNTIME)
+        libraries = self.runtime.link_flags
+        if self.options.threads:
+            libraries += ["-lomp", "-latomic"]
+        return Job([*link.command[:at], *libraries, *link.command[at:]])
+
+    def _common_flags(self) -> list[str]:
+        """What `fir-opt-py` must know about this Flang."""
+        flags = ["--syntax=22"] if is_our_version(self.plan.banner) else []
+        fir_opt = self.flang.tool("fir-opt")
+        return flags if fir_opt is None else [*flags, f"--fir-opt={fir_opt}"]
+
+
+def _remove(output: str | None) -> None:
+    """Leave no old or partial output, which make would take for a result."""
+    if output is not None and output != "-" and os.path.isfile(output):
+        with suppress(OSError):
+            if not os.path.islink(output):  # As /dev/stdout is.
+                os.remove(output)

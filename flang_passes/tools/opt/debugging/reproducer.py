@@ -1,0 +1,166 @@
+"""MLIR's crash reproducers: a module, with the pipeline that fails on it in its metadata."""
+
+from __future__ import annotations
+
+import os
+import re
+import signal
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from multiprocessing.connection import Connection, Pipe
+from typing import Any
+
+from mlir import ir
+
+from flang_passes.ir.errors import Diagnostic, Error, Position, position_of
+from flang_passes.ir.lexer import STRING, bare_or_quoted, quote, unquote
+from flang_passes.ir.module import Module
+from flang_passes.ir.symbols import symbol_name
+from flang_passes.pass_manager import files, pipeline
+from flang_passes.pass_manager.base import Report
+from flang_passes.pass_manager.manager import Observer
+from flang_passes.pass_manager.pipeline import Nest, Step
+from flang_passes.pass_manager.printing import printed
+from flang_passes.tools.opt import workers
+from flang_passes.tools.opt.chunks import Chunk
+from flang_passes.tools.opt.console import Console
+from flang_passes.tools.opt.job import Emit, Job
+
+_COMMENT = r"//[^\n]*"
+# Strings and comments are matched only to be stepped over.
+_SECTION = re.compile(rf"{STRING.pattern}|{_COMMENT}|(\{{-#)|(mlir_reproducer\s*:\s*\{{)")
+_ENTRY = re.compile(rf"{_COMMENT}|(?P<key>\w+)\s*:\s*(?P<value>{STRING.pattern}|\w+)|(?P<end>\}})")
+_KINDS = {"pipeline": '".*', "disable_threading": "true|false", "verify_each": "true|false"}
+_FROM_OUTSIDE = "SIGINT", "SIGTERM", "SIGHUP"
+
+
+def job_in(chunk: Chunk, job: Job) -> Job:
+    """As in `fir-opt`, pass flags run after the chunk's pipeline, and `-p` in its place."""
+    entries = _entries(chunk, job.name)
+    if "verify_each" in entries:
+        job = job.changed(verify_each=entries["verify_each"][0] == "true")
+    if "pipeline" not in entries or job.settings.pass_pipeline is not None:
+        return job
+    source, position = entries["pipeline"]
+    try:
+        stored = job.builder.from_string(unquote(source))
+    except Error as error:
+        raise Error(error.diagnostic.message, position) from None
+    nest = Nest(pipeline.MODULE, [*stored.items, *job.nest.items])
+    return job._replace(nest=nest).changed(pass_pipeline=pipeline.one_line(nest), pass_flags=[])
+
+
+def _entries(chunk: Chunk, name: str) -> dict[str, tuple[str, Position]]:
+    text, entries = chunk.text, dict[str, tuple[str, Position]]()
+    in_metadata = False
+    for section in _SECTION.finditer(text):
+        in_metadata = in_metadata or bool(section[1])
+        for entry in _ENTRY.finditer(text, section.end()) if in_metadata and section[2] else ():
+            if entry["end"]:
+                break
+            if key := entry["key"]:
+                line = chunk.first_line + text.count("\n", 0, entry.start())
+                position = Position(name, line, entry.start() - text.rfind("\n", 0, entry.start()))
+                if key not in _KINDS:
+                    raise Error(f"unknown 'mlir_reproducer' resource key '{key}'", position)
+                if not re.fullmatch(_KINDS[key], entry["value"]):
+                    kind = "string" if key == "pipeline" else "'true' or 'false'"
+                    raise Error(f"expected {kind} value for key '{key}'", position)
+                entries[key] = entry["value"], position
+    return entries
+
+
+def _text(job: Job, module: Module) -> str:
+    text = "".join(printed(module, job.options, trusted=True))
+    resource = (
+        "  external_resources: {\n    mlir_reproducer: {\n"
+        f"      pipeline: {quote(pipeline.one_line(job.nest))},\n"
+        f"      disable_threading: {str(job.settings.mlir_disable_threading).lower()},\n"
+        f"      verify_each: {str(job.settings.verify_each).lower()}\n"
+        "    }\n  }\n#-}\n"
+    )
+    if text.endswith("\n#-}\n"):
+        return text.removesuffix("\n#-}\n") + f",\n{resource}"
+    return f"{text}\n{{-#\n{resource}"
+
+
+class Recorder(Observer):
+    """Writes the reproducer of a pipeline that fails.
+
+    A pass may abort the process. So the run goes on in a child, which keeps its parent informed.
+    """
+
+    one_op_at_a_time = True  # To know the op.
+
+    def __init__(self, path: str, console: Console) -> None:
+        self._path, self._console = path, console
+        self._parent: Connection[Any, Any] | None = None
+        self._text = ""
+        """The reproducer of the pipeline under way."""
+        self._running = ""
+        self._position: Position | None = None
+
+    def supervise(self) -> int | None:
+        """Fork. The child gets None, and the parent the exit status once the child has ended."""
+        news, self._parent = Pipe(duplex=False)
+        lifeline, held = os.pipe()
+        if not (child := workers.fork()):
+            news.close()
+            os.close(held)
+            workers.end_with_parent(lifeline, lambda: os.kill(os.getpid(), signal.SIGTERM))
+            return None
+        self._parent.close()
+        with suppress(EOFError, OSError):
+            while True:
+                vars(self).update(news.recv())
+        status = os.waitpid(child, 0)[1]
+        death = workers.describe_death(status)
+        if death in _FROM_OUTSIDE:
+            return 128 + os.WTERMSIG(status)
+        if self._text:
+            self._console.emit(Diagnostic("error", f"the pass pipeline ended with {death}"))
+            self.report(self._console.emit)
+            return 1
+        if os.WIFSIGNALED(status):
+            raise Error(f"the run ended with {death}, outside the pass pipeline")
+        return os.WEXITSTATUS(status)
+
+    @contextmanager
+    def recording(self, job: Job, module: Module) -> Iterator[Observer]:
+        self._update(_text=_text(job, module))
+        yield self
+        self._update(_text="")
+
+    def report(self, emit: Emit) -> None:
+        """Write the reproducer if a pipeline was started and did not finish."""
+        if not (text := self._text):
+            return
+        self._update(_text="")
+        try:
+            files.write_output(self._path, [text])
+            result = f"reproducer generated at `{self._path}`"
+        except Error as error:
+            result = error.diagnostic.message
+        message = f"Pipeline failed while executing [{self._running}]: {result}"
+        note = Diagnostic("note", message, self._position)
+        message = "Failures have been detected while processing an MLIR pass pipeline"
+        emit(Diagnostic("error", message, self._position, (note,)))
+
+    @contextmanager
+    def around_pass(self, step: Step, op: ir.Operation, report: Report) -> Iterator[None]:
+        named = "" if (symbol := symbol_name(op)) is None else f": @{bare_or_quoted(symbol)}"
+        running = f"`{type(step.action).__name__}` on '{op.name}' operation{named}"
+        self._update(_running=running, _position=position_of(op.location))
+        yield
+
+    @contextmanager
+    def around_fir_opt(self, steps: Sequence[Step]) -> Iterator[None]:
+        names = ", ".join(f"`{step.action.name}`" for step in steps)
+        self._update(_running=f"{names} in fir-opt", _position=None)
+        yield
+
+    def _update(self, **attributes: object) -> None:
+        """Set attributes here and in the parent."""
+        vars(self).update(attributes)
+        if self._parent and not self._parent.closed:
+            self._parent.send(attributes)

@@ -1,0 +1,122 @@
+"""The stages that every use of the command is made of: read, run the passes, print."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
+
+from mlir import ir
+
+from flang_passes.ir.errors import Diagnostic, position_of
+from flang_passes.ir.module import Module
+from flang_passes.pass_manager import files, plugins
+from flang_passes.pass_manager.manager import Check, Observer, PassManager
+from flang_passes.pass_manager.pipeline import Nest, PipelineBuilder
+from flang_passes.pass_manager.printing import printed
+from flang_passes.syntax.printer import PrintOptions
+from flang_passes.syntax.reader import read
+from flang_passes.syntax.shortcuts import Shortcuts
+from flang_passes.tools.opt import chunks
+from flang_passes.tools.opt.chunks import Chunk
+from flang_passes.tools.opt.settings import Settings
+
+Emit = Callable[[Diagnostic], None]
+Progress = Callable[[float], None]
+
+
+def ignore(diagnostic: Diagnostic) -> None:
+    """The `emit` of a run that nobody listens to."""
+
+
+class Job(NamedTuple):
+    settings: Settings
+    nest: Nest
+    builder: PipelineBuilder
+    shortcuts: Shortcuts | None = None
+
+    @property
+    def name(self) -> str:
+        """The input, as locations and errors name it."""
+        return files.input_name(self.settings.input)
+
+    @property
+    def options(self) -> PrintOptions:
+        return PrintOptions(
+            generic=self.settings.mlir_print_op_generic,
+            debug_info=self.settings.mlir_print_debuginfo,
+            local_scope=self.settings.mlir_print_local_scope,
+            syntax=self.settings.syntax,
+        )
+
+    @property
+    def trusted(self) -> bool:
+        """Whether the IR is known to be valid once the passes have run."""
+        return self.settings.verify_each or not plugins.any_loaded()
+
+    def changed(self, **settings: object) -> Job:
+        return self._replace(settings=self.settings.changed(**settings))
+
+    def chunks(self, text: str, emit: Emit) -> Iterator[Chunk]:
+        if marker := self.settings.split_input_file:
+            return chunks.split(text, self.name, marker, emit)
+        return iter([Chunk(text)])
+
+    def for_chunk(self, chunk: Chunk) -> Job:
+        """The job with the pipeline that the chunk holds, if it is to be run as a reproducer."""
+        if not self.settings.run_reproducer:
+            return self
+        from flang_passes.tools.opt.debugging import reproducer
+
+        return reproducer.job_in(chunk, self)
+
+    def read(
+        self,
+        chunk: Chunk,
+        emit: Emit = ignore,
+        progress: Progress | None = None,
+        before_verifying: Callable[[Module], None] | None = None,
+    ) -> Module:
+        module = read(
+            chunk.text,
+            self.name,
+            first_line=chunk.first_line,
+            allow_unregistered_dialect=self.settings.allow_unregistered_dialect,
+            source_extent_last=self.settings.source_extent_last,
+            warn=emit,
+            progress=progress,
+            shortcuts=self.shortcuts,
+            before_verifying=before_verifying,
+        )
+        if chunk.first_column and position_of(module.operation.location) == (self.name, 0, 0):
+            # Like fir-opt, say where the module that a later chunk leaves implicit starts.
+            start = self.name, chunk.first_line, chunk.first_column
+            module.operation.location = ir.Location.file(*start, context=module.operation.context)
+        if self.settings.verify_roundtrip:
+            from flang_passes.tools.opt.debugging import roundtrip
+
+            roundtrip.verify(module, self.options)
+        return module
+
+    def run(
+        self,
+        module: Module,
+        emit: Emit = ignore,
+        observers: Sequence[Observer] = (),
+        start_check: Callable[[Check], None] | None = None,
+    ) -> None:
+        verify_each, wants_remarks = self.settings.verify_each, self.settings.wants_remarks
+        PassManager(module, emit, verify_each, wants_remarks, observers, start_check).run(self.nest)
+
+    def print(self, module: Module, progress: Progress | None = None) -> list[str]:
+        pretty = self.settings.mlir_pretty_debuginfo
+        lines = printed(
+            module,
+            self.options,
+            trusted=self.trusted,
+            progress=progress,
+            pretty_locations=pretty,
+            shortcuts=self.shortcuts,
+        )
+        if not self.settings.mlir_print_local_scope:
+            lines.append("\n")
+        return lines

@@ -1,0 +1,39 @@
+"""Links MLIR's library on another core, while this one does what needs no MLIR.
+
+The linking takes a quarter of a small run, so this module imports almost nothing before it starts.
+"""
+
+import _thread
+import ctypes
+import os
+import time
+from importlib.machinery import PathFinder
+
+# Only one library is linked at a time, so those that the imports below need go first.
+_LIBRARIES = "_bisect _contextvars _json _opcode _typing mmap".split()
+_STANDARD = "contextlib dataclasses faulthandler json logging".split()
+_WITHOUT_MLIR = (
+    "dialects.ods.attribute_text dialects.ods.constraints dialects.ods.families dialects.ods.spec"
+    " tools.opt.console tools.opt.flags pass_manager.registry ir.forks syntax.custom"
+    " syntax.exact_reals syntax.source syntax.versions verifier.checks analysis".split()
+)
+"""Our modules that every run needs and that, with all they import, do without MLIR."""
+
+
+def load_mlir() -> None:
+    for name in _LIBRARIES:
+        try:  # noqa: SIM105  # `contextlib` can wait.
+            __import__(name)
+        except ImportError:  # Each version of Python has its own.
+            pass
+    for folder in getattr(PathFinder.find_spec("mlir"), "submodule_search_locations", ()):
+        library = os.path.join(folder, "_mlir_libs", "libMLIRPythonCAPI.so")
+        _thread.start_new_thread(ctypes.CDLL(None).dlopen, (os.fsencode(library), os.RTLD_LAZY))
+    time.sleep(1e-4)  # The thread needs the interpreter for a moment.
+    for name in *_STANDARD, *(f"flang_passes.{name}" for name in _WITHOUT_MLIR):
+        __import__(name)
+
+    from flang_passes.dialects.ods.spec import table
+
+    for dialect in "fir", "func":  # Nearly every run needs these.
+        table(dialect)
