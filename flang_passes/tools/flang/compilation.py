@@ -63,7 +63,7 @@ class Compilation:
         if self.openacc and _OPENACC.search(text):
             refuse_dropped_masks(self.job, self.ir, text)
             to_host = "--acc-to-host" if options.threads else "--acc-to-host=threads=false"
-            lowering = ["--acc-codegen-pipeline", to_host]
+            lowering = ["--acc-codegen-pipeline=device-type=host", to_host]
         self._make_reals_exact(text.decode(errors="surrogateescape"))
         if options.fir_arguments:
             # Flang's optimizations would take away what the repair goes by.
