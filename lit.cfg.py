@@ -44,6 +44,6 @@ config.environment["HYPOTHESIS_STORAGE_DIRECTORY"] = f"{config.test_exec_root}/h
 config.environment["FLANG_PASSES_VERIFY_ALL"] = "1"
 config.substitutions += [
     ("%python", sys.executable),
-    ("%plugin", f"--load-pass-plugin={root}/test/driver/Inputs/plugin.py"),
+    ("%plugin", f"--load-pass-plugin={root}/test/Inputs/plugin.py"),
     ("%root", str(root)),
 ]

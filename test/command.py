@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 
 TOOL = str(Path(sys.executable).with_name("fir-opt-py"))
-PLUGIN = f"--load-pass-plugin={Path(__file__).parent}/driver/Inputs/plugin.py"
+PLUGIN = f"--load-pass-plugin={Path(__file__).parent}/Inputs/plugin.py"
 
 
 def run(*arguments, text="", status=0):

@@ -1,5 +1,5 @@
 // RUN: fir-opt-py --acc-compute-lowering %s | fir-opt-py | FileCheck %s
-// What a lowered loop computes is tested in unit/test_lowered_loops.py.
+// What a lowered loop computes is tested in test_lowered_loops.py.
 
 // CHECK-LABEL: @modes
 func.func @modes(%n: index) {

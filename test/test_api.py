@@ -14,7 +14,7 @@ from flang_passes import Error, Pass, Position, find, parse, parse_file, run, to
 from flang_passes.pass_manager.registry import built_in_modules
 from flang_passes.tools.opt.flags import BY_NAME
 
-ROOT = Path(__file__).parents[2]
+ROOT = Path(__file__).parents[1]
 EXAMPLE = ROOT / "examples/workspace.fir"
 
 

@@ -15,7 +15,7 @@ from flang_passes.ir.symbols import Symbols
 from flang_passes.ir.traversal import find, find_with_attribute, next_op, ops_in, walk
 from flang_passes.verifier.run import verify
 
-sys.path.insert(0, str(Path(__file__).resolve().parents[2] / "tools"))
+sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tools"))
 
 from pass_inputs import generate
 

@@ -12,7 +12,7 @@ from flang_passes.pass_manager.pass_options import configure, options_text
 from flang_passes.pass_manager.pipeline import PipelineBuilder
 from flang_passes.pass_manager.registry import Registry, built_in_modules
 
-REGISTRY = Registry([f"{Path(__file__).parents[1]}/driver/Inputs/plugin.py"])
+REGISTRY = Registry([f"{Path(__file__).parents[1]}/Inputs/plugin.py"])
 ShowOptions = REGISTRY.find("show-options")
 
 
