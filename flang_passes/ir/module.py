@@ -5,6 +5,7 @@ from __future__ import annotations
 import io
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
 from mlir import ir
 
@@ -27,6 +28,8 @@ class Module:
     ) -> None:
         self.changes = changes
         """The names of the changes to LLVM 22's syntax that the text used."""
+        self.resources: tuple[Any, ...] = ()
+        """The external resources of the text."""
         if main_spelling:
             self.main_spelling = True
         self.allow_unregistered_dialect = allow_unregistered_dialect

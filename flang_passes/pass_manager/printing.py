@@ -8,6 +8,7 @@ from mlir import ir
 
 from flang_passes.ir.errors import Error
 from flang_passes.ir.module import Module
+from flang_passes.syntax import resources
 from flang_passes.syntax.printer import PrintOptions, print_lines
 from flang_passes.syntax.shortcuts import Shortcuts
 from flang_passes.verifier.run import verify
@@ -32,6 +33,8 @@ def printed(
         progress=progress,
         shortcuts=shortcuts,
     )
+    if part is None and not options.local_scope:
+        resources.append(lines, module.resources)
     if pretty_locations and options.debug_info:
         from flang_passes.pass_manager.locations import prettified
 

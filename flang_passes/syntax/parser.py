@@ -12,6 +12,7 @@ from collections.abc import Iterable
 from flang_passes.dialects.ods.spec import DIALECTS, op_spec
 from flang_passes.ir.context import Context
 from flang_passes.ir.lexer import MAX_NESTING, REPEATED, STRING, SUFFIX, unquote
+from flang_passes.syntax import resources
 from flang_passes.syntax.attribute_parser import clean, is_flang
 from flang_passes.syntax.op_parser import OpParser
 
@@ -61,6 +62,7 @@ class Parser(OpParser):
         self.forward_references = False
         """Whether a value may be used, in a region of a Flang op, before it is defined."""
         self.metadata = ""
+        self.resources: list[resources.Resource] = []
         self._scope = Scope(False, None)
 
     def file_contents(self) -> None:
@@ -167,6 +169,8 @@ class Parser(OpParser):
             self.pos = start
             if self._scope.depth:
                 self.fail("the file's metadata must be at its top level")
+            self.resources += resources.read(self)
+            self.pos = start
             self.metadata += self.bracketed()
             return True
         elif kind == "brace":

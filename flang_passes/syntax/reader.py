@@ -140,13 +140,16 @@ class _Reading:
             definitions = self._definitions()
         except ParseError as error:
             raise Error(error.message, self._position(*self.out.position(error.offset))) from None
-        if not parser.aliases and versions.is_later_dump(parser.text, parser.changes):
+        # Without aliases, MLIR prints no resources either.
+        is_bare = not parser.aliases and not parser.metadata
+        if is_bare and versions.is_later_dump(parser.text, parser.changes):
             parser.met(versions.NO_ALIASES)
         module = Module(
             self._parse(definitions),
             allow_unregistered_dialect=parser.allow_unregistered,
             changes=parser.changes_met(),
         )
+        module.resources = tuple(parser.resources)
         processes = parser.shortcuts.parts
         if before_verifying:
             before_verifying(module)

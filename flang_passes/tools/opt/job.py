@@ -23,6 +23,9 @@ from flang_passes.tools.opt.settings import Settings
 Emit = Callable[[Diagnostic], None]
 Progress = Callable[[float], None]
 
+REPRODUCER = "mlir_reproducer"
+"""The group of external resources that holds the pipeline of a crash reproducer."""
+
 
 def ignore(diagnostic: Diagnostic) -> None:
     """The `emit` of a run that nobody listens to."""
@@ -91,6 +94,8 @@ class Job(NamedTuple):
             # Like fir-opt, say where the module that a later chunk leaves implicit starts.
             start = self.name, chunk.first_line, chunk.first_column
             module.operation.location = ir.Location.file(*start, context=module.operation.context)
+        if self.settings.run_reproducer:  # Which uses these up.
+            module.resources = tuple(r for r in module.resources if r.group != REPRODUCER)
         if self.settings.verify_roundtrip:
             from flang_passes.tools.opt.debugging import roundtrip
 

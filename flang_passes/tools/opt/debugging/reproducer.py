@@ -13,7 +13,7 @@ from typing import Any
 from mlir import ir
 
 from flang_passes.ir.errors import Diagnostic, Error, Position, position_of
-from flang_passes.ir.lexer import STRING, bare_or_quoted, quote, unquote
+from flang_passes.ir.lexer import STRING, Lexer, ParseError, bare_or_quoted, quote, unquote
 from flang_passes.ir.module import Module
 from flang_passes.ir.symbols import symbol_name
 from flang_passes.pass_manager import files, pipeline
@@ -21,15 +21,15 @@ from flang_passes.pass_manager.base import Report
 from flang_passes.pass_manager.manager import Observer
 from flang_passes.pass_manager.pipeline import Nest, Step
 from flang_passes.pass_manager.printing import printed
+from flang_passes.syntax import resources
+from flang_passes.syntax.resources import Resource
 from flang_passes.tools.opt import workers
 from flang_passes.tools.opt.chunks import Chunk
 from flang_passes.tools.opt.console import Console
-from flang_passes.tools.opt.job import Emit, Job
+from flang_passes.tools.opt.job import REPRODUCER, Emit, Job
 
-_COMMENT = r"//[^\n]*"
 # Strings and comments are matched only to be stepped over.
-_SECTION = re.compile(rf"{STRING.pattern}|{_COMMENT}|(\{{-#)|(mlir_reproducer\s*:\s*\{{)")
-_ENTRY = re.compile(rf"{_COMMENT}|(?P<key>\w+)\s*:\s*(?P<value>{STRING.pattern}|\w+)|(?P<end>\}})")
+_METADATA = re.compile(rf"{STRING.pattern}|//[^\n]*|(\{{-#)")
 _KINDS = {"pipeline": '".*', "disable_threading": "true|false", "verify_each": "true|false"}
 _FROM_OUTSIDE = "SIGINT", "SIGTERM", "SIGHUP"
 
@@ -52,36 +52,33 @@ def job_in(chunk: Chunk, job: Job) -> Job:
 
 def _entries(chunk: Chunk, name: str) -> dict[str, tuple[str, Position]]:
     text, entries = chunk.text, dict[str, tuple[str, Position]]()
-    in_metadata = False
-    for section in _SECTION.finditer(text):
-        in_metadata = in_metadata or bool(section[1])
-        for entry in _ENTRY.finditer(text, section.end()) if in_metadata and section[2] else ():
-            if entry["end"]:
-                break
-            if key := entry["key"]:
-                line = chunk.first_line + text.count("\n", 0, entry.start())
-                position = Position(name, line, entry.start() - text.rfind("\n", 0, entry.start()))
-                if key not in _KINDS:
-                    raise Error(f"unknown 'mlir_reproducer' resource key '{key}'", position)
-                if not re.fullmatch(_KINDS[key], entry["value"]):
-                    kind = "string" if key == "pipeline" else "'true' or 'false'"
-                    raise Error(f"expected {kind} value for key '{key}'", position)
-                entries[key] = entry["value"], position
+    lexer, found = Lexer(text), list[Resource]()
+    for start in [match.start() for match in _METADATA.finditer(text) if match[1]]:
+        lexer.reset(text, start)
+        with suppress(ParseError):  # The reader will say what is wrong.
+            found += (entry for entry in resources.read(lexer) if entry.group == REPRODUCER)
+    for _, key, value, offset in found:
+        line = chunk.first_line + text.count("\n", 0, offset)
+        position = Position(name, line, offset - text.rfind("\n", 0, offset))
+        if key not in _KINDS:
+            raise Error(f"unknown '{REPRODUCER}' resource key '{key}'", position)
+        if not re.fullmatch(_KINDS[key], value):
+            kind = "string" if key == "pipeline" else "'true' or 'false'"
+            raise Error(f"expected {kind} value for key '{key}'", position)
+        entries[key] = value, position
     return entries
 
 
 def _text(job: Job, module: Module) -> str:
-    text = "".join(printed(module, job.options, trusted=True))
-    resource = (
-        "  external_resources: {\n    mlir_reproducer: {\n"
-        f"      pipeline: {quote(pipeline.one_line(job.nest))},\n"
-        f"      disable_threading: {str(job.settings.mlir_disable_threading).lower()},\n"
-        f"      verify_each: {str(job.settings.verify_each).lower()}\n"
-        "    }\n  }\n#-}\n"
-    )
-    if text.endswith("\n#-}\n"):
-        return text.removesuffix("\n#-}\n") + f",\n{resource}"
-    return f"{text}\n{{-#\n{resource}"
+    entries = {
+        "pipeline": quote(pipeline.one_line(job.nest)),
+        "disable_threading": str(job.settings.mlir_disable_threading).lower(),
+        "verify_each": str(job.settings.verify_each).lower(),
+    }
+    lines = printed(module, job.options, trusted=True, part=module.operation)
+    others = [resource for resource in module.resources if resource.group != REPRODUCER]
+    resources.append(lines, [*others, *(Resource(REPRODUCER, *item) for item in entries.items())])
+    return "".join(lines)
 
 
 class Recorder(Observer):
