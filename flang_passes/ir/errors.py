@@ -43,6 +43,9 @@ class Diagnostic:
 class Error(Exception):
     """Input that cannot be read, IR that is not valid, or a pass that failed."""
 
+    op_name = ""
+    """The name of the op at fault, if the verifier raised this."""
+
     def __init__(
         self, message: str, position: Position | None = None, notes: tuple[Diagnostic, ...] = ()
     ) -> None:
@@ -65,6 +68,7 @@ class InvalidOperation(Error):
         text = f"'{op.name}' op {message}" if prefix else message
         found = about(op.operation, "error", text)
         super().__init__(text, found.position, found.notes)
+        self.op_name = op.name
 
 
 op_printer: ContextVar[Callable[[ir.Operation, Severity], str] | None] = ContextVar(
@@ -111,5 +115,9 @@ def from_native(error: Exception) -> Error:
             for note in first.notes
             if op_printer.get() or not note.message.startswith(CURRENT_OP)
         )
-        return Error(first.message, position_of(first.location), notes)
+        found = Error(first.message, position_of(first.location), notes)
+        # MLIR shows the op in generic form, in which its name is the first string.
+        shown = (note.message for note in first.notes if note.message.startswith(CURRENT_OP))
+        found.op_name = next(shown, "").partition('"')[2].partition('"')[0]
+        return found
     return Error(str(error))

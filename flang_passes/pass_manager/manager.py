@@ -22,7 +22,6 @@ from flang_passes.ir.index import indexed
 from flang_passes.ir.lexer import deep_recursion
 from flang_passes.ir.module import Module
 from flang_passes.ir.symbols import Symbols
-from flang_passes.ir.traversal import walk
 from flang_passes.pass_manager import pipeline
 from flang_passes.pass_manager.base import Pass, Report
 from flang_passes.pass_manager.crashes import Crash, PluginCrash, summary
@@ -134,18 +133,11 @@ class PassManager:
         try:
             check()
         except Error as error:
-            found = error.diagnostic
-            message = f"pass {suspects} left invalid IR: {self._naming_the_op(found)}"
-            self._emit_all([replace(found, message=message)])
-
-    def _naming_the_op(self, fault: Diagnostic) -> str:
-        """The verifier's message. Some of MLIR's say only where the op is, not what it is."""
-        if fault.message.startswith("'"):
-            return fault.message
-        everything = walk(self.module.operation)
-        names = {op.name for op in everything if position_of(op.location) == fault.position}
-        suspects = " or ".join(f"'{name}'" for name in sorted(names))
-        return f"{fault.message} (at {suspects})" if names else fault.message
+            message = error.diagnostic.message
+            if error.op_name and not message.startswith(f"'{error.op_name}'"):
+                message += f" (at '{error.op_name}')"
+            message = f"pass {suspects} left invalid IR: {message}"
+            self._emit_all([replace(error.diagnostic, message=message)])
 
     def _apply(self, action: Pass, targets: list[ir.Operation], report: Report) -> Check | None:
         """Run a pass on each op, and return the check that its work needs, if any."""
