@@ -18,20 +18,20 @@ _HOMES = {
     "dialects.ods.traits": "has_trait",
     "dialects.ods.type_parser": "type_of",
     "dialects.ods.views": "Op typed",
-    "pass_manager.api": "parse parse_file run to_text",
+    "library": "parse parse_file run to_text",
     "ir.blocks": "inline_block move_blocks split_block",
     "ir.cloning": "clone inline_region",
     "ir.editing": "erase move_after move_before replace replace_uses",
     "ir.errors": "Diagnostic EditError Error Position",
     "ir.handles": "position",
-    "ir.module": "Module",
+    "syntax.module": "Module",
     "ir.symbols": "Symbol Symbols string_attribute symbol_name",
     "ir.traversal": "walk",
     "pass_manager.base": "Pass Pipeline Report",
     "rewrite": "GreedyConfig Rewriter apply_conversion apply_greedily apply_once apply_to_ops"
     " folded pattern",
     "fortran.functions": "declare_function outline_region",
-    "verifier.api": "verify",
+    "verifier.run": "verify",
 }
 
 __all__ = [
@@ -168,10 +168,9 @@ if TYPE_CHECKING:
     from flang_passes.ir.editing import erase, move_after, move_before, replace, replace_uses
     from flang_passes.ir.errors import Diagnostic, EditError, Error, Position
     from flang_passes.ir.handles import position
-    from flang_passes.ir.module import Module
     from flang_passes.ir.symbols import Symbol, Symbols, string_attribute, symbol_name
     from flang_passes.ir.traversal import walk
-    from flang_passes.pass_manager.api import parse, parse_file, run, to_text
+    from flang_passes.library import parse, parse_file, run, to_text
     from flang_passes.pass_manager.base import Pass, Pipeline, Report
     from flang_passes.rewrite import (
         GreedyConfig,
@@ -183,7 +182,8 @@ if TYPE_CHECKING:
         folded,
         pattern,
     )
-    from flang_passes.verifier.api import verify
+    from flang_passes.syntax.module import Module
+    from flang_passes.verifier.run import verify
 else:
 
     def __getattr__(name):

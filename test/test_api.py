@@ -108,15 +108,6 @@ def test_a_class_is_not_taken_for_a_pass():
         run(parse(""), Fails)
 
 
-def test_a_module_takes_the_arguments_of_the_first_release():
-    text = "func.func @f(%n: index) { %0 = acc.bounds extent(%n : index) return }"
-    main = flang_passes.to_text(parse(text), generic=True, syntax="main")
-    module = flang_passes.Module(parse(text).operation, main_spelling=True)
-    assert flang_passes.to_text(module, generic=True) == main
-    module.main_spelling = False
-    assert flang_passes.to_text(module, generic=True) != main
-
-
 def test_what_is_imported_while_mlir_loads_does_not_wait_for_it():
     code = (
         "import sys; from flang_passes.tools.opt import startup; startup.load_mlir()\n"

@@ -17,11 +17,12 @@ from mlir import ir
 
 from flang_passes.dialects.ods.attribute_text import BRACKETED, body_text, default_value, spec_named
 from flang_passes.dialects.ods.grammar import Element, parse_format
+from flang_passes.dialects.ods.lexer import ParseError
 from flang_passes.dialects.ods.spec import DIALECTS, AttributeSpec, Enum, attribute_spec, enum_spec
 from flang_passes.dialects.ods.spelling import LLVM_22, MAIN, Spelling
 from flang_passes.dialects.ods.type_parser import TypeParser, TypeTable, type_table
 from flang_passes.ir.context import caches
-from flang_passes.ir.lexer import WORD, ParseError, unquote
+from flang_passes.ir.strings import WORD, unquote
 from flang_passes.ir.symbols import Symbol as Symbol
 
 _WORDS_ONLY = re.compile(r"#[\w.]+<[\w, |]{1,200}>")

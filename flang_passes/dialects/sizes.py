@@ -10,9 +10,7 @@ from typing import Any
 from mlir import ir
 
 from flang_passes.dialects import types
-from flang_passes.dialects.ods.type_parser import native_type, type_of
-from flang_passes.ir.context import caches
-from flang_passes.ir.data_layout import (
+from flang_passes.dialects.data_layout import (
     BuiltinLayout,
     Size,
     array_size,
@@ -20,7 +18,9 @@ from flang_passes.ir.data_layout import (
     struct_size,
     vector_size,
 )
-from flang_passes.ir.lexer import deep_recursion
+from flang_passes.dialects.ods.type_parser import native_type, type_of
+from flang_passes.ir.context import caches
+from flang_passes.ir.recursion import deep_recursion
 from flang_passes.ir.symbols import string_attribute
 from flang_passes.ir.traversal import enclosing
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from flang_passes.ir.lexer import MAX_NESTING
+from flang_passes.ir.recursion import MAX_NESTING
 
 Shape = tuple[int | None, ...]
 """Extents, with None for one that is only known at run time."""

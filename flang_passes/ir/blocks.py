@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from mlir import ir
 
-from flang_passes.ir import Value, bindings, changes
+from flang_passes.ir import Value, bindings, listeners
 from flang_passes.ir.editing import (
     check_live,
     check_placed,
@@ -26,7 +26,7 @@ def split_block(op: AnyOp) -> ir.Block:
     while (following := next_op(tail[-1])) is not None:
         tail.append(following)
     new = tail[0].block.create_after()
-    changes.note_modified(owner_of(new))
+    listeners.note_modified(owner_of(new))
     for moved in tail:
         move_to_end(moved, new)
     return new
@@ -64,16 +64,16 @@ def move_block(block: ir.Block, destination: ir.Region | ir.Block) -> None:
         raise EditError(f"cannot move a region of '{old.name}' into itself")
     ops = ops_in(block)
     for op in ops:
-        for listener in changes.listeners(op):
+        for listener in listeners.to_tell(op):
             listener.before_leave(op, old)
     if isinstance(destination, ir.Block):
         bindings.move_block_before(block, destination)
     else:
         block.append_to(destination)
     for op in ops:
-        changes.note_moved(op)
-    changes.note_modified(old)
-    changes.note_modified(new)
+        listeners.note_moved(op)
+    listeners.note_modified(old)
+    listeners.note_modified(new)
 
 
 def move_blocks(source: ir.Region, destination: ir.Region | ir.Block) -> None:

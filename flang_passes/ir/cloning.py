@@ -7,7 +7,7 @@ from typing import overload
 
 from mlir import ir
 
-from flang_passes.ir import Value, changes
+from flang_passes.ir import Value, listeners
 from flang_passes.ir.editing import EditError, add_block, check_live
 from flang_passes.ir.handles import AnyOp, AnyView, View, live
 from flang_passes.ir.traversal import ops_in, owner_of, walk
@@ -30,9 +30,9 @@ def _remap(copies: list[ir.Operation], mapping: Mapping) -> None:
             if (new := mapping.get(value)) is not None:
                 check_live(op.context, new)
                 operands[index] = new
-        changes.note_inserted(op)
+        listeners.note_inserted(op)
         if "sym_name" in op.attributes:
-            changes.note_new_symbol(op)
+            listeners.note_new_symbol(op)
 
 
 @overload

@@ -18,8 +18,8 @@ from flang_passes.ir import bindings
 from flang_passes.ir.known_dialects import UPSTREAM_DIALECTS as UPSTREAM_DIALECTS
 
 if TYPE_CHECKING:
-    from flang_passes.ir.changes import Listener
     from flang_passes.ir.index import NameIndex
+    from flang_passes.ir.listeners import Listener
 
     _BareContext = ir.Context
 else:

@@ -7,7 +7,7 @@ from typing import Any
 
 from mlir import ir
 
-from flang_passes.ir import Value, bindings, changes
+from flang_passes.ir import Value, bindings, listeners
 from flang_passes.ir.context import Context, caches, context_of
 from flang_passes.ir.errors import EditError as EditError
 from flang_passes.ir.handles import AnyOp, erased_error, live
@@ -106,7 +106,7 @@ def check_placed(op: AnyOp) -> ir.Operation:
 
 def _note_leaving(op: ir.Operation, parent: ir.Operation) -> None:
     is_symbol = "sym_name" in op.attributes
-    for listener in changes.listeners(op):
+    for listener in listeners.to_tell(op):
         listener.before_leave(op, parent)
         if is_symbol:
             listener.on_symbol_lost()
@@ -115,7 +115,7 @@ def _note_leaving(op: ir.Operation, parent: ir.Operation) -> None:
 def _note_erasing(roots: Sequence[ir.Operation], everything: list[ir.Operation]) -> None:
     for op in roots:
         _note_leaving(op, _parent(op))
-    for listener in changes.listeners(roots[0]) if roots else ():
+    for listener in listeners.to_tell(roots[0]) if roots else ():
         listener.before_erase(everything)
 
 
@@ -146,7 +146,7 @@ def erase_blocks(*blocks: ir.Block) -> None:
     roots = [op for block in blocks for op in ops_in(block)]
     ops = _erasable(roots, blocks)
     for block in blocks:
-        changes.note_modified(owner_of(block))
+        listeners.note_modified(owner_of(block))
     _note_erasing(roots, ops)
     graveyard, _ = _graveyard(context)
     for block in blocks:
@@ -166,7 +166,7 @@ def erase_arguments(block: ir.Block, arguments: Iterable[Value]) -> None:
     _check_unused(doomed, set())
     for index in reversed(indices):
         block.erase_argument(index)
-        changes.note_modified(owner)
+        listeners.note_modified(owner)
 
 
 def add_argument(
@@ -181,7 +181,7 @@ def add_argument(
     if index is not None and not 0 <= index <= count:
         raise EditError(f"a block with {count} arguments has no place {index}")
     argument = bindings.insert_argument(block, count if index is None else index, type, location)
-    changes.note_modified(owner)
+    listeners.note_modified(owner)
     return argument
 
 
@@ -193,7 +193,7 @@ def add_block(
     check_live(owner.context, owner)
     check_context(owner.context, *types, *locations)
     block = region.blocks.append(*types, arg_locs=list(locations) or [owner.location] * len(types))
-    changes.note_modified(owner)
+    listeners.note_modified(owner)
     return block
 
 
@@ -210,7 +210,7 @@ def move_before(op: AnyOp, anchor: AnyOp) -> None:
     if op != anchor:
         _prepare_move(op, _parent(anchor))
         op.move_before(anchor)
-        changes.note_moved(op)
+        listeners.note_moved(op)
 
 
 def move_after(op: AnyOp, anchor: AnyOp) -> None:
@@ -225,7 +225,7 @@ def move_to_end(op: AnyOp, block: ir.Block) -> None:
     op = live(op)
     _prepare_move(op, owner_of(block))
     block.append(op)
-    changes.note_moved(op)
+    listeners.note_moved(op)
 
 
 def move_to(op: AnyOp, point: ir.InsertionPoint) -> None:
@@ -241,8 +241,8 @@ def set_operand(op: AnyOp, index: int, value: Value) -> None:
     check_live(op.context, value)
     old = op.operands[index]
     op.operands[index] = value
-    changes.note_use_dropped(op, old)
-    changes.note_modified(op)
+    listeners.note_use_dropped(op, old)
+    listeners.note_modified(op)
 
 
 def set_all_operands(op: AnyOp, values: Sequence[Value]) -> None:
@@ -252,15 +252,15 @@ def set_all_operands(op: AnyOp, values: Sequence[Value]) -> None:
     dropped = list(op.operands)
     bindings.set_operands(op, values)
     for value in dropped:
-        changes.note_use_dropped(op, value)
-    changes.note_modified(op)
+        listeners.note_use_dropped(op, value)
+    listeners.note_modified(op)
 
 
 def set_successor(op: AnyOp, index: int, block: ir.Block) -> None:
     op = live(op)
     check_live(op.context, block)
     op.successors[index] = block
-    changes.note_modified(op)
+    listeners.note_modified(op)
 
 
 def replace_uses(
@@ -289,7 +289,7 @@ def replace_uses(
         ops = [op for op in ops if op not in spared and (inside is None or _holds(inside, op))]
         for op in ops:
             op.replace_uses_of_with(old, new)
-    for listener in changes.listeners(ops[0]) if ops else ():
+    for listener in listeners.to_tell(ops[0]) if ops else ():
         for op in ops:
             listener.on_modify(op)
         listener.on_use_dropped(old)
@@ -311,7 +311,7 @@ def replace(op: AnyOp, values: Iterable[Value] | Value) -> None:
     for owner in map(owner_of, values):
         if op == owner or (len(op.regions) and op in ancestors(owner)):
             raise EditError(f"cannot replace '{op.name}' with a value that it defines")
-    for listener in changes.listeners(op):
+    for listener in listeners.to_tell(op):
         listener.before_replace(op, values)
     for old, new in zip(op.results, values, strict=True):
         replace_uses(old, new)
@@ -331,10 +331,10 @@ def set_attribute(op: AnyOp, name: str, attribute: ir.Attribute | None) -> None:
     else:
         return
     if name == "sym_name":
-        for listener in changes.listeners(op):
+        for listener in listeners.to_tell(op):
             listener.on_symbol_lost()
-        changes.note_new_symbol(op)
-    changes.note_modified(op)
+        listeners.note_new_symbol(op)
+    listeners.note_modified(op)
 
 
 def set_type(value: Value, type: ir.Type) -> None:
@@ -342,7 +342,7 @@ def set_type(value: Value, type: ir.Type) -> None:
     check_context(value.context, type)
     value.set_type(type)
     for op in (owner_of(value), *users(value)):
-        changes.note_modified(op)
+        listeners.note_modified(op)
 
 
 def set_location(op: AnyOp, location: ir.Location) -> None:

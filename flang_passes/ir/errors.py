@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+import sys
+from collections.abc import Callable, Iterable
 from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
-from flang_passes.ir.lexer import unquote
+from flang_passes.ir.strings import unquote
 
 if TYPE_CHECKING:
     from mlir import ir
@@ -61,6 +62,16 @@ class EditError(ValueError):
     """An edit that would break the IR, or a use of an op that was erased. Nothing was changed."""
 
 
+class Crash(Error):
+    """A bug of ours, and no fault of the input. The exception is this one's `__cause__`."""
+
+    def traceback(self) -> str:
+        """Nothing for a user; everything in Python's development mode."""
+        import traceback
+
+        return "".join(traceback.format_exception(self.__cause__)) if sys.flags.dev_mode else ""
+
+
 class InvalidOperation(Error):
     """An op breaks one of its rules. Worded as MLIR words it: `'name' op ...`."""
 
@@ -84,6 +95,19 @@ def about(op: ir.Operation, severity: Severity, message: str) -> Diagnostic:
         return Diagnostic(severity, message, position)
     note = Diagnostic("note", f"{CURRENT_OP}{printer(op, severity)}", position)
     return Diagnostic(severity, message, position, (note,))
+
+
+def summary(error: BaseException) -> str:
+    """The type of an exception and the first line of its message."""
+    return f"{type(error).__name__}: {error}".partition("\n")[0].rstrip(": ")
+
+
+def did_you_mean(name: str, known: Iterable[str], prefix: str = "") -> str:
+    """The end of an error message that offers the nearest known name; empty if none is near."""
+    from difflib import get_close_matches
+
+    nearest = get_close_matches(name, list(known), n=1, cutoff=0.7)
+    return f"; did you mean '{prefix}{nearest[0]}'?" if nearest else ""
 
 
 def file_of(location: ir.Location) -> str:

@@ -11,8 +11,8 @@ from operator import attrgetter
 from mlir import ir
 
 from flang_passes.ir import bindings
-from flang_passes.ir.changes import Listener, listening
 from flang_passes.ir.context import caches, context_of
+from flang_passes.ir.listeners import Listener, listening
 
 # Most ops have one of these names. A handle to each would take more memory than the op.
 _NOT_KEPT = frozenset(

@@ -9,10 +9,10 @@ from typing import Any, NamedTuple, overload
 
 from mlir import ir
 
-from flang_passes.ir.changes import new_symbols
 from flang_passes.ir.context import Caches, caches
 from flang_passes.ir.handles import AnyOp, AnyView, View, is_erased, live
-from flang_passes.ir.lexer import STRING, bare_or_quoted, unquote
+from flang_passes.ir.listeners import new_symbols
+from flang_passes.ir.strings import STRING, bare_or_quoted, unquote
 from flang_passes.ir.traversal import enclosing, ops_in
 
 SYMBOL_TABLES = ("builtin.module", "gpu.module")

@@ -4,8 +4,8 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from flang_passes.dialects.data_layout import Size
     from flang_passes.dialects.sizes import DataLayout, data_layout
-    from flang_passes.ir.data_layout import Size
     from flang_passes.openacc.utils.clause_flags import (
         data_clause_map_flags,
         has_copy_out_sibling,

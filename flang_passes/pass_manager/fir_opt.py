@@ -12,9 +12,9 @@ from dataclasses import replace
 from functools import cached_property
 
 from flang_passes.ir.errors import Diagnostic, Error, Position, op_printer
-from flang_passes.ir.module import Module
 from flang_passes.pass_manager import pipeline
 from flang_passes.pass_manager.pipeline import Foreign, Step
+from flang_passes.syntax.module import Module
 from flang_passes.syntax.printer import PrintOptions, print_lines
 from flang_passes.syntax.reader import read
 

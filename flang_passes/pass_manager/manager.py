@@ -14,19 +14,19 @@ from mlir import ir
 
 from flang_passes.analysis.cache import forget_analyses
 from flang_passes.dialects.ods import ops
-from flang_passes.ir.changes import recording
 from flang_passes.ir.context import context_of
 from flang_passes.ir.editing import is_erased
-from flang_passes.ir.errors import Diagnostic, Error, position_of
+from flang_passes.ir.errors import Crash, Diagnostic, Error, position_of, summary
 from flang_passes.ir.index import indexed
-from flang_passes.ir.lexer import deep_recursion
-from flang_passes.ir.module import Module
+from flang_passes.ir.listeners import recording
+from flang_passes.ir.recursion import deep_recursion
 from flang_passes.ir.symbols import Symbols
 from flang_passes.pass_manager import pipeline
 from flang_passes.pass_manager.base import Pass, Report
-from flang_passes.pass_manager.crashes import Crash, PluginCrash, summary
 from flang_passes.pass_manager.pipeline import Foreign, Nest, Step
+from flang_passes.pass_manager.plugins import PluginCrash
 from flang_passes.pass_manager.registry import is_built_in
+from flang_passes.syntax.module import Module
 from flang_passes.verifier.run import verify, verify_op
 
 Check = Callable[[], None]
@@ -163,13 +163,13 @@ class PassManager:
             forget_analyses(self.module)
         if symbols := self._symbols:
             (op,) = targets
-            return lambda: None if is_erased(op) else verify_op(self.module, op, symbols)
+            return lambda: None if is_erased(op) else verify_op(op, symbols)
         if _uses_helpers(action) and not os.environ.get("FLANG_PASSES_VERIFY_ALL"):
             if not changes:
                 return None
-            from flang_passes.verifier.changes import verify_changes
+            from flang_passes.verifier.incremental import verify_changes
 
-            return partial(verify_changes, self.module, changes)
+            return partial(verify_changes, self.module.operation, changes)
         # A plugin may go round the editing helpers, so their record cannot be trusted.
         return lambda: verify(self.module)
 

@@ -8,10 +8,9 @@ from enum import Enum
 from types import NoneType, UnionType
 from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
 
-from flang_passes.ir.errors import Error
+from flang_passes.ir.errors import Error, did_you_mean
 from flang_passes.pass_manager.base import Pass
-from flang_passes.pass_manager.crashes import PluginCrash
-from flang_passes.pass_manager.suggestions import did_you_mean
+from flang_passes.pass_manager.plugins import PluginCrash
 
 BOOLEANS = {"true": True, "1": True, "false": False, "0": False}
 

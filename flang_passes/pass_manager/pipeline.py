@@ -9,12 +9,11 @@ from typing import TYPE_CHECKING, NamedTuple, NoReturn, TypeAlias
 
 from flang_passes.dialects.ods.spec import DIALECTS, table
 from flang_passes.dialects.ods.traits import is_isolated
-from flang_passes.ir.errors import Error
+from flang_passes.ir.errors import Error, did_you_mean, summary
 from flang_passes.pass_manager.base import Pass, Pipeline
-from flang_passes.pass_manager.crashes import PluginCrash, summary
 from flang_passes.pass_manager.pass_options import configure, options_text
+from flang_passes.pass_manager.plugins import PluginCrash
 from flang_passes.pass_manager.registry import Registry
-from flang_passes.pass_manager.suggestions import did_you_mean
 from flang_passes.verifier.checks.scopes import ISOLATED_UPSTREAM
 
 if TYPE_CHECKING:

@@ -9,14 +9,28 @@ from collections.abc import Iterator
 from contextlib import suppress
 from types import ModuleType
 
-from flang_passes.ir.errors import Error
+from flang_passes.ir.errors import Crash, Error
 from flang_passes.pass_manager.base import Pass, Pipeline
-from flang_passes.pass_manager.crashes import PluginCrash
-from flang_passes.pass_manager.files import read_file
+from flang_passes.syntax.parse.source import read_file
 
 ENTRY_POINT_GROUP = "flang_passes.passes"
 
 _loaded: list[str] = []
+
+
+class PluginCrash(Crash):
+    """A bug in a user's code."""
+
+    def traceback(self) -> str:
+        """The traceback without the frames of this package and of importlib."""
+        import traceback
+
+        assert self.__cause__
+        package = os.path.dirname(os.path.dirname(__file__)) + os.sep
+        ours = (package, "<frozen importlib", os.path.dirname(traceback.__file__) + "/importlib/")
+        trace = traceback.TracebackException.from_exception(self.__cause__)
+        trace.stack[:] = [frame for frame in trace.stack if not frame.filename.startswith(ours)]
+        return "".join(trace.format())
 
 
 def any_loaded() -> bool:

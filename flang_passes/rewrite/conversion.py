@@ -9,10 +9,10 @@ from mlir import ir
 
 from flang_passes.dialects.folds import folder_of
 from flang_passes.ir import Value, bindings, editing
-from flang_passes.ir.changes import Listener, listening
 from flang_passes.ir.context import context_of
 from flang_passes.ir.errors import InvalidOperation
 from flang_passes.ir.handles import AnyOp, is_erased, live
+from flang_passes.ir.listeners import Listener, listening
 from flang_passes.ir.report import Report
 from flang_passes.ir.traversal import find, ops_in
 from flang_passes.rewrite.patterns import Pattern, PatternSet

@@ -14,10 +14,10 @@ from flang_passes.analysis.effects import is_trivially_dead, may_be_dead
 from flang_passes.dialects.folds import folder_of
 from flang_passes.dialects.ods.traits import is_constant
 from flang_passes.ir.bindings import address
-from flang_passes.ir.changes import listening
 from flang_passes.ir.context import context_of
 from flang_passes.ir.editing import erase
 from flang_passes.ir.handles import AnyOp, is_erased, live
+from flang_passes.ir.listeners import listening
 from flang_passes.ir.report import Report
 from flang_passes.ir.traversal import ancestors, find, last_op, walk
 from flang_passes.rewrite import regions

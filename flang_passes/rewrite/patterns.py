@@ -13,9 +13,9 @@ from mlir import ir
 from flang_passes.dialects.folds import folder_of
 from flang_passes.dialects.ods.build import Builder
 from flang_passes.ir import Value, editing
-from flang_passes.ir.changes import Listener, listening
 from flang_passes.ir.context import context_of
 from flang_passes.ir.handles import AnyOp, Kind, View, classes_of, is_erased
+from flang_passes.ir.listeners import Listener, listening
 from flang_passes.ir.report import Report
 from flang_passes.ir.traversal import defining_op, walk
 from flang_passes.rewrite.worklist import Worklist

@@ -11,8 +11,8 @@ from mlir import ir
 from flang_passes.dialects.folds import is_seen_through
 from flang_passes.ir import Value
 from flang_passes.ir.bindings import address
-from flang_passes.ir.changes import Listener, listening
 from flang_passes.ir.context import Context
+from flang_passes.ir.listeners import Listener, listening
 
 
 class Settled(Listener):

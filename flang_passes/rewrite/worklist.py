@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from mlir import ir
 
 from flang_passes.ir.bindings import address
-from flang_passes.ir.changes import Listener
+from flang_passes.ir.listeners import Listener
 
 
 class Worklist(Listener):

@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Collection, Iterator
 from functools import cache
 
-from flang_passes.syntax.translation import Edit, edited
+from flang_passes.syntax.parse.translation import Edit, edited
 
 # Each module's data layout has these types as keys and in a string, which make no constant wide.
 _WIDE_TYPE = re.compile(r"f(?<!-f)(?:80|128)\b(?! = )")

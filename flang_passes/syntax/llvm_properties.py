@@ -9,7 +9,7 @@ from __future__ import annotations
 
 import re
 
-from flang_passes.ir.lexer import Lexer, ParseError
+from flang_passes.dialects.ods.lexer import Lexer, ParseError
 from flang_passes.syntax.form import dictionary_text
 from flang_passes.syntax.native import NativeParser
 

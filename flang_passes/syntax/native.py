@@ -14,8 +14,8 @@ from typing import Any, BinaryIO
 from mlir import ir
 
 from flang_passes.dialects.attributes import AttributeParser
-from flang_passes.ir.forks import Fork
-from flang_passes.ir.lexer import STRING, WORD
+from flang_passes.ir.strings import STRING, WORD
+from flang_passes.processes import Fork
 from flang_passes.syntax.form import UNIT, Argument
 
 _PART = re.compile(rf"!fir\.type<|{STRING.pattern}|->|[<>()\[\]{{}},]")

@@ -18,15 +18,15 @@ from mlir import ir
 from flang_passes.dialects.ods.spec import DIALECTS, op_spec
 from flang_passes.dialects.ods.spelling import MAIN, SPELLINGS, Spelling, Syntax
 from flang_passes.ir.errors import Error, position_of
-from flang_passes.ir.forks import Fork
-from flang_passes.ir.lexer import deep_recursion
+from flang_passes.ir.recursion import deep_recursion
 from flang_passes.ir.traversal import find
-from flang_passes.syntax import changes, exact_reals, llvm_properties, signatures, versions
+from flang_passes.processes import Fork
+from flang_passes.syntax import exact_reals, llvm_properties, respelling, signatures, versions
+from flang_passes.syntax.line_cache.shapes import RecentLines, Shapes
 from flang_passes.syntax.native import NativePrint, native_lines
-from flang_passes.syntax.op_printer import OpPrinter, outline
-from flang_passes.syntax.shapes import RecentLines, Shapes
+from flang_passes.syntax.print.ops import OpPrinter, outline
+from flang_passes.syntax.print.writer import REGION, NeedsChange
 from flang_passes.syntax.shortcuts import Shortcuts
-from flang_passes.syntax.writer import REGION, NeedsChange
 
 _OP = re.compile(rf'( *(?:%\S+ (?:%\S+ )?= )?)"((?:{"|".join(DIALECTS)})\.[\w.]+)"(?=\()')
 _QUOTED_NAME = re.compile(r'(?:\{|, )"[^"]*"(?: =|[,}])')
@@ -38,6 +38,8 @@ class PrintOptions(NamedTuple):
     debug_info: bool = False
     local_scope: bool = False
     syntax: Syntax = "auto"
+    pretty_locations: bool = False
+    """In a short form that cannot be read back."""
 
 
 class _NamesValues(Exception):
@@ -79,7 +81,7 @@ def print_lines(
         try:
             with deep_recursion():
                 if names_values:
-                    from flang_passes.syntax.value_names import named_lines
+                    from flang_passes.syntax.print.value_names import named_lines
 
                     lines = printer.lines(named_lines(op, **flags))
                 else:
@@ -96,9 +98,13 @@ def print_lines(
     if not lines[-1].endswith("\n"):
         lines[-1] += "\n"
     if not generic and (lines[0][0] in "#!" or options.debug_info):
-        from flang_passes.syntax.aliases import renumber
+        from flang_passes.syntax.print.aliases import renumber
 
         lines = renumber(lines, op.context)
+    if options.pretty_locations and options.debug_info:
+        from flang_passes.syntax.print.locations import prettified
+
+        lines = prettified(lines)
     return lines
 
 
@@ -202,7 +208,7 @@ class _Printer:
 
     def _other_line(self, line: str) -> str:
         line = exact_reals.in_printed_line(line)
-        if changes.may_have_changed(line):
+        if respelling.may_have_changed(line):
             line = self.ops.other_line(line)
         if self.llvm_properties:
             line = llvm_properties.with_properties(line, self.ops.parser)
@@ -214,7 +220,7 @@ class _Printer:
         if self.splits_signatures and signatures.ends_in_signature(name):
             start = rest.rfind(signatures.OPENER) + len(signatures.OPENER)
             cached = self.shapes.lookup(name, rest[:start], self._probe_front, located=False)
-            if cached and not changes.may_have_changed(signature := rest[start:]):
+            if cached and not respelling.may_have_changed(signature := rest[start:]):
                 return cached[0] + signature
         # Most ops are printed alike whatever their records, so one shape serves all.
         reads_fields = name == "fir.coordinate_of" or name.startswith("omp.")

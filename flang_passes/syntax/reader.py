@@ -10,6 +10,7 @@ from itertools import accumulate
 
 from mlir import ir
 
+from flang_passes.dialects.ods.lexer import ParseError
 from flang_passes.dialects.types import Type, TypeTooLong
 from flang_passes.ir import bindings
 from flang_passes.ir.bindings import NativeError
@@ -22,14 +23,15 @@ from flang_passes.ir.errors import (
     from_native,
     position_of,
 )
-from flang_passes.ir.lexer import MAX_NESTING, ParseError, deep_recursion
-from flang_passes.ir.module import Module
-from flang_passes.syntax import exact_reals, hazards, llvm_properties, versions
-from flang_passes.syntax.line_parser import LineParser, WrongGuess
-from flang_passes.syntax.parser import misread_op
+from flang_passes.ir.recursion import MAX_NESTING, deep_recursion
+from flang_passes.syntax import exact_reals, llvm_properties, versions
+from flang_passes.syntax.line_cache.reading import LineParser, WrongGuess
+from flang_passes.syntax.module import Module
+from flang_passes.syntax.parse import hazards
+from flang_passes.syntax.parse.source import with_plain_line_ends
+from flang_passes.syntax.parse.translation import Edit, Translation
+from flang_passes.syntax.parse.upstream import misread_op
 from flang_passes.syntax.shortcuts import Shortcuts, count_lines
-from flang_passes.syntax.source import with_plain_line_ends
-from flang_passes.syntax.translation import Edit, Translation
 from flang_passes.verifier.run import verify_natively, verify_read
 
 # The function is the allocation scope that a `memref.alloca` in a recipe needs.
@@ -92,7 +94,7 @@ def read(
 
 def _parser_for(text: str, parts: int) -> type[LineParser]:
     if parts > 1:
-        from flang_passes.syntax.parallel_parser import ParallelParser
+        from flang_passes.syntax.parse.in_parts import ParallelParser
 
         return ParallelParser
     if count_lines(text, _LARGE) == _LARGE:
@@ -144,11 +146,9 @@ class _Reading:
         is_bare = not parser.aliases and not parser.metadata
         if is_bare and versions.is_later_dump(parser.text, parser.changes):
             parser.met(versions.NO_ALIASES)
-        module = Module(
-            self._parse(definitions),
-            allow_unregistered_dialect=parser.allow_unregistered,
-            changes=parser.changes_met(),
-        )
+        root = self._parse(definitions)
+        module = Module(root, allow_unregistered_dialect=parser.allow_unregistered)
+        module.changes = parser.changes_met()
         module.resources = tuple(parser.resources)
         processes = parser.shortcuts.parts
         if before_verifying:
@@ -162,7 +162,7 @@ class _Reading:
                 raise
             finally:
                 self._parse_whole = None
-        verify_read(module, parser.fresh, parser.forward_references, processes)
+        verify_read(module.operation, parser.fresh, parser.forward_references, processes)
         for shape, translated in parser.for_later_files.items():
             parser.shortcuts.read.remember(shape, translated)
         if warn:

@@ -12,10 +12,10 @@ from typing import NamedTuple
 
 from flang_passes.dialects.ods.spec import OpSpec
 from flang_passes.dialects.types import Type
-from flang_passes.syntax import shapes
 from flang_passes.syntax.form import Argument, Form
-from flang_passes.syntax.line_parser import AFTER_OP, LINE, LineParser, WrongGuess
-from flang_passes.syntax.op_parser import OpenOp
+from flang_passes.syntax.line_cache import shapes
+from flang_passes.syntax.line_cache.reading import AFTER_OP, LINE, LineParser, WrongGuess
+from flang_passes.syntax.parse.ops import OpenOp
 
 _REGION = "\2"
 _MAX_COLUMN = 120

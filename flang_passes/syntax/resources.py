@@ -9,7 +9,8 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from flang_passes.ir.lexer import WORD, Lexer, bare_or_quoted, quote, unquote
+from flang_passes.dialects.ods.lexer import Lexer
+from flang_passes.ir.strings import WORD, bare_or_quoted, quote, unquote
 
 _OPENER, _CLOSER = "{-#", "#-}"
 _BLOB = re.compile(r'"0x[0-9A-Fa-f]{8,}"')

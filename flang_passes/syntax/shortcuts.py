@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Hashable
 
 from flang_passes.dialects.types import Type
-from flang_passes.syntax.shapes import RecentLines, Shapes
+from flang_passes.syntax.line_cache.shapes import RecentLines, Shapes
 
 MIN_PART = 4000
 """The lines of text below which a fork costs more than it saves."""

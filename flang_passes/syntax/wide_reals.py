@@ -13,8 +13,8 @@ import re
 from collections.abc import Callable, Iterator
 from fractions import Fraction
 
-from flang_passes.ir.lexer import STRING
-from flang_passes.syntax.translation import Edit
+from flang_passes.ir.strings import STRING
+from flang_passes.syntax.parse.translation import Edit
 
 _DECIMAL = re.compile(r"(?<![\w$.%^#!@-])(?:-[ \t]*)?\d+\.\d*(?:[eE][-+]?\d+)?", re.ASCII)
 _TYPE = r"[\w!$.-]+(?:\s*<[^>\"]{0,500})?"

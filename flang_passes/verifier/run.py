@@ -6,8 +6,8 @@ attributes), the structure around them, the values they use, and then all that i
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
-from contextlib import ExitStack
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager
 from functools import cache, partial
 from itertools import compress
 from typing import Any
@@ -17,13 +17,14 @@ from mlir import ir
 from flang_passes.dialects.ods.spec import DIALECTS, op_spec
 from flang_passes.ir import bindings
 from flang_passes.ir.bindings import NativeError
+from flang_passes.ir.context import caches, context_of
 from flang_passes.ir.errors import Error, InvalidOperation, from_native
-from flang_passes.ir.forks import Fork
+from flang_passes.ir.handles import AnyOp, live
 from flang_passes.ir.index import NameIndex, keep_for_first_passes
-from flang_passes.ir.lexer import deep_recursion
-from flang_passes.ir.module import Module, in_allocation_scope
+from flang_passes.ir.recursion import deep_recursion
 from flang_passes.ir.symbols import Symbols
-from flang_passes.ir.traversal import walk
+from flang_passes.ir.traversal import ancestors, walk
+from flang_passes.processes import Fork
 from flang_passes.verifier.checks import Checks, checks_of, structure
 from flang_passes.verifier.checks.scopes import Scopes
 from flang_passes.verifier.checks.subject import Session, Subject, attribute_at
@@ -36,12 +37,13 @@ _MIN_SHARE = 1000
 
 
 @deep_recursion()
-def verify(module: Module) -> None:
-    """Check everything. Raises `Error`."""
-    run = Run(module)
-    ops = walk(module.operation)
+def verify(module: AnyOp) -> None:
+    """Check a module, or the whole module that an op is in. Raises `Error`."""
+    *_, root = live(module), *ancestors(module)
+    run = Run(root)
+    ops = walk(root)
     run.check_signatures(ops)
-    verify_natively(module.operation)
+    verify_natively(root)
     run.check_structure(ops)
     for op in ops[1:]:
         run.scopes.check_operands(op)
@@ -49,9 +51,9 @@ def verify(module: Module) -> None:
 
 
 @deep_recursion()
-def verify_op(module: Module, op: ir.Operation, symbols: Symbols) -> None:
+def verify_op(op: ir.Operation, symbols: Symbols) -> None:
     """Check an op that is isolated from above, in time linear in that op alone."""
-    run = Run(module)
+    run = Run(op)
     run.session.symbols = symbols
     ops = walk(op)
     try:
@@ -62,11 +64,11 @@ def verify_op(module: Module, op: ir.Operation, symbols: Symbols) -> None:
             run.scopes.check_operands(inner)
         run.check_context(ops)
     except (Error, NativeError):
-        verify(module)  # The fault may be only that of an old symbol table or a missing scope.
+        verify(op)  # The fault may be only that of an old symbol table or a missing scope.
 
 
 def verify_read(
-    module: Module, fresh: bytearray, forward_references: bool, processes: int = 1
+    module: ir.Operation, fresh: bytearray, forward_references: bool, processes: int = 1
 ) -> None:
     """Check a module that was just read, and that MLIR's own verifier has passed.
 
@@ -75,13 +77,13 @@ def verify_read(
     value is used before its definition.
     """
     run = Run(module)
-    survey, index = _Survey(fresh), NameIndex(module.operation)
-    survey.inspect([module.operation], [module.operation.name])
+    survey, index = _Survey(fresh), NameIndex(module)
+    survey.inspect([module], [module.name])
     for part in index.parts():
         survey.inspect(*part.read())
     assert survey.flang_ops == len(fresh), "the reader and the verifier count different ops"
     related = survey.related
-    users = walk(module.operation)[1:] if forward_references else []
+    users = walk(module)[1:] if forward_references else []
     _in_processes(processes, run.check_each_signature, survey.unseen)
     run.check_signatures(survey.by_string)
     run.check_structure(related)
@@ -160,6 +162,35 @@ def may_relate(op: ir.Operation) -> bool:
     return kind.looks_around or is_unknown or len(op.regions) > 0
 
 
+@contextmanager
+def in_allocation_scope(root: ir.Operation) -> Iterator[ir.Operation]:
+    """Put a module into a function for a while, so that MLIR's verifier accepts it.
+
+    `memref.alloca` wants an allocation scope around it, and MLIR cannot see that a recipe is one.
+    """
+    context, location = context_of(root), root.location
+    context.adopt(root)
+    attributes: dict[str, ir.Attribute] = {
+        "sym_name": ir.StringAttr.get("scope", context),
+        "function_type": ir.TypeAttr.get(ir.FunctionType.get([], [], context), context),
+    }
+    scope = ir.Operation.create(
+        "func.func", attributes=attributes, regions=1, loc=location, ip=False
+    ).operation
+    body = scope.regions[0].blocks.append()
+    # A module with a name is a symbol, and so needs a table around it.
+    table = ir.Operation.create("builtin.module", regions=1, loc=location, ip=False).operation
+    body.append(table)
+    body.append(ir.Operation.create("func.return", loc=location, ip=False))
+    place = bindings.block_address(table.regions[0].blocks.append())
+    try:
+        bindings.append_root(place, bindings.address(root))
+        yield scope
+    finally:
+        if root.parent is not None:
+            bindings.remove_from_block(root)
+
+
 def verify_natively(module: ir.Operation, only: Iterable[ir.Operation] | None = None) -> None:
     """Run MLIR's own verifier on the module, or `only` on some of the ops in it."""
     try:
@@ -207,8 +238,11 @@ def ops_inside(holders: Iterable[ir.Operation]) -> list[ir.Operation]:
 
 
 class Run:
-    def __init__(self, module: Module) -> None:
-        self.module = module
+    """One verification of IR in the context of an op."""
+
+    def __init__(self, op: ir.Operation) -> None:
+        self.context = context_of(op)
+        self._caches = caches(self.context)  # Kept alive, in case no `Module` does that.
         self.session = Session()
         self.scopes = Scopes()
 
@@ -223,12 +257,12 @@ class Run:
                     check(subject)
             return
         dialect = op.name.partition(".")[0]
-        if kind.ours and not self.module.allow_unregistered_dialect:
+        if kind.ours and not self.context.allows_unknown_dialects:
             problem = f"found in dialect ('{dialect}') that does not allow unknown operations"
             raise InvalidOperation(
                 op, f"unregistered operation '{op.name}' {problem}", prefix=False
             )
-        if not self.module.allow_unregistered_dialect and not kind.known:
+        if not self.context.allows_unknown_dialects and not kind.known:
             raise InvalidOperation(op, f"cannot be used: {unknown_dialect(dialect)}")
 
     def check_each_signature(self, ops: Iterable[ir.Operation]) -> None:
@@ -237,8 +271,7 @@ class Run:
 
     def check_signatures(self, ops: Iterable[ir.Operation]) -> None:
         """Check ops that nothing is known about. Those that are alike are checked once."""
-        module = self.module
-        vocabulary = Vocabulary(module.operation.context, module.allow_unregistered_dialect)
+        vocabulary = Vocabulary(self.context, self.context.allows_unknown_dialects)
         seen: set[tuple[Any, ...]] = set()
         for op in ops:
             name, attributes = op.name, op.attributes

@@ -7,9 +7,9 @@ import flang_passes
 from flang_passes.dialects import arith, types
 from flang_passes.dialects.ods.build import Builder
 from flang_passes.ir import blocks, editing, traversal
-from flang_passes.ir.changes import recording
 from flang_passes.ir.cloning import clone, clone_region, inline_region
 from flang_passes.ir.editing import EditError
+from flang_passes.ir.listeners import recording
 from flang_passes.ir.symbols import Symbols, symbol_name, symbol_path
 from flang_passes.ir.traversal import find, ops_in, users
 from flang_passes.verifier.run import verify

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from large_modules import outcome, recorded
 
-from flang_passes.ir.forks import Fork
+from flang_passes.processes import Fork
 from flang_passes.syntax import native, native_parts, reader, shortcuts
 from flang_passes.syntax.region_parser import RegionParser
 from flang_passes.syntax.shortcuts import Shortcuts

@@ -7,8 +7,8 @@ import pytest
 
 from flang_passes.dialects.ods.spec import DIALECTS, op_spec, table
 from flang_passes.dialects.ods.spelling import SPELLINGS
-from flang_passes.syntax.format_parser import format_parser
-from flang_passes.syntax.format_printer import format_printer
+from flang_passes.syntax.parse.formats import format_parser
+from flang_passes.syntax.print.formats import format_printer
 from flang_passes.syntax.printer import PrintOptions, print_lines
 from flang_passes.syntax.reader import read
 

@@ -8,9 +8,9 @@ import pytest
 
 from flang_passes.ir.errors import Error
 from flang_passes.ir.traversal import find
+from flang_passes.syntax.parse.source import decode
 from flang_passes.syntax.printer import PrintOptions, print_lines
 from flang_passes.syntax.reader import read
-from flang_passes.syntax.source import decode
 
 CLEAN = """\
 module {

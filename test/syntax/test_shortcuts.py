@@ -5,7 +5,8 @@ import os
 import pytest
 from large_modules import outcome, recorded
 
-from flang_passes.syntax import parallel_parser, shortcuts
+from flang_passes.syntax import shortcuts
+from flang_passes.syntax.parse import in_parts as parallel_parser
 from flang_passes.syntax.printer import print_lines
 from flang_passes.syntax.reader import read
 from flang_passes.syntax.shortcuts import Shortcuts

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from flang_passes.ir.errors import Error
-from flang_passes.ir.lexer import quote
+from flang_passes.ir.strings import quote
 from flang_passes.syntax.printer import PrintOptions, print_lines
 from flang_passes.syntax.reader import read
 from flang_passes.verifier.run import verify

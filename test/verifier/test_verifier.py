@@ -9,17 +9,17 @@ from flang_passes.dialects.ods import constraints
 from flang_passes.dialects.ods.spec import DIALECTS, op_spec, table
 from flang_passes.dialects.ods.type_parser import TypeParser, TypeTable
 from flang_passes.ir import editing
-from flang_passes.ir.changes import recording
 from flang_passes.ir.cloning import clone
 from flang_passes.ir.context import Context
 from flang_passes.ir.errors import Error
-from flang_passes.ir.module import Module
+from flang_passes.ir.listeners import recording
 from flang_passes.ir.traversal import find, walk
 from flang_passes.syntax import reader
+from flang_passes.syntax.module import Module
 from flang_passes.verifier import run as verifier
-from flang_passes.verifier.changes import verify_changes
 from flang_passes.verifier.checks import checks_of
 from flang_passes.verifier.checks.table import has_kind
+from flang_passes.verifier.incremental import verify_changes
 
 
 def unread(text, **options):
@@ -257,7 +257,7 @@ def test_verifying_changes_agrees_with_verifying_everything():
                 edit(random.Random(seed), module)
             except editing.EditError:
                 continue
-        fast = verdict(verify_changes, module, changes)
+        fast = verdict(verify_changes, module.operation, changes)
         general = verdict(verifier.verify, module)
         assert (fast is None) == (general is None), (seed, fast, general)
         outcomes.add(fast is None)
@@ -302,6 +302,6 @@ def test_a_change_is_verified_against_the_rest_of_the_module(spoil):
     module = reader.read(TWO_OPS)
     with module.operation.context as context, recording(context) as changes:
         spoil({op.name: op for op in walk(module.operation)})
-    found = verdict(verify_changes, module, changes)
+    found = verdict(verify_changes, module.operation, changes)
     assert found is not None
     assert found == verdict(verifier.verify, module)

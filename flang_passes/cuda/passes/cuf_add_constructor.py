@@ -10,11 +10,11 @@ from flang_passes.analysis.cache import symbols
 from flang_passes.cuda.utils.device import DEVICE_MEMORY, DEVICE_MODULE, find_device_module
 from flang_passes.cuda.utils.sizes import size_of
 from flang_passes.dialects import arith, builtin, cuf, fir, gpu, llvm, types
+from flang_passes.dialects.data_layout import align_up
 from flang_passes.dialects.ods.build import Builder
 from flang_passes.fortran.literals import string_literal
 from flang_passes.fortran.runtime import PREFIX, call_runtime, declare_routine
 from flang_passes.ir import Value
-from flang_passes.ir.data_layout import align_up
 from flang_passes.ir.errors import Error, position_of
 from flang_passes.ir.symbols import Symbol
 from flang_passes.ir.traversal import entry_block, find, ops_in

@@ -6,10 +6,10 @@ from collections.abc import Iterable, Sequence
 from math import prod
 
 from flang_passes.dialects import arith, fir, types
+from flang_passes.dialects.data_layout import Size
 from flang_passes.dialects.ods.build import Builder
 from flang_passes.dialects.sizes import data_layout
 from flang_passes.ir import Value
-from flang_passes.ir.data_layout import Size
 from flang_passes.ir.errors import Error, InvalidOperation, position_of
 from flang_passes.ir.handles import AnyOp
 

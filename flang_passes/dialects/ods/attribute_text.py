@@ -8,7 +8,7 @@ from typing import Any
 from flang_passes.dialects.ods.grammar import Element, parse_format
 from flang_passes.dialects.ods.spec import AttributeSpec, attribute_spec, enum_spec
 from flang_passes.dialects.ods.spelling import Spelling
-from flang_passes.ir.lexer import quote
+from flang_passes.ir.strings import quote
 
 BRACKETED = "'<' value '>'"
 """The format that later changes give to enums."""

@@ -27,6 +27,7 @@ from flang_passes.dialects.attributes import (
     native_attribute,
 )
 from flang_passes.dialects.ods.attribute_text import default_value
+from flang_passes.dialects.ods.lexer import ParseError
 from flang_passes.dialects.ods.spec import (
     DIALECTS,
     NUMBER_KINDS,
@@ -44,7 +45,6 @@ from flang_passes.ir.bindings import NativeError
 from flang_passes.ir.context import caches
 from flang_passes.ir.errors import EditError
 from flang_passes.ir.handles import AnyOp, live
-from flang_passes.ir.lexer import ParseError
 from flang_passes.ir.symbols import Symbol, string_value, symbol_path
 
 AnyType = ir.Type | Type | str

@@ -21,7 +21,7 @@ from flang_passes.dialects.ods.attribute_values import to_type as to_type
 from flang_passes.dialects.ods.names import misspelling
 from flang_passes.dialects.ods.spec import DIALECTS, SEGMENTS, OpSpec, any_op_spec, group_sizes
 from flang_passes.dialects.ods.traits import is_terminator
-from flang_passes.ir import Value, changes, editing
+from flang_passes.ir import Value, editing, listeners
 from flang_passes.ir.blocks import move_blocks
 from flang_passes.ir.cloning import clone_without_regions, insert
 from flang_passes.ir.context import caches
@@ -233,9 +233,9 @@ class Builder:
         ).operation
         if following is None:
             insert(op, self.point)
-        changes.note_inserted(op)
+        listeners.note_inserted(op)
         if "sym_name" in natives:
-            changes.note_new_symbol(op)
+            listeners.note_new_symbol(op)
         return op
 
     def create_alike(
@@ -261,7 +261,7 @@ class Builder:
         op = ir.Operation.create(
             name, types, operands, attributes or usual, None, 0, self.location, point
         ).operation
-        changes.note_inserted(op)
+        listeners.note_inserted(op)
         return op
 
     @cached_property

@@ -7,6 +7,7 @@ from collections.abc import Callable
 
 from mlir import ir
 
+from flang_passes.dialects.ods.lexer import SUFFIX, Lexer
 from flang_passes.dialects.ods.spec import DIALECTS
 from flang_passes.dialects.ods.spelling import MAIN
 from flang_passes.dialects.types import (
@@ -29,7 +30,7 @@ from flang_passes.dialects.types import (
 )
 from flang_passes.ir import Value
 from flang_passes.ir.context import Context, caches
-from flang_passes.ir.lexer import SUFFIX, Lexer, deep_recursion
+from flang_passes.ir.recursion import deep_recursion
 
 _NAME = re.compile(rf"!{SUFFIX}|[A-Za-z_][\w$.]*", re.ASCII)
 _HEAD = re.compile(r"[!\w][^\s,){]{0,200}(?:,[\d?][^\s,){]{0,40})?")

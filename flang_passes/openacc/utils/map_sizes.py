@@ -7,12 +7,12 @@ from collections.abc import Sequence
 from mlir import ir
 
 from flang_passes.dialects import acc, arith, types
+from flang_passes.dialects.data_layout import Size
 from flang_passes.dialects.ods.build import AnyType, Builder, set_operands, to_type
 from flang_passes.dialects.ods.type_parser import type_of
 from flang_passes.dialects.sizes import DataLayout, data_layout
 from flang_passes.ir import Value
 from flang_passes.ir.context import caches
-from flang_passes.ir.data_layout import Size
 from flang_passes.ir.traversal import defining_op, enclosing, owner_of
 from flang_passes.openacc.utils.map_queries import DataDescKind
 

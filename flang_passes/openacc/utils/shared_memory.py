@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from mlir import ir
 
 from flang_passes.dialects import acc
-from flang_passes.ir.data_layout import align_up
+from flang_passes.dialects.data_layout import align_up
 from flang_passes.ir.traversal import find, ops_in
 from flang_passes.openacc.utils.preconditions import require
 

@@ -6,10 +6,11 @@ import re
 
 from flang_passes.dialects.attributes import AttributeParser
 from flang_passes.dialects.ods.constraints import is_pointer_like
+from flang_passes.dialects.ods.lexer import ParseError
 from flang_passes.dialects.ods.spelling import MAIN
 from flang_passes.dialects.ods.type_parser import TypeParser, TypeTable
 from flang_passes.dialects.types import Type, Wrapper
-from flang_passes.ir.lexer import WORD, ParseError, unquote
+from flang_passes.ir.strings import WORD, unquote
 from flang_passes.syntax.custom import (
     generic_layout,
     parses,
@@ -17,8 +18,8 @@ from flang_passes.syntax.custom import (
 )
 from flang_passes.syntax.custom.loop_control import parse_loop_control, print_loop_control
 from flang_passes.syntax.form import Form
-from flang_passes.syntax.op_parser import OpParser
-from flang_passes.syntax.writer import Writer
+from flang_passes.syntax.parse.ops import OpParser
+from flang_passes.syntax.print.writer import Writer
 
 _MEMREF_SHAPE = re.compile(r"<(?:[\d?*]+x)*")
 _OPAQUE_POINTER = "!llvm.ptr"

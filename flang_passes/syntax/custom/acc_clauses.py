@@ -12,8 +12,8 @@ from itertools import accumulate
 
 from flang_passes.syntax.custom import parses, prints
 from flang_passes.syntax.form import UNIT, Form, array, dense_array, dense_items
-from flang_passes.syntax.op_parser import OpParser
-from flang_passes.syntax.writer import Writer
+from flang_passes.syntax.parse.ops import OpParser
+from flang_passes.syntax.print.writer import Writer
 
 ANY_DEVICE = "#acc.device_type<none>"
 """The device type of a clause that follows no `device_type`."""

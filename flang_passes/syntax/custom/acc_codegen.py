@@ -6,8 +6,8 @@ from flang_passes.dialects.types import INDEX
 from flang_passes.syntax.custom import parses, prints
 from flang_passes.syntax.custom.acc import parse_properties
 from flang_passes.syntax.form import Argument, Form
-from flang_passes.syntax.op_parser import OpParser
-from flang_passes.syntax.writer import Writer, types_text
+from flang_passes.syntax.parse.ops import OpParser
+from flang_passes.syntax.print.writer import Writer, types_text
 
 
 @parses("acc.compute_region")

@@ -11,8 +11,8 @@ from flang_passes.dialects.ods.spelling import LLVM_22, MAIN
 from flang_passes.syntax.custom import acc_clauses, after_reading, before_printing, parses, prints
 from flang_passes.syntax.custom.acc_clauses import ANY_DEVICE
 from flang_passes.syntax.form import UNIT, Form, array, dense_array
-from flang_passes.syntax.op_parser import OpParser
-from flang_passes.syntax.writer import Writer
+from flang_passes.syntax.parse.ops import OpParser
+from flang_passes.syntax.print.writer import Writer
 
 _ANY = array([ANY_DEVICE])
 _ASYNC_DEVICES = "asyncOperandsDeviceType"

@@ -18,12 +18,12 @@ from flang_passes.dialects.types import (
     Wrapper,
     contents,
 )
-from flang_passes.ir.lexer import WORD, quote, unquote
+from flang_passes.ir.strings import WORD, quote, unquote
 from flang_passes.syntax.custom import parses, prints
 from flang_passes.syntax.custom.properties import parse_attributes, print_attributes
 from flang_passes.syntax.form import UNIT, Form, array, dense_array, dense_items, dictionary_text
-from flang_passes.syntax.op_parser import OpParser
-from flang_passes.syntax.writer import Writer, types_text
+from flang_passes.syntax.parse.ops import OpParser
+from flang_passes.syntax.print.writer import Writer, types_text
 
 _PREDICATES = "false oeq ogt oge olt ole one ord ueq ugt uge ult ule une uno true".split()
 _DYNAMIC_INDEX = -(2**31)

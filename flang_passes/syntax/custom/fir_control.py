@@ -5,8 +5,8 @@ from __future__ import annotations
 from flang_passes.dialects.types import I1, INDEX, Type
 from flang_passes.syntax.custom import parses, prints
 from flang_passes.syntax.form import UNIT, Argument, Form, array, dense_array, dense_items
-from flang_passes.syntax.op_parser import OpParser
-from flang_passes.syntax.writer import Writer, types_text
+from flang_passes.syntax.parse.ops import OpParser
+from flang_passes.syntax.print.writer import Writer, types_text
 
 _BOUNDS = (("=", "lowerBound"), ("to", "upperBound"), ("step", "step"))
 _COMPARANDS = {"#fir.point": 1, "#fir.lower": 1, "#fir.upper": 1, "#fir.interval": 2, UNIT: 0}

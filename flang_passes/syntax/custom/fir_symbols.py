@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import re
 
-from flang_passes.ir.lexer import WORD, quote, unquote
+from flang_passes.ir.strings import WORD, quote, unquote
 from flang_passes.syntax.custom import after_reading, before_printing, parses, prints
 from flang_passes.syntax.custom.properties import parse_attributes, print_attributes
 from flang_passes.syntax.form import UNIT, Form
-from flang_passes.syntax.op_parser import OpParser
-from flang_passes.syntax.writer import Writer
+from flang_passes.syntax.parse.ops import OpParser
+from flang_passes.syntax.print.writer import Writer
 
 _LINKAGES = ("common", "external", "internal", "linkonce", "linkonce_odr", "weak")
 

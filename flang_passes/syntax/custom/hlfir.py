@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from flang_passes.syntax.custom import parses, prints
 from flang_passes.syntax.form import Argument, Body, Form, dense_array, dense_items
-from flang_passes.syntax.op_parser import OpParser
-from flang_passes.syntax.writer import Writer
+from flang_passes.syntax.parse.ops import OpParser
+from flang_passes.syntax.print.writer import Writer
 
 _END = "fir.end"
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from flang_passes.syntax.form import Argument, Form
-from flang_passes.syntax.op_parser import OpParser
-from flang_passes.syntax.writer import Writer
+from flang_passes.syntax.parse.ops import OpParser
+from flang_passes.syntax.print.writer import Writer
 
 
 def parse_loop_control(p: OpParser, op: Form, groups: Sequence[str]) -> list[Argument]:

@@ -9,8 +9,8 @@ from flang_passes.syntax.custom import after_reading, before_printing, parses, p
 from flang_passes.syntax.custom.omp_clauses import MAP_FLAGS, enum_text, map_type_text
 from flang_passes.syntax.custom.omp_regions import lacks_reduction_arguments
 from flang_passes.syntax.form import UNIT, Form
-from flang_passes.syntax.op_parser import OpParser
-from flang_passes.syntax.writer import NeedsChange, Writer
+from flang_passes.syntax.parse.ops import OpParser
+from flang_passes.syntax.print.writer import NeedsChange, Writer
 
 _NAMES = ("uniq_name", "bindc_name")
 _NAME_CLAUSES = "omp-attribute-clauses"

@@ -5,8 +5,8 @@ from __future__ import annotations
 from flang_passes.dialects.types import I32, I64
 from flang_passes.syntax.custom import after_reading, parses, prints
 from flang_passes.syntax.form import UNIT, Form, array
-from flang_passes.syntax.op_parser import OpParser
-from flang_passes.syntax.writer import Writer
+from flang_passes.syntax.parse.ops import OpParser
+from flang_passes.syntax.print.writer import Writer
 
 _TYPED_STEPS = "omp-linear"
 _TYPED_ALLOCATOR = "omp-allocator-type"

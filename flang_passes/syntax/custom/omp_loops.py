@@ -5,8 +5,8 @@ from __future__ import annotations
 from flang_passes.dialects.types import INDEX, Plain
 from flang_passes.syntax.custom import parses, prints
 from flang_passes.syntax.form import UNIT, Argument, Form, dense_array, dense_items
-from flang_passes.syntax.op_parser import OpParser
-from flang_passes.syntax.writer import Writer, argument_text
+from flang_passes.syntax.parse.ops import OpParser
+from flang_passes.syntax.print.writer import Writer, argument_text
 
 _LOOP_HANDLE = Plain("!omp.cli", "")
 

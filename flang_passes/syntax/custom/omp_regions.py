@@ -14,8 +14,8 @@ from flang_passes.dialects.types import INDEX, Pointer, Record, Type, has_dynami
 from flang_passes.syntax.custom import parses, prints
 from flang_passes.syntax.custom.omp_clauses import parse_enum
 from flang_passes.syntax.form import UNIT, Argument, Form, array, dense_array, dense_items
-from flang_passes.syntax.op_parser import OpParser
-from flang_passes.syntax.writer import Writer, types_text
+from flang_passes.syntax.parse.ops import OpParser
+from flang_passes.syntax.print.writer import Writer, types_text
 
 _DIRECTIVES = [
     f"omp.{clauses}Region"

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Collection
 
 from flang_passes.syntax.form import Form
-from flang_passes.syntax.op_parser import OpParser
-from flang_passes.syntax.writer import Writer
+from flang_passes.syntax.parse.ops import OpParser
+from flang_passes.syntax.print.writer import Writer
 
 _CHANGE = "fir-properties"
 

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from flang_passes.syntax import exact_reals
-from flang_passes.syntax.translation import edited
+from flang_passes.syntax.parse.translation import edited
 from flang_passes.tools.flang import jobs, optimizer
 from flang_passes.tools.flang.flang import Failure
 from flang_passes.tools.flang.jobs import Job, Running

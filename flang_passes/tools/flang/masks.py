@@ -71,6 +71,6 @@ def _places_of_loops(ir_path: str) -> set[tuple[str, int]]:
 
 def _path(escaped: str) -> str:
     """The file in a location, where MLIR writes special bytes as in `\\C3`."""
-    from flang_passes.ir.lexer import unquote
+    from flang_passes.ir.strings import unquote
 
     return os.path.realpath(unquote(f'"{escaped}"'))

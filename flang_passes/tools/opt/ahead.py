@@ -15,9 +15,9 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from flang_passes.ir.errors import Diagnostic
-from flang_passes.ir.forks import Fork
-from flang_passes.ir.module import Module
 from flang_passes.pass_manager.manager import Observer
+from flang_passes.processes import Fork
+from flang_passes.syntax.module import Module
 from flang_passes.tools.opt.job import Emit, Job, Progress
 
 _MAX_CHECKS = 4

@@ -7,7 +7,7 @@ from collections import deque
 from collections.abc import Callable
 
 from flang_passes.ir.errors import Diagnostic, Error
-from flang_passes.pass_manager import files, streams
+from flang_passes.tools import files, streams
 from flang_passes.tools.opt import workers
 from flang_passes.tools.opt.console import Console
 from flang_passes.tools.opt.job import Job

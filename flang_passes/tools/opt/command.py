@@ -11,13 +11,13 @@ from collections.abc import Callable
 
 from mlir import ir
 
-from flang_passes.ir.errors import Error
-from flang_passes.pass_manager import files, pipeline, plugins
-from flang_passes.pass_manager.crashes import Crash, summary
+from flang_passes.ir.errors import Crash, Error, summary
+from flang_passes.pass_manager import pipeline, plugins
 from flang_passes.pass_manager.pipeline import Nest, PipelineBuilder
 from flang_passes.pass_manager.registry import Registry
+from flang_passes.syntax.parse.source import decode
 from flang_passes.syntax.shortcuts import Shortcuts
-from flang_passes.syntax.source import decode
+from flang_passes.tools import files
 from flang_passes.tools.opt import flags
 from flang_passes.tools.opt.console import Console
 from flang_passes.tools.opt.job import Job

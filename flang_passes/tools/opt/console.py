@@ -12,9 +12,8 @@ import time
 from contextlib import suppress
 from mmap import mmap
 
-from flang_passes.ir.errors import CURRENT_OP, Diagnostic, Error
-from flang_passes.pass_manager import streams
-from flang_passes.pass_manager.crashes import Crash
+from flang_passes.ir.errors import CURRENT_OP, Crash, Diagnostic, Error
+from flang_passes.tools import streams
 
 PROGRAM = "fir-opt-py"
 QUIET_SECONDS = 2.0

@@ -8,8 +8,8 @@ from itertools import islice
 from typing import Any
 
 from flang_passes.ir.errors import Error
-from flang_passes.pass_manager.files import STANDARD_STREAM
 from flang_passes.pass_manager.pass_options import BOOLEANS
+from flang_passes.tools.files import STANDARD_STREAM
 from flang_passes.tools.opt.chunks import DEFAULT_MARKER
 from flang_passes.tools.opt.settings import Settings
 

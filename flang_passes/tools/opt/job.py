@@ -8,14 +8,14 @@ from typing import NamedTuple
 from mlir import ir
 
 from flang_passes.ir.errors import Diagnostic, position_of
-from flang_passes.ir.module import Module
-from flang_passes.pass_manager import files, plugins
+from flang_passes.pass_manager import plugins
 from flang_passes.pass_manager.manager import Check, Observer, PassManager
 from flang_passes.pass_manager.pipeline import Nest, PipelineBuilder
-from flang_passes.pass_manager.printing import printed
+from flang_passes.syntax.module import Module
 from flang_passes.syntax.printer import PrintOptions
 from flang_passes.syntax.reader import read
 from flang_passes.syntax.shortcuts import Shortcuts
+from flang_passes.tools import files
 from flang_passes.tools.opt import chunks
 from flang_passes.tools.opt.chunks import Chunk
 from flang_passes.tools.opt.settings import Settings
@@ -49,6 +49,7 @@ class Job(NamedTuple):
             debug_info=self.settings.mlir_print_debuginfo,
             local_scope=self.settings.mlir_print_local_scope,
             syntax=self.settings.syntax,
+            pretty_locations=self.settings.mlir_pretty_debuginfo,
         )
 
     @property
@@ -113,15 +114,7 @@ class Job(NamedTuple):
         PassManager(module, emit, verify_each, wants_remarks, observers, start_check).run(self.nest)
 
     def print(self, module: Module, progress: Progress | None = None) -> list[str]:
-        pretty = self.settings.mlir_pretty_debuginfo
-        lines = printed(
-            module,
-            self.options,
-            trusted=self.trusted,
-            progress=progress,
-            pretty_locations=pretty,
-            shortcuts=self.shortcuts,
-        )
+        lines = module.lines(self.options, verified=self.trusted, progress=progress)
         if not self.settings.mlir_print_local_scope:
             lines.append("\n")
         return lines

@@ -9,14 +9,14 @@ from typing import ClassVar
 
 from mlir import ir
 
-from flang_passes.ir.changes import recording
-from flang_passes.ir.errors import Error
-from flang_passes.ir.module import Module
-from flang_passes.pass_manager import files, pipeline, plugins
+from flang_passes.ir.errors import Crash, Error
+from flang_passes.ir.listeners import recording
+from flang_passes.pass_manager import pipeline, plugins
 from flang_passes.pass_manager.base import Report
-from flang_passes.pass_manager.crashes import Crash
 from flang_passes.pass_manager.manager import Failed, Observer, all_use_helpers
 from flang_passes.pass_manager.pipeline import Step
+from flang_passes.syntax.module import Module
+from flang_passes.tools import files
 from flang_passes.tools.opt.chunks import Chunk
 from flang_passes.tools.opt.console import Console, wants_colour
 from flang_passes.tools.opt.job import Emit, Job

@@ -13,7 +13,7 @@ from multiprocessing.connection import Connection, Pipe
 from typing import Any, NamedTuple, NoReturn
 
 from flang_passes.ir.errors import Error
-from flang_passes.pass_manager import streams
+from flang_passes.tools import streams
 
 
 class Outcome(NamedTuple):

@@ -26,7 +26,7 @@ from flang_passes.dialects.types import (
     pointee,
     scalar,
 )
-from flang_passes.ir.lexer import quote
+from flang_passes.ir.strings import quote
 from flang_passes.ir.traversal import ops_in, parent_of
 from flang_passes.verifier.checks import context, signature
 from flang_passes.verifier.checks.subject import Subject, shown

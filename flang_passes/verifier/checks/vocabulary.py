@@ -7,11 +7,12 @@ import re
 from mlir import ir
 
 from flang_passes.dialects.attributes import AttributeParser
+from flang_passes.dialects.ods.lexer import ParseError
 from flang_passes.dialects.ods.spec import DIALECTS
 from flang_passes.dialects.ods.type_parser import type_table
 from flang_passes.dialects.types import Plain, Type
 from flang_passes.ir.errors import InvalidOperation
-from flang_passes.ir.lexer import STRING, ParseError
+from flang_passes.ir.strings import STRING
 from flang_passes.verifier.checks.structure import is_known_dialect
 from flang_passes.verifier.checks.subject import blocks_of, shown
 

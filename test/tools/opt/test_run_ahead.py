@@ -11,7 +11,7 @@ from large_modules import recorded
 from flang_passes import find, fir, set_attribute
 from flang_passes.cuda.passes.cuf_alloc_delay import CufAllocDelay
 from flang_passes.cuda.passes.cuf_function_rewrite import CufFunctionRewrite
-from flang_passes.ir.forks import Fork
+from flang_passes.processes import Fork
 from flang_passes.syntax import shortcuts
 from flang_passes.tools.opt import ahead, command
 from flang_passes.tools.opt.console import Console

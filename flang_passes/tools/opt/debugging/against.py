@@ -8,11 +8,11 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
-from flang_passes.ir.errors import Diagnostic, Error
-from flang_passes.ir.module import Module
-from flang_passes.pass_manager import files, fir_opt, pipeline
-from flang_passes.pass_manager.crashes import Crash
+from flang_passes.ir.errors import Crash, Diagnostic, Error
+from flang_passes.pass_manager import fir_opt, pipeline
 from flang_passes.pass_manager.pipeline import Step
+from flang_passes.syntax.module import Module
+from flang_passes.tools import files
 from flang_passes.tools.opt.chunks import Chunk
 from flang_passes.tools.opt.console import PROGRAM, Console, wants_colour
 from flang_passes.tools.opt.debugging import diff
@@ -105,7 +105,10 @@ class Comparison:
 
     def unified(self, text: str, difference: Difference, *, colour: bool) -> list[str]:
         """From their result to ours. One op more must not show as every value renumbered."""
-        names, options = (self.program.path, PROGRAM), self.job.options
+        names, options = (
+            (self.program.path, PROGRAM),
+            self.job.options._replace(pretty_locations=False),
+        )
         flags = "--mlir-print-op-generic", "--mlir-print-debuginfo"
         with suppress(Error):
             if located := self.theirs(text, difference.steps, *flags).text:

@@ -8,7 +8,8 @@ from __future__ import annotations
 
 import re
 
-from flang_passes.ir.lexer import STRING, deep_recursion
+from flang_passes.ir.recursion import deep_recursion
+from flang_passes.ir.strings import STRING
 
 _FUNCTION = re.compile(r' *"?(?:func|gpu|llvm)\.func\b.*\{$')
 _OP_NAME = re.compile(r' *(?:%\S+ (?:%\S+ )*= )?"?([\w.]+)')

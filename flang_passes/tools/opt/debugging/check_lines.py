@@ -5,8 +5,9 @@ from __future__ import annotations
 import re
 from collections import Counter
 
+from flang_passes.dialects.ods.lexer import SUFFIX
 from flang_passes.ir.errors import Error
-from flang_passes.ir.lexer import STRING, SUFFIX
+from flang_passes.ir.strings import STRING
 
 _TOKEN = re.compile(rf"{STRING.pattern}|%{SUFFIX}|[\w$.]+|.", re.ASCII)
 _RESULTS = re.compile(r' *(%[^ ]+(?: %[^ ]+)* = )?"?([\w.]*)')

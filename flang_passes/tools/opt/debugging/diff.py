@@ -9,9 +9,8 @@ from difflib import Match, SequenceMatcher
 
 from mlir import ir
 
-from flang_passes.ir.module import Module
 from flang_passes.ir.traversal import walk
-from flang_passes.pass_manager.printing import printed
+from flang_passes.syntax.module import Module
 from flang_passes.syntax.printer import PrintOptions
 from flang_passes.tools.opt.console import coloured
 from flang_passes.tools.opt.debugging.renaming import Listing, Op
@@ -30,7 +29,7 @@ def snapshot(
 ) -> Listing:
     carried = {inner for op in moved for inner in walk(op)}
     ops = [Op(op.name, str(op.location), op in carried) for op in walk(module.operation)]
-    return Listing(printed(module, options, trusted=trusted), ops)
+    return Listing(module.lines(options, verified=trusted), ops)
 
 
 def unified(before: Listing, after: Listing, name: str, *, colour: bool) -> list[str]:

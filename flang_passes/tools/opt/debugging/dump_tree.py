@@ -11,7 +11,7 @@ from mlir import ir
 
 from flang_passes.ir.symbols import symbol_name
 from flang_passes.ir.traversal import ancestors
-from flang_passes.pass_manager import files
+from flang_passes.tools import files
 
 _LONGEST_NAME = 255
 _FILE_NAME = re.compile(r"((?:\d+_)+)(.*)\.mlir")

@@ -9,11 +9,10 @@ from dataclasses import dataclass
 from mlir import ir
 
 from flang_passes.ir.errors import Error
-from flang_passes.ir.module import Module
 from flang_passes.pass_manager.base import Report
 from flang_passes.pass_manager.manager import Observer
 from flang_passes.pass_manager.pipeline import Foreign, Step
-from flang_passes.pass_manager.printing import printed
+from flang_passes.syntax.module import Module
 from flang_passes.syntax.printer import PrintOptions
 from flang_passes.tools.opt.debugging.dump_tree import DumpTree
 from flang_passes.tools.opt.settings import Settings
@@ -110,6 +109,5 @@ class Dumper(Observer):
         if op != self.module.operation:
             # As in MLIR. Otherwise each print would number the values of the whole module.
             options = options._replace(local_scope=True)
-        pretty = self.settings.mlir_pretty_debuginfo
-        lines = printed(self.module, options, trusted=trusted, part=op, pretty_locations=pretty)
+        lines = self.module.lines(options, verified=trusted, part=op)
         return "".join(lines)

@@ -18,7 +18,7 @@ from flang_passes.dialects.ods import ops
 from flang_passes.dialects.ods.clauses import clause_arguments, drop_clause_operand
 from flang_passes.dialects.ods.spec import SEGMENTS, op_spec
 from flang_passes.ir import Value, editing
-from flang_passes.ir.lexer import STRING, unquote
+from flang_passes.ir.strings import STRING, unquote
 from flang_passes.ir.symbols import SYMBOL_TABLES, symbol_name
 from flang_passes.ir.traversal import entry_block, find, has_uses, ops_in, walk
 from flang_passes.tools.opt.debugging import block_edits

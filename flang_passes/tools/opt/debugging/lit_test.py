@@ -7,8 +7,8 @@ import re
 import shlex
 
 from flang_passes.ir.errors import Diagnostic, Error
-from flang_passes.ir.lexer import STRING
-from flang_passes.pass_manager import files
+from flang_passes.ir.strings import STRING
+from flang_passes.tools import files
 from flang_passes.tools.opt import flags
 from flang_passes.tools.opt.chunks import DEFAULT_MARKER, Chunk
 from flang_passes.tools.opt.console import PROGRAM, Console

@@ -17,10 +17,9 @@ from typing import Any
 
 from flang_passes.ir.editing import EditError
 from flang_passes.ir.errors import Diagnostic, Error
-from flang_passes.ir.lexer import deep_recursion
-from flang_passes.ir.module import Module
-from flang_passes.pass_manager import files
-from flang_passes.pass_manager.printing import printed
+from flang_passes.ir.recursion import deep_recursion
+from flang_passes.syntax.module import Module
+from flang_passes.tools import files
 from flang_passes.tools.opt.chunks import Chunk
 from flang_passes.tools.opt.console import Console
 from flang_passes.tools.opt.debugging import edits, symptoms
@@ -203,7 +202,7 @@ class _Reducer:
         return *edits.size(self.module.operation), len(text)
 
     def _print(self) -> str:
-        return "".join(printed(self.module, self.job.options, trusted=True))
+        return "".join(self.module.lines(self.job.options, verified=True))
 
 
 def _checked(value: Any) -> Any:

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from itertools import count
 from typing import NamedTuple
 
-from flang_passes.ir.lexer import STRING
+from flang_passes.ir.strings import STRING
 
 # Strings are matched only to be stepped over.
 _NAME = re.compile(rf"{STRING.pattern}|([%^][\w$.-]+)")

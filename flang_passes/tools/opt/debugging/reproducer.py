@@ -12,17 +12,18 @@ from typing import Any
 
 from mlir import ir
 
+from flang_passes.dialects.ods.lexer import Lexer, ParseError
 from flang_passes.ir.errors import Diagnostic, Error, Position, position_of
-from flang_passes.ir.lexer import STRING, Lexer, ParseError, bare_or_quoted, quote, unquote
-from flang_passes.ir.module import Module
+from flang_passes.ir.strings import STRING, bare_or_quoted, quote, unquote
 from flang_passes.ir.symbols import symbol_name
-from flang_passes.pass_manager import files, pipeline
+from flang_passes.pass_manager import pipeline
 from flang_passes.pass_manager.base import Report
 from flang_passes.pass_manager.manager import Observer
 from flang_passes.pass_manager.pipeline import Nest, Step
-from flang_passes.pass_manager.printing import printed
 from flang_passes.syntax import resources
+from flang_passes.syntax.module import Module
 from flang_passes.syntax.resources import Resource
+from flang_passes.tools import files
 from flang_passes.tools.opt import workers
 from flang_passes.tools.opt.chunks import Chunk
 from flang_passes.tools.opt.console import Console
@@ -75,7 +76,8 @@ def _text(job: Job, module: Module) -> str:
         "disable_threading": str(job.settings.mlir_disable_threading).lower(),
         "verify_each": str(job.settings.verify_each).lower(),
     }
-    lines = printed(module, job.options, trusted=True, part=module.operation)
+    options = job.options._replace(pretty_locations=False)
+    lines = module.lines(options, verified=True, part=module.operation)
     others = [resource for resource in module.resources if resource.group != REPRODUCER]
     resources.append(lines, [*others, *(Resource(REPRODUCER, *item) for item in entries.items())])
     return "".join(lines)

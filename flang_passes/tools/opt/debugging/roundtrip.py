@@ -5,8 +5,7 @@ from __future__ import annotations
 from itertools import zip_longest
 
 from flang_passes.ir.errors import Diagnostic, Error, position_of
-from flang_passes.ir.module import Module
-from flang_passes.pass_manager.printing import printed
+from flang_passes.syntax.module import Module
 from flang_passes.syntax.printer import PrintOptions
 from flang_passes.syntax.reader import read
 
@@ -19,7 +18,7 @@ def verify(module: Module, options: PrintOptions) -> None:
 
 def _check(module: Module, form: str, options: PrintOptions) -> None:
     place = position_of(module.operation.location)
-    lines = printed(module, options, trusted=True)
+    lines = module.lines(options, verified=True)
     text = "".join(lines)
     try:
         copy = read(
@@ -28,7 +27,7 @@ def _check(module: Module, form: str, options: PrintOptions) -> None:
     except Error as error:
         cause = Diagnostic("note", error.diagnostic.message, error.diagnostic.position)
         raise Error(f"failed to parse the {form} form back", place, (cause,)) from None
-    for before, after in zip_longest(lines, printed(copy, options, trusted=True), fillvalue=""):
+    for before, after in zip_longest(lines, copy.lines(options, verified=True), fillvalue=""):
         if before != after:
             notes = (
                 Diagnostic("note", f"before: {before.strip()}"),

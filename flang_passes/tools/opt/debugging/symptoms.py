@@ -10,10 +10,9 @@ import subprocess
 import traceback
 from collections.abc import Callable
 
-from flang_passes.ir.errors import Error
-from flang_passes.ir.module import Module
-from flang_passes.pass_manager import files
-from flang_passes.pass_manager.crashes import Crash
+from flang_passes.ir.errors import Crash, Error
+from flang_passes.syntax.module import Module
+from flang_passes.tools import files
 from flang_passes.tools.opt.debugging.against import Comparison
 from flang_passes.tools.opt.job import Job
 from flang_passes.tools.opt.workers import Outcome

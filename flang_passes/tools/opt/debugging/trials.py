@@ -10,8 +10,7 @@ from contextlib import contextmanager
 from types import FrameType
 from typing import Any
 
-from flang_passes.ir.errors import Diagnostic, Error
-from flang_passes.pass_manager.crashes import summary
+from flang_passes.ir.errors import Diagnostic, Error, summary
 from flang_passes.tools.opt import workers
 from flang_passes.tools.opt.workers import Outcome, Worker
 

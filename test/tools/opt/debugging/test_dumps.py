@@ -7,9 +7,9 @@ import pytest
 
 from flang_passes import Error, Pass, erase, find, parse, set_attribute
 from flang_passes.ir import symbols
-from flang_passes.pass_manager import printing
 from flang_passes.pass_manager.manager import PassManager
 from flang_passes.pass_manager.pipeline import MODULE, Nest
+from flang_passes.syntax import module as printing
 from flang_passes.syntax.printer import PrintOptions
 from flang_passes.tools.opt import flags
 from flang_passes.tools.opt.debugging import roundtrip

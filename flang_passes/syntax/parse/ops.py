@@ -6,6 +6,7 @@ import re
 from collections.abc import Collection, Iterable, Sequence
 from typing import NoReturn
 
+from flang_passes.dialects.ods.lexer import BLOCK, SUFFIX, VALUE
 from flang_passes.dialects.ods.spec import (
     DIALECTS,
     NUMBER_KINDS,
@@ -18,9 +19,8 @@ from flang_passes.dialects.ods.spec import (
 from flang_passes.dialects.ods.spelling import MAIN
 from flang_passes.dialects.types import Box, Function, Type
 from flang_passes.ir.context import Context
-from flang_passes.ir.lexer import BLOCK, SUFFIX, VALUE, quote
-from flang_passes.syntax import changes, custom
-from flang_passes.syntax.attribute_parser import SourceParser, clean
+from flang_passes.ir.strings import quote
+from flang_passes.syntax import custom, respelling
 from flang_passes.syntax.form import (
     Argument,
     Form,
@@ -28,8 +28,9 @@ from flang_passes.syntax.form import (
     dense_array,
     dictionary_text,
 )
-from flang_passes.syntax.format_parser import format_parser
-from flang_passes.syntax.translation import Translation
+from flang_passes.syntax.parse.attributes import SourceParser, clean
+from flang_passes.syntax.parse.formats import format_parser
+from flang_passes.syntax.parse.translation import Translation
 
 _ARGUMENT = re.compile(rf"%{SUFFIX}", re.ASCII)
 _RECURRING = re.compile(rf"#(?:{'|'.join(DIALECTS)})[.<][\w<>,| .]*|array<i32: \d(?:, \d)*>")
@@ -253,7 +254,7 @@ class OpParser(SourceParser):
             self.fail(f"custom op '{spec.name}' has no custom assembly form", current.start)
         else:
             format_parser(spec)(self, op)
-        for change, _ in changes.needed_by_operands(op):
+        for change, _ in respelling.needed_by_operands(op):
             self.met(change)
         if hook := custom.after_reading.get(spec.name):
             hook(self, op)
@@ -349,7 +350,7 @@ class OpParser(SourceParser):
 
     def _attributes(self, op: Form) -> str:
         spec, attributes = op.spec, op.attributes
-        for change, _ in changes.needed_by_attributes(op):
+        for change, _ in respelling.needed_by_attributes(op):
             self.met(change)
         for name, field in spec.attributes.items():
             if not field.optional and (default := default_text(field)):

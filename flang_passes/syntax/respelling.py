@@ -6,10 +6,11 @@ import re
 from collections.abc import Iterator
 
 from flang_passes.dialects.attributes import Attribute
+from flang_passes.dialects.ods.lexer import ParseError
 from flang_passes.dialects.ods.spec import attribute_spec
 from flang_passes.dialects.ods.spelling import MAIN, Spelling
 from flang_passes.dialects.ods.type_parser import LATER_TYPES
-from flang_passes.ir.lexer import STRING, ParseError
+from flang_passes.ir.strings import STRING
 from flang_passes.syntax.form import Form
 from flang_passes.syntax.native import NativeParser
 

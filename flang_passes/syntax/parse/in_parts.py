@@ -8,11 +8,11 @@ from functools import partial
 from itertools import accumulate, islice, pairwise
 from typing import NamedTuple
 
+from flang_passes.dialects.ods.lexer import ParseError
 from flang_passes.dialects.ods.type_parser import TypeParser
-from flang_passes.ir.forks import Fork
-from flang_passes.ir.lexer import ParseError
+from flang_passes.processes import Fork
+from flang_passes.syntax.parse.translation import Translation
 from flang_passes.syntax.region_parser import RegionParser
-from flang_passes.syntax.translation import Translation
 
 _SAMPLES = 1000
 

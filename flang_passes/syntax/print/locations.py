@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import re
 
-from flang_passes.ir.lexer import STRING, deep_recursion, unquote
+from flang_passes.ir.recursion import deep_recursion
+from flang_passes.ir.strings import STRING, unquote
 
 # Strings are matched only to be stepped over.
 _START = re.compile(rf"{STRING.pattern}|(?<![\w$.@%#!-])(loc\()")

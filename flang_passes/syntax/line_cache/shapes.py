@@ -16,7 +16,7 @@ from typing import TypeVar
 
 from flang_passes.dialects.ods.spec import op_spec
 from flang_passes.dialects.ods.type_parser import LATER_TYPES
-from flang_passes.ir.lexer import STRING, WORD
+from flang_passes.ir.strings import STRING, WORD
 
 _HOLE = re.compile(r'([%@^"])((?<=[%^])[\w$.-]+|(?<=")[^"]*|(?<=@)[A-Za-z_][\w$.]*)("?)', re.ASCII)
 _VALUE_HOLE = re.compile(r"%([\w$.-]+)", re.ASCII)

@@ -7,15 +7,15 @@ from collections.abc import Iterable, Iterator
 
 from mlir import ir
 
+from flang_passes.dialects.ods.lexer import ParseError
 from flang_passes.dialects.ods.spec import SEGMENTS, OpSpec, group_sizes, op_spec
 from flang_passes.dialects.ods.spelling import LLVM_22, MAIN, Spelling
 from flang_passes.dialects.ods.type_parser import type_table
-from flang_passes.ir.lexer import ParseError
-from flang_passes.syntax import changes, custom
+from flang_passes.syntax import custom, respelling
 from flang_passes.syntax.form import Body, Form, array, dense_array, dense_items
-from flang_passes.syntax.format_printer import format_printer
 from flang_passes.syntax.native import NativeParser
-from flang_passes.syntax.writer import REGION, NeedsChange, Writer
+from flang_passes.syntax.print.formats import format_printer
+from flang_passes.syntax.print.writer import REGION, NeedsChange, Writer
 
 _OPERANDS = re.compile(r"\(([^)]*)\)(?:\[([^\]]*)\])? *")
 _NAME = re.compile(r"(?<![#!\w.])(?:[a-z]+\.[\w.]+(?![\w.]| =)|module\b)")
@@ -82,27 +82,27 @@ class OpPrinter:
         """A line that is none of Flang's ops, with the types and attributes in it spelt."""
         if not self.spelling.latest:
             name = _NAME.search(line)
-            self._require(name[0] if name else "", changes.needed_by_text(line, self.parser))
+            self._require(name[0] if name else "", respelling.needed_by_text(line, self.parser))
         return self._respelt(line)
 
-    def _needs(self, op: Form, rest: str) -> Iterator[changes.Need]:
-        yield from changes.needed_by_operands(op)
-        yield from changes.needed_by_attributes(op)
-        if changes.may_have_changed(rest):
+    def _needs(self, op: Form, rest: str) -> Iterator[respelling.Need]:
+        yield from respelling.needed_by_operands(op)
+        yield from respelling.needed_by_attributes(op)
+        if respelling.may_have_changed(rest):
             # Not `rest` itself, since a hook may have taken out what this spelling lacks.
             types = map(str, op.operand_types() + op.result_types())
-            for text in filter(changes.may_have_changed, [*op.attributes.values(), *types]):
-                yield from changes.needed_by_text(text, self.parser)
+            for text in filter(respelling.may_have_changed, [*op.attributes.values(), *types]):
+                yield from respelling.needed_by_text(text, self.parser)
 
-    def _require(self, op: str, needs: Iterable[changes.Need]) -> None:
+    def _require(self, op: str, needs: Iterable[respelling.Need]) -> None:
         for change, what in needs:
             if not self.spelling.has(change):
                 raise NeedsChange(change, op, what)
 
     def _respelt(self, text: str) -> str:
-        if self.spelling == LLVM_22 or not changes.may_have_changed(text):
+        if self.spelling == LLVM_22 or not respelling.may_have_changed(text):
             return text
-        return changes.respelt(text, self.spelling, self.parser)
+        return respelling.respelt(text, self.spelling, self.parser)
 
     def _take_apart(self, spec: OpSpec, rest: str, bodies: list[Body]) -> tuple[Form, str]:
         op, parser = Form(spec), self.parser

@@ -11,16 +11,14 @@ from flang_passes.analysis.cache import forget_analyses
 from flang_passes.dialects.ods.spelling import Syntax
 from flang_passes.ir.bindings import NativeError
 from flang_passes.ir.errors import Diagnostic
-from flang_passes.ir.module import Module
 from flang_passes.pass_manager.base import Pass
-from flang_passes.pass_manager.files import name_in_ir, read_file
 from flang_passes.pass_manager.manager import PassManager
 from flang_passes.pass_manager.pipeline import MODULE, Item, Nest, PipelineBuilder
-from flang_passes.pass_manager.printing import printed
 from flang_passes.pass_manager.registry import Registry
+from flang_passes.syntax.module import Module
+from flang_passes.syntax.parse.source import decode, name_in_ir, read_file
 from flang_passes.syntax.printer import PrintOptions, print_lines
 from flang_passes.syntax.reader import read
-from flang_passes.syntax.source import decode
 
 
 def parse(
@@ -93,7 +91,7 @@ def to_text(
         raise ValueError(f"syntax must be 'auto', '22', 'main' or 'latest', not {syntax!r}")
     options = PrintOptions(generic, debug_info, local_scope, syntax)
     if isinstance(what, Module):
-        return "".join(printed(what, options, trusted=False))
+        return "".join(what.lines(options))
     # Verifying the whole module would make a loop over its ops quadratic. MLIR's own check of
     # this op is enough to make printing safe.
     try:

@@ -12,7 +12,7 @@ from flang_passes.dialects.ods.spelling import Spelling
 from flang_passes.dialects.types import Type
 from flang_passes.syntax import custom
 from flang_passes.syntax.form import Form
-from flang_passes.syntax.writer import Writer, types_text
+from flang_passes.syntax.print.writer import Writer, types_text
 
 Step = Callable[[Writer, Form], None]
 

@@ -1,14 +1,27 @@
-"""From the bytes of a file to its text."""
+"""From a file to its text."""
 
 from __future__ import annotations
 
 import io
-from mmap import mmap
+import os
 
 from flang_passes.ir.errors import Error, Position
 
 
-def decode(data: bytes | mmap, name: str) -> str:
+def name_in_ir(path: str) -> str:
+    """A path as locations have it, which is in UTF-8 whatever the locale."""
+    return os.fsencode(path).decode(errors="backslashreplace")
+
+
+def read_file(path: str, what: str = "input file") -> bytes:
+    try:
+        with open(path, "rb") as file:
+            return file.read()
+    except OSError as error:
+        raise Error(f"cannot read {what} '{path}': {error.strerror}") from None
+
+
+def decode(data: bytes, name: str) -> str:
     """UTF-8, where a stray byte survives to be dropped in a comment or escaped in a string."""
     if data[:4] == b"ML\xefR":
         cause = "MLIR bytecode; convert it to text with `fir-opt FILE -o FILE.mlir`"

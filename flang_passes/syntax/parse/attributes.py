@@ -12,6 +12,7 @@ from collections.abc import Callable
 from mlir import ir
 
 from flang_passes.dialects.attributes import AttributeParser
+from flang_passes.dialects.ods.lexer import SUFFIX, ParseError
 from flang_passes.dialects.ods.spec import DIALECTS
 from flang_passes.dialects.ods.spelling import MAIN
 from flang_passes.dialects.ods.type_parser import type_table
@@ -20,16 +21,8 @@ from flang_passes.ir.bindings import NativeError
 from flang_passes.ir.context import Context
 from flang_passes.ir.errors import from_native
 from flang_passes.ir.known_dialects import UPSTREAM_DIALECTS
-from flang_passes.ir.lexer import (
-    MAX_NESTING,
-    STRING,
-    SUFFIX,
-    WORD,
-    ParseError,
-    bare_or_quoted,
-    quote,
-    unquote,
-)
+from flang_passes.ir.recursion import MAX_NESTING
+from flang_passes.ir.strings import STRING, WORD, bare_or_quoted, quote, unquote
 from flang_passes.syntax.form import UNIT, array, dictionary_text
 
 MAX_EXPANSION = 1000

@@ -13,9 +13,10 @@ from typing import Any, NamedTuple
 from mlir import ir
 
 from flang_passes.dialects.ods import ops
+from flang_passes.dialects.ods.lexer import SUFFIX
 from flang_passes.dialects.ods.traits import is_isolated
 from flang_passes.ir import Value
-from flang_passes.ir.lexer import STRING, SUFFIX
+from flang_passes.ir.strings import STRING
 from flang_passes.ir.traversal import ancestors, entry_block, ops_in, walk
 from flang_passes.syntax.native import native_lines
 from flang_passes.verifier.checks.scopes import ISOLATED_UPSTREAM

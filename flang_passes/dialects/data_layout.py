@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 from mlir import ir
 
-from flang_passes.ir.lexer import Lexer, deep_recursion
+from flang_passes.dialects.ods.lexer import Lexer
+from flang_passes.ir.recursion import deep_recursion
 from flang_passes.ir.symbols import SYMBOL_TABLES
 from flang_passes.ir.traversal import ancestors
 

@@ -9,7 +9,7 @@ from flang_passes.dialects.attributes import Attribute
 from flang_passes.dialects.ods.spec import NUMBER_KINDS, enum_spec
 from flang_passes.dialects.ods.spelling import Spelling
 from flang_passes.dialects.types import Function, Type
-from flang_passes.ir.lexer import bare_or_quoted, unquote
+from flang_passes.ir.strings import bare_or_quoted, unquote
 from flang_passes.syntax.form import Argument, Body, Form, dictionary_text
 from flang_passes.syntax.native import NativeParser
 

@@ -14,7 +14,7 @@ from flang_passes.syntax import custom
 from flang_passes.syntax.form import UNIT, Form
 
 if TYPE_CHECKING:
-    from flang_passes.syntax.op_parser import OpParser
+    from flang_passes.syntax.parse.ops import OpParser
 
 Step = Callable[["OpParser", Form], None]
 Test = Callable[["OpParser"], bool]

@@ -10,10 +10,9 @@ from operator import attrgetter
 from mlir import ir
 
 from flang_passes.dialects.ods.spec import DIALECTS
-from flang_passes.ir.changes import Changes
 from flang_passes.ir.context import context_of
-from flang_passes.ir.lexer import deep_recursion
-from flang_passes.ir.module import Module
+from flang_passes.ir.listeners import Changes
+from flang_passes.ir.recursion import deep_recursion
 from flang_passes.ir.traversal import find, ops_in, walk
 from flang_passes.verifier.checks import structure
 from flang_passes.verifier.checks.scopes import ISOLATED_UPSTREAM
@@ -27,16 +26,16 @@ _is_terminator = cache(structure.is_terminator)
 
 
 @deep_recursion()
-def verify_changes(module: Module, changes: Changes) -> None:
+def verify_changes(module: ir.Operation, changes: Changes) -> None:
     """Check a module that was valid before these changes."""
     if changes:
         _ChangesRun(module, changes).check()
 
 
 class _ChangesRun(Run):
-    def __init__(self, module: Module, changes: Changes) -> None:
+    def __init__(self, module: ir.Operation, changes: Changes) -> None:
         super().__init__(module)
-        self.root, self.changes = module.operation, changes
+        self.root, self.changes = module, changes
         self.rewritten, self.moved, self.left = changes.rewritten, changes.moved, changes.left
         self.touched = [*(op for op in self.rewritten if op != self.root), *self.moved]
         # Most touched ops have a name, and are in a block, that leaves little to check.

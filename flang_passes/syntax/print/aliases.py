@@ -11,7 +11,8 @@ import re
 
 from mlir import ir
 
-from flang_passes.ir.lexer import STRING, Lexer
+from flang_passes.dialects.ods.lexer import Lexer
+from flang_passes.ir.strings import STRING
 from flang_passes.syntax import exact_reals
 from flang_passes.syntax.native import native_lines
 

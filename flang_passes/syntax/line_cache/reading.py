@@ -5,14 +5,14 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 
+from flang_passes.dialects.ods.lexer import ParseError
 from flang_passes.dialects.ods.spec import op_spec
 from flang_passes.ir.context import Context
-from flang_passes.ir.lexer import ParseError
 from flang_passes.syntax import signatures
-from flang_passes.syntax.parser import GAP, Parser, Scope
-from flang_passes.syntax.shapes import RecentLines, Shapes, Template
+from flang_passes.syntax.line_cache.shapes import RecentLines, Shapes, Template
+from flang_passes.syntax.parse.translation import Translation
+from flang_passes.syntax.parse.upstream import GAP, Parser, Scope
 from flang_passes.syntax.shortcuts import Shortcuts, Translated
-from flang_passes.syntax.translation import Translation
 
 _NAME = r'[a-z]+\.[\w.]+|"[a-z]+\.[\w.]+"|return\b'
 LINE = re.compile(rf"[ \t]*(?:%([\w$.-]+)(?::\d+)? = )?({_NAME})", re.ASCII)

@@ -7,7 +7,7 @@ import re
 from mlir import ir
 
 from flang_passes.ir.errors import InvalidOperation
-from flang_passes.ir.lexer import STRING
+from flang_passes.ir.strings import STRING
 from flang_passes.ir.traversal import ancestors, find_with_attribute
 from flang_passes.verifier.run import verify_natively
 

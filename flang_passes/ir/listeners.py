@@ -53,7 +53,7 @@ def listening(context: ir.Context, listener: AnyListener) -> Iterator[AnyListene
         context.listeners = [other for other in context.listeners if other is not listener]
 
 
-def listeners(op: ir.Operation) -> list[Listener]:
+def to_tell(op: ir.Operation) -> list[Listener]:
     """Those to tell of an edit. It is counted, so that cached analyses are dropped."""
     context = context_of(op)
     context.edit_count += 1
@@ -61,22 +61,22 @@ def listeners(op: ir.Operation) -> list[Listener]:
 
 
 def note_inserted(op: ir.Operation) -> None:
-    for listener in listeners(op):
+    for listener in to_tell(op):
         listener.on_insert(op)
 
 
 def note_modified(op: ir.Operation) -> None:
-    for listener in listeners(op):
+    for listener in to_tell(op):
         listener.on_modify(op)
 
 
 def note_use_dropped(user: ir.Operation, value: Value) -> None:
-    for listener in listeners(user):
+    for listener in to_tell(user):
         listener.on_use_dropped(value)
 
 
 def note_moved(op: ir.Operation) -> None:
-    for listener in listeners(op):
+    for listener in to_tell(op):
         listener.on_move(op)
     if "sym_name" in op.attributes:
         note_new_symbol(op)

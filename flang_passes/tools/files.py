@@ -7,51 +7,28 @@ import signal
 import stat
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from mmap import ACCESS_READ, mmap
 
 from flang_passes.ir.errors import Error
-from flang_passes.pass_manager import streams
+from flang_passes.syntax.parse.source import name_in_ir, read_file
+from flang_passes.tools import streams
 
 STANDARD_STREAM = "-"
 
-_LARGE = 1 << 20
 _BATCH = 512
 """Lines to a write. The whole text would double the memory, and single lines are slow."""
-
-
-def name_in_ir(path: str) -> str:
-    """A path as locations have it, which is in UTF-8 whatever the locale."""
-    return os.fsencode(path).decode(errors="backslashreplace")
-
-
-def read_file(path: str, what: str = "input file") -> bytes:
-    try:
-        with open(path, "rb") as file:
-            return file.read()
-    except OSError as error:
-        raise Error(f"cannot read {what} '{path}': {error.strerror}") from None
 
 
 def input_name(path: str) -> str:
     return "<stdin>" if path == STANDARD_STREAM else name_in_ir(path)
 
 
-def read_input(path: str) -> bytes | mmap:
+def read_input(path: str) -> bytes:
     if path != STANDARD_STREAM:
-        return _mapped(path) or read_file(path)
+        return read_file(path)
     try:
         return streams.read_all(0)
     except OSError as error:
         raise Error(f"cannot read standard input: {error.strerror}") from None
-
-
-def _mapped(path: str) -> mmap | None:
-    """A large file, without a copy of it in new memory."""
-    with suppress(OSError):
-        if os.path.getsize(path) > _LARGE:
-            with open(path, "rb") as file:
-                return mmap(file.fileno(), 0, access=ACCESS_READ)
-    return None
 
 
 def write_output(path: str, lines: Sequence[str]) -> None:

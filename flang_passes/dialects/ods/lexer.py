@@ -3,34 +3,21 @@
 from __future__ import annotations
 
 import re
-import sys
 from collections.abc import Callable
 from typing import NoReturn, TypeVar, cast
 
-from flang_passes.ir.recursion import MAX_NESTING as MAX_NESTING
-from flang_passes.ir.recursion import deep_recursion as deep_recursion
+from flang_passes.ir.recursion import MAX_NESTING
+from flang_passes.ir.strings import REPEATED, STRING, WORD
 
 T = TypeVar("T")
 
-REPEATED = "*+" if sys.version_info >= (3, 11, 5) else "*"
-"""Repeats a group of a pattern without backtracking, which would cost 100 bytes or more a turn.
-
-Earlier Pythons lack `*+`, or match it wrongly.
-"""
-
 _SPACE = re.compile(rf"[ \t\r\n]*(?://[^\n]*[ \t\r\n]*){REPEATED}")
 _skip = cast("Callable[[str, int], re.Match[str]]", _SPACE.match)
-WORD = re.compile(r"[A-Za-z_][\w$.]*", re.ASCII)
-_ESCAPE = r'\\(?:[0-9A-Fa-f][0-9A-Fa-f]|["\\nt])'
-STRING = re.compile(rf'"[^"\\\n]*(?:{_ESCAPE}[^"\\\n]*){REPEATED}"')
 INTEGER = re.compile(r"-?(?:0x[0-9A-Fa-f]{1,64}|[0-9]{1,64})")
 SUFFIX = r"(?:[A-Za-z$._-][\w$.-]*|[0-9]+)"
 VALUE = re.compile(rf"%{SUFFIX}(?:#[0-9]+)?", re.ASCII)
 BLOCK = re.compile(rf"\^{SUFFIX}", re.ASCII)
 _WORD_CHARACTERS = frozenset("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_$.")
-_NAMED_ESCAPES = {b"\\\\": b"\\5C", b'\\"': b"\\22", b"\\n": b"\\0A", b"\\t": b"\\09"}
-_QUOTED = [chr(byte) if 32 <= byte < 127 else f"\\{byte:02X}" for byte in range(256)]
-_QUOTED[ord('"')], _QUOTED[ord("\\")] = "\\22", "\\\\"
 
 
 class ParseError(Exception):
@@ -40,27 +27,6 @@ class ParseError(Exception):
         super().__init__(message)
         self.message = message
         self.offset = offset
-
-
-def quote(text: str) -> str:
-    """`text` as MLIR prints a string."""
-    data = text.encode(errors="surrogateescape")
-    return f'"{data.decode("latin-1").translate(_QUOTED)}"'
-
-
-def unquote(literal: str) -> str:
-    """The text that a string token stands for."""
-    data = literal[1:-1].encode(errors="surrogateescape")
-    if b"\\" in data:
-        for named, numbered in _NAMED_ESCAPES.items():
-            data = data.replace(named, numbered)
-        data = data.replace(b"\\", b"\\x").decode("unicode_escape").encode("latin-1")
-    return data.decode(errors="surrogateescape")
-
-
-def bare_or_quoted(name: str) -> str:
-    """A symbol's or an attribute's name, quoted only if it has to be."""
-    return name if WORD.fullmatch(name) else quote(name)
 
 
 class Lexer:

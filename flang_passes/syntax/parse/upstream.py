@@ -9,12 +9,14 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 
+from flang_passes.dialects.ods.lexer import SUFFIX
 from flang_passes.dialects.ods.spec import DIALECTS, op_spec
 from flang_passes.ir.context import Context
-from flang_passes.ir.lexer import MAX_NESTING, REPEATED, STRING, SUFFIX, unquote
+from flang_passes.ir.recursion import MAX_NESTING
+from flang_passes.ir.strings import REPEATED, STRING, unquote
 from flang_passes.syntax import resources
-from flang_passes.syntax.attribute_parser import clean, is_flang
-from flang_passes.syntax.op_parser import OpParser
+from flang_passes.syntax.parse.attributes import clean, is_flang
+from flang_passes.syntax.parse.ops import OpParser
 
 _FLANG = "|".join(DIALECTS)
 GAP = rf"\s*(?://[^\n]*\n\s*){REPEATED}"

@@ -1,0 +1,1 @@
+"""Translates each shape of line once, when reading and when printing."""

@@ -1,0 +1,1 @@
+"""Translates the text of a file into one that MLIR can parse without Flang's dialects."""

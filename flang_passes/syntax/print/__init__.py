@@ -1,0 +1,1 @@
+"""Turns MLIR's generic print of Flang's ops into their custom form."""
