@@ -128,7 +128,7 @@ __all__ = [
 
 _HOMES = {
     "dialects.sizes": "DataLayout data_layout",
-    "ir.data_layout": "Size",
+    "dialects.data_layout": "Size",
     "openacc.utils.clause_flags": "data_clause_map_flags has_copy_out_sibling privatize_map_flags",
     "openacc.utils.compute_region": "build_compute_region",
     "openacc.utils.dimensions": (

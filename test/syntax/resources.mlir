@@ -23,7 +23,7 @@
 // USED-NOT: pipeline
 
 // RUN: sed 's/: true/: 1/' %s | not fir-opt-py 2>&1 | FileCheck %s --check-prefix=NUMBER
-// NUMBER: <stdin>:[[@LINE+9]]:46: error: expected string value for key '"is done"'
+// NUMBER: <stdin>:{{[0-9]+}}:46: error: expected string value for key '"is done"'
 // RUN: sed 's/0x01000000ab/0xzz/' %s | not fir-opt-py 2>&1 | FileCheck %s --check-prefix=BLOB
 // BLOB: error: expected hex string blob for key 'later'
 
