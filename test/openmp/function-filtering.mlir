@@ -12,8 +12,6 @@ module attributes {omp.is_target_device = true} {
 
   // CHECK: func.func @internal() attributes {omp.declare_target = {{.*}}nohost
   func.func private @internal() attributes {fir.host_symbol = @gone, omp.declare_target = #device} {
-    // expected-warning@+1 {{device code loses its use of 'gone', which is not 'declare target'}}
-    %0 = fir.call @gone() : () -> i32
     return
   }
 
@@ -52,19 +50,36 @@ module attributes {omp.is_target_device = false} {
 // A result needs no `fir.undefined` if its only user calls a function that came earlier.
 // CHECK-LABEL: func.func @order(
 // CHECK-NEXT: fir.undefined i64
-// CHECK-NEXT: return
+// CHECK-NEXT: omp.target
 module attributes {omp.is_target_device = true} {
   // expected-remark@+1 {{erased}}
   func.func private @gone_first(i32) -> i64
   // expected-remark@+1 {{erased}}
   func.func private @gone_second(i64) -> i32
-  func.func @order(%x: i32, %y: i64) attributes {omp.declare_target = #omp.declaretarget<device_type = (any), capture_clause = (to)>} {
-    // expected-warning@+1 {{loses its use of 'gone_second'}}
+  // expected-remark@+1 {{kept}}
+  func.func @order(%x: i32, %y: i64) {
     %0 = fir.call @gone_second(%y) : (i64) -> i32
-    // expected-warning@+1 {{loses its use of 'gone_first'}}
     %1 = fir.call @gone_first(%0) : (i32) -> i64
-    // expected-warning@+1 {{loses its use of 'gone_second'}}
     %2 = fir.call @gone_second(%1) : (i64) -> i32
+    omp.target {
+      omp.terminator
+    }
+    return
+  }
+}
+
+// -----
+
+module attributes {omp.is_target_device = true} {
+  // expected-remark@+1 {{erased}}
+  func.func private @on_host()
+  // expected-remark@+1 {{kept}}
+  func.func @unmarked() {
+    omp.target {
+      // expected-error@+1 {{in device code uses 'on_host', which is not 'declare target'}}
+      fir.call @on_host() : () -> ()
+      omp.terminator
+    }
     return
   }
 }

@@ -114,9 +114,9 @@ module attributes {omp.is_target_device = true} {
 // -----
 
 module attributes {omp.is_target_device = true} {
-  // expected-remark@+1 {{made internal}}
+  // expected-remark@+1 {{'cells' stays external: device code uses another file's}}
   llvm.mlir.global external @_QMmEcells() : i32
-  // expected-remark@+1 {{made internal}}
+  // expected-remark@+1 {{'behind' stays external}}
   llvm.mlir.global external @_QMmEbehind() : i32
   // expected-remark@+1 {{made internal}}
   llvm.mlir.global external @_QMmEmapped() : i32
@@ -124,7 +124,6 @@ module attributes {omp.is_target_device = true} {
   llvm.mlir.global external @_QMmEknown(3 : i32) : i32
   llvm.mlir.global external @table() {omp.declare_target = #omp.declaretarget<device_type = (any)>} : !llvm.ptr {
     %0 = llvm.mlir.addressof @f : !llvm.ptr
-    // expected-warning@+1 {{device code uses 'behind', which has no value on the device}}
     %1 = llvm.mlir.addressof @_QMmEbehind : !llvm.ptr
     llvm.return %1 : !llvm.ptr
   }
@@ -133,12 +132,9 @@ module attributes {omp.is_target_device = true} {
     %mapped = llvm.mlir.addressof @_QMmEmapped : !llvm.ptr
     %map = omp.map.info var_ptr(%mapped : !llvm.ptr, i32) map_clauses(to) capture(ByRef) -> !llvm.ptr
     omp.target map_entries(%map -> %a : !llvm.ptr) {
-      // expected-warning@+1 {{device code uses 'cells', which has no value on the device; it needs a declare target}}
       %0 = llvm.mlir.addressof @_QMmEcells : !llvm.ptr
       %1 = llvm.mlir.addressof @_QMmEcells : !llvm.ptr
       %2 = llvm.mlir.addressof @_QMmEknown : !llvm.ptr
-      // expected-warning@+1 {{device code takes the address of the host function @f}}
-      %3 = llvm.mlir.addressof @f : !llvm.ptr
       omp.terminator
     }
     llvm.return
@@ -151,5 +147,19 @@ module attributes {omp.is_target_device = true} {
 module attributes {omp.is_target_device = true} {
   func.func @still_in_fir() {
     return
+  }
+}
+
+// -----
+
+module attributes {omp.is_target_device = true} {
+  // expected-remark@+1 {{leaving 1 target region}}
+  llvm.func @address_taken() {
+    omp.target {
+      // expected-error@+1 {{in device code takes the address of the host function @address_taken}}
+      %0 = llvm.mlir.addressof @address_taken : !llvm.ptr
+      omp.terminator
+    }
+    llvm.return
   }
 }

@@ -149,3 +149,39 @@ func.func @fill_allocatable(%host_h: !fir.ref<!heap>, %host_x: !fir.ref<i32>) {
   }
   return
 }
+
+// -----
+
+!data = !fir.array<?xi32>
+!row = !fir.ref<!data>
+!box = !fir.box<!data>
+
+// An array that may be empty gets no iteration beyond its size, and the copy is made on the
+// default device.
+// CHECK-LABEL: func @unknown_size(
+// CHECK:       %[[LAST:.*]] = arith.subi
+// CHECK:       omp.target host_eval({{.*}}, %[[LAST]] ->
+// CHECK:       %[[DEVICE:.*]] = fir.call @omp_get_default_device()
+// CHECK:       fir.call @omp_target_memcpy({{.*}}, %[[DEVICE]], %[[DEVICE]])
+func.func @unknown_size(%host_a: !row, %host_b: !row, %host_x: !fir.ref<i32>) {
+  %map_a = omp.map.info var_ptr(%host_a : !row, i32) map_clauses(tofrom) capture(ByRef) -> !row
+  %map_b = omp.map.info var_ptr(%host_b : !row, i32) map_clauses(tofrom) capture(ByRef) -> !row
+  %map_x = omp.map.info var_ptr(%host_x : !fir.ref<i32>, i32) map_clauses(to) capture(ByCopy) -> !fir.ref<i32>
+  omp.target map_entries(%map_a -> %a, %map_b -> %b, %map_x -> %x : !row, !row, !fir.ref<i32>) {
+    %n = arith.constant 0 : index
+    %shape = fir.shape %n : (index) -> !fir.shape<1>
+    omp.teams {
+      omp.workdistribute {
+        %first = fir.embox %a(%shape) : (!row, !fir.shape<1>) -> !box
+        %second = fir.embox %b(%shape) : (!row, !fir.shape<1>) -> !box
+        %scalar = fir.embox %x : (!fir.ref<i32>) -> !fir.box<i32>
+        fir.call @_FortranAAssign(%first, %scalar) : (!box, !fir.box<i32>) -> ()
+        fir.call @_FortranAAssign(%second, %first) : (!box, !box) -> ()
+        omp.terminator
+      }
+      omp.terminator
+    }
+    omp.terminator
+  }
+  return
+}

@@ -27,6 +27,22 @@ func.func @used(%s: !fir.ref<!shelf>, %n: index) {
   return
 }
 
+// Of a partial map only the members move, so a region that reads `size` needs the whole variable.
+// CHECK-LABEL: func @with_other_component(
+// CHECK: members({{.*}} : [1], [1, 0] : {{.*}}{name = "l"}
+func.func @with_other_component(%l: !fir.ref<!list>) {
+  // expected-remark@+2 {{mapped the component 'items'}}
+  // expected-remark@+1 {{expanded the descriptor}}
+  %0 = omp.map.info var_ptr(%l : !fir.ref<!list>, !list) map_clauses(tofrom) capture(ByRef) -> !fir.ref<!list> {name = "l"}
+  omp.target map_entries(%0 -> %list : !fir.ref<!list>) {
+    %items = hlfir.designate %list{"items"} {fortran_attrs = #fir.var_attrs<allocatable>} : (!fir.ref<!list>) -> !fir.ref<!heap>
+    %size = hlfir.designate %list{"size"} : (!fir.ref<!list>) -> !fir.ref<i32>
+    %1 = fir.load %size : !fir.ref<i32>
+    omp.terminator
+  }
+  return
+}
+
 // A component takes its map type from the member that holds it.
 // CHECK-LABEL: func @in_a_member(
 // CHECK: omp.map.info {{.*}} map_clauses(from) capture(ByRef) var_ptr_ptr

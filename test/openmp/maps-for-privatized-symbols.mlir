@@ -96,3 +96,39 @@ func.func @unknown_size(%a: !text) {
   }
   return
 }
+
+// -----
+
+!list = !fir.box<!fir.heap<!fir.array<?xf32>>>
+!table = !fir.type<table{size:i32,entries:!list,inner:!fir.type<inner{more:!list}>}>
+omp.private {type = firstprivate} @table : !table copy {
+^bb0(%from: !fir.ref<!table>, %to: !fir.ref<!table>):
+  omp.yield(%to : !fir.ref<!table>)
+}
+
+// CHECK-LABEL: func @components(
+// CHECK:       %[[ENTRIES:.*]] = omp.map.info {{.*}} map_clauses(to) capture(ByRef) bounds(
+// CHECK:       %[[MORE:.*]] = omp.map.info {{.*}} map_clauses(to) capture(ByRef) bounds(
+// CHECK-NEXT:  omp.map.info var_ptr(%arg0 {{.*}} members(%[[ENTRIES]], %[[MORE]] : [1], [2, 0] :
+func.func @components(%a: !fir.ref<!table>) {
+  // expected-remark@+1 {{mapped}}
+  omp.target private(@table %a -> %0 : !fir.ref<!table>) {
+    omp.terminator
+  }
+  return
+}
+
+// -----
+
+!tables = !fir.array<2x!fir.type<table{entries:!fir.box<!fir.heap<f32>>}>>
+omp.private {type = firstprivate} @tables : !tables copy {
+^bb0(%from: !fir.ref<!tables>, %to: !fir.ref<!tables>):
+  omp.yield(%to : !fir.ref<!tables>)
+}
+func.func @components_in_array(%a: !fir.ref<!tables> {fir.bindc_name = "a"}) {
+  // expected-error@+1 {{cannot map 'a' for firstprivate: it has allocatable components inside an array}}
+  omp.target private(@tables %a -> %0 : !fir.ref<!tables>) {
+    omp.terminator
+  }
+  return
+}

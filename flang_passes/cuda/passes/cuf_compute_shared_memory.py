@@ -9,12 +9,16 @@ from mlir import ir
 
 from flang_passes.analysis.cache import symbols
 from flang_passes.analysis.dominance import dominance
+from flang_passes.analysis.effects import is_effect_free
+from flang_passes.analysis.live_ins import inputs_of
 from flang_passes.cuda.utils.device import device_module
 from flang_passes.cuda.utils.sizes import fixed_part, product, run_time_factors, size_of
 from flang_passes.dialects import arith, cuf, fir, gpu, types
+from flang_passes.dialects.data_layout import Size
 from flang_passes.dialects.ods.build import Builder
 from flang_passes.ir import Value
-from flang_passes.ir.traversal import defining_op, find, ops_in
+from flang_passes.ir.editing import move_after
+from flang_passes.ir.traversal import defining_op, find, is_a, ops_in
 from flang_passes.pass_manager.base import Pass, Report
 
 # `cuf-gpu-convert-to-llvm` finds a variable's global by name: the function's, this, and for a
@@ -29,6 +33,9 @@ class CufComputeSharedMemory(Pass):
 
     name = "cuf-compute-shared-memory"
 
+    align: bool = False
+    """Order automatic arrays so that each is aligned, or fail. LLVM 22 keeps their order."""
+
     def run(self, module: ir.Operation, report: Report) -> None:
         for function in ops_in(device_module(module).entry_block, gpu.Func):
             variables = find(function, cuf.SharedMemory)
@@ -37,8 +44,73 @@ class CufComputeSharedMemory(Pass):
                 continue
             static = [v for v in variables if not types.has_dynamic_size(v.in_type)]
             _place_static(function, static, report)
-            if dynamic := [v for v in variables if types.has_dynamic_size(v.in_type)]:
-                _place_dynamic(function, dynamic, report)
+            if not (dynamic := _dynamic_variables(function)):
+                continue
+            if self.align and _possibly_misaligned(dynamic):
+                _order_by_alignment(dynamic)
+                dynamic = _dynamic_variables(function)
+            for variable in _possibly_misaligned(dynamic):
+                (report.error if self.align else report.warning)(
+                    variable,
+                    f"{fir.describe(variable.ptr)} is misaligned unless the shared arrays before"
+                    f" it take a multiple of {_element_size(variable).alignment} bytes",
+                )
+            _place_dynamic(function, dynamic, report)
+
+
+def _dynamic_variables(function: gpu.Func) -> list[cuf.SharedMemory]:
+    return [v for v in find(function, cuf.SharedMemory) if types.has_dynamic_size(v.in_type)]
+
+
+def _element_size(variable: cuf.SharedMemory) -> Size:
+    return size_of(variable, fixed_part(variable.in_type)[0])
+
+
+def _fixed_bytes(variable: cuf.SharedMemory) -> int:
+    """The factor of a variable's size that its type gives."""
+    return _element_size(variable).stride * fixed_part(variable.in_type)[1]
+
+
+def _possibly_misaligned(variables: list[cuf.SharedMemory]) -> list[cuf.SharedMemory]:
+    found = []
+    end_is_multiple_of: dict[cuf.SharedMemory | None, int] = {None: 0}
+    for variable, previous in _predecessors(variables).items():
+        start = end_is_multiple_of[previous]
+        if not _is_assumed_size(variable) and start % _element_size(variable).alignment:
+            found.append(variable)
+        end_is_multiple_of[variable] = gcd(_fixed_bytes(variable), start)
+    return found
+
+
+def _order_by_alignment(variables: list[cuf.SharedMemory]) -> None:
+    """Move each automatic array behind the more strictly aligned ones of its block, if it can be.
+
+    Padding would not do: the program gives the launch just the sum of their sizes.
+    """
+    last_in: dict[ir.Block, ir.Operation] = {}
+    automatic = [variable for variable in variables if not _is_assumed_size(variable)]
+    for variable in sorted(automatic, key=lambda v: -_element_size(v).alignment):
+        anchor = last_in.get(variable.block)
+        if anchor is not None and not _delay(variable.operation, anchor):
+            return
+        last_in[variable.block] = variable.operation
+
+
+def _delay(variable: ir.Operation, anchor: ir.Operation) -> bool:
+    """Put a variable and its declaration after an op of its block, unless it is used earlier."""
+    if anchor.is_before_in_block(variable):
+        return True
+    ops = ops_in(variable.block)
+    moving, values = [variable], set(variable.results)
+    for op in ops[ops.index(variable) + 1 : ops.index(anchor) + 1]:
+        if not values.isdisjoint(inputs_of(op)):
+            if not (is_a(op, fir.AnyDeclare) or is_effect_free(op)) or op == anchor:
+                return False
+            moving.append(op)
+            values.update(op.results)
+    for op in reversed(moving):
+        move_after(op, anchor)
+    return True
 
 
 def _place_static(function: gpu.Func, variables: list[cuf.SharedMemory], report: Report) -> None:
@@ -65,34 +137,22 @@ def _place_static(function: gpu.Func, variables: list[cuf.SharedMemory], report:
 def _place_dynamic(function: gpu.Func, variables: list[cuf.SharedMemory], report: Report) -> None:
     """They follow each other in the bytes that the launch asks for. `a(*)` starts at the first."""
     ends: dict[cuf.SharedMemory, Value] = {}
-    # What each end is known to be a multiple of.
-    multiples: dict[cuf.SharedMemory, int] = {}
-    alignment = 1
     for variable, previous in _predecessors(variables).items():
         builder = Builder.before(variable)
-        element, count = fixed_part(variable.in_type)
-        size = size_of(variable, element)
-        alignment = max(alignment, size.alignment)
         factors = run_time_factors(variable, variable.in_type, variable.shape, variable.typeparams)
         if previous is None or _is_assumed_size(variable):
             variable.offset = arith.constant(builder, 0, types.I32)
         else:
             variable.offset = fir.convert(builder, ends[previous], types.I32)
-            if multiples[previous] % size.alignment:
-                report.warning(
-                    variable,
-                    f"{fir.describe(variable.ptr)} is misaligned unless the shared arrays before"
-                    f" it take a multiple of {size.alignment} bytes",
-                )
-        end = product(builder, [arith.constant(builder, size.stride * count), *factors])
+        end = product(builder, [arith.constant(builder, _fixed_bytes(variable)), *factors])
         if previous is not None:
             end = arith.Addi.create(builder, ends[previous], end).result
         ends[variable] = end
-        multiples[variable] = gcd(size.stride * count, multiples[previous] if previous else 0)
         report.passed(variable, f"{fir.describe(variable.ptr)} is in dynamic shared memory")
         report.count("dynamic variables")
     name = function.sym_name + _INFIX
     if symbols(function).lookup(function, name) is None:
+        alignment = max(_element_size(variable).alignment for variable in variables)
         _add_global(function, function, name, 0, "external").alignment = alignment
 
 

@@ -33,7 +33,7 @@ class CufPipeline(Pipeline):
             CufTransformDeviceFunc(compute_capability=self.compute_capability),
             CufDeviceGlobal(gpu_functions=True),
             CufFunctionRewrite(),
-            CufComputeSharedMemory(),
+            CufComputeSharedMemory(align=True),
             CufAllocationConvert(),
             CufConvert(),
             CufAddConstructor(),

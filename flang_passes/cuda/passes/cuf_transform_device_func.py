@@ -43,6 +43,8 @@ class CufTransformDeviceFunc(Pass):
 
     def run(self, module: ir.Operation, report: Report) -> None:
         host = builtin.Module(module).entry_block
+        for nested in ops_in(host, builtin.Module):
+            _refuse_device_code(nested)
         procedures = [f for f in ops_in(host, func.Func) if procedure_kind(f) in DEVICE_PROCEDURES]
         helpers = _helpers(module, procedures)
         bound = _bound_procedures(host)
@@ -110,6 +112,16 @@ class CufTransformDeviceFunc(Pass):
         set_attribute(kernel, "nvvm.minctasm", bounds.get("minBPM"))
         if self.compute_capability >= _FIRST_WITH_CLUSTERS:
             set_attribute(kernel, "nvvm.cluster_max_blocks", bounds.get("upperBoundClusterSize"))
+
+
+def _refuse_device_code(nested: builtin.Module) -> None:
+    """Each module has a GPU module of its own, and the passes only make that of their anchor."""
+    if find(nested, cuf.KernelLaunch, cuf.Kernel) or any(
+        procedure_kind(function) in DEVICE_PROCEDURES for function in find(nested, func.Func)
+    ):
+        message = "a nested module has device code, and needs passes of its own"
+        example = "--pass-pipeline='builtin.module(builtin.module(cuf-pipeline))'"
+        raise Error(f"{message}: {example}", position_of(nested.location))
 
 
 def _helpers(module: ir.Operation, procedures: list[func.Func]) -> list[func.Func]:

@@ -27,8 +27,9 @@ class OmpFrontendPipeline(Pipeline):
         from .omp_mark_declare_target import OmpMarkDeclareTarget
 
         place = self.do_concurrent_to_openmp
+        conversion = OmpDoConcurrentConversion(map_to=place, guard_arguments=True)
         return [
-            *([] if place == "none" else [OmpDoConcurrentConversion(map_to=place)]),
+            *([] if place == "none" else [conversion]),
             OmpMapsForPrivatizedSymbols(),
             OmpAutomapToTargetData(),
             OmpMapInfoFinalization(),

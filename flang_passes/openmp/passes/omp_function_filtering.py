@@ -11,9 +11,11 @@ from flang_passes.dialects import fir, func, omp
 from flang_passes.dialects.ods.attribute_values import set_attribute
 from flang_passes.dialects.ods.build import Builder
 from flang_passes.ir.editing import erase, replace
+from flang_passes.ir.errors import InvalidOperation
 from flang_passes.ir.handles import is_erased
 from flang_passes.ir.symbols import SYMBOL_TABLES
-from flang_passes.ir.traversal import enclosing, find, has_uses, ops_in, walk
+from flang_passes.ir.traversal import enclosing, find, has_uses, is_a, ops_in, owner_of, walk
+from flang_passes.openmp.utils.bindings import declared_type
 from flang_passes.openmp.utils.declare_target import (
     DeclareTarget,
     declare_target,
@@ -57,10 +59,11 @@ class OmpFunctionFiltering(Pass):
             for user in () if outer.name in SYMBOL_TABLES else walk(outer):
                 for symbol in filter(uses.__contains__, symbol_references(user)):
                     uses[symbol.name].append(user)
+        _drop_bound_calls(module, uses)
         for name, found in uses.items():
             for user in dict.fromkeys(found):
                 if not is_erased(user):
-                    _drop_reference(user, name, report)
+                    _drop_reference(user, name)
 
 
 def _is_for_host(function: func.Func) -> bool:
@@ -68,23 +71,51 @@ def _is_for_host(function: func.Func) -> bool:
     return clauses is None or clauses.device_type == "host"
 
 
-def _drop_reference(user: ir.Operation, name: str, report: Report) -> None:
+def _is_device_code(op: ir.Operation) -> bool:
+    function = enclosing(op, func.Func)
+    return bool(enclosing(op, omp.Target) or (function and not _is_for_host(function)))
+
+
+def _drop_bound_calls(module: ir.Operation, uses: dict[str, list[ir.Operation]]) -> None:
+    """Erase the host's `fir.dispatch` ops whose binding goes.
+
+    If device code dispatches, the bindings are taken out of `uses` and stay: a call finds its
+    procedure by the position of the binding.
+    """
+    calls = find(module, fir.Dispatch)
+    if any(_is_device_code(call.operation) for call in calls):
+        for found in uses.values():
+            found[:] = [user for user in found if not is_a(user, fir.DtEntry)]
+        return
+    lost = {
+        (fir.TypeInfo(owner_of(user.block)).type, entry.method)
+        for found in uses.values()
+        for user in found
+        if (entry := fir.DtEntry.of(user))
+    }
+    for call in calls:
+        if (declared_type(call), call.method) in lost:
+            _drop(call.operation)
+
+
+def _drop_reference(user: ir.Operation, name: str) -> None:
     if internal := func.Func.of(user):
         # An internal procedure names its host. If it were private, it would go with its calls.
         set_attribute(internal, "fir.host_symbol", None)
         internal.sym_visibility = None
-        return
-    function = enclosing(user, func.Func)
-    if enclosing(user, omp.Target) or (function and not _is_for_host(function)):
-        report.warning(
-            user, f"device code loses its use of '{name}', which is not 'declare target'"
-        )
-    if (single := omp.Single.of(user)) and find(single, omp.Target):
+    elif _is_device_code(user):
+        problem = f"in device code uses '{name}', which is not 'declare target'"
+        raise InvalidOperation(user, f"{problem}; run omp-mark-declare-target first")
+    elif (single := omp.Single.of(user)) and find(single, omp.Target):
         # The host module has these target regions, so the device needs their kernels.
         single.copyprivate_vars, single.copyprivate_syms = [], None
-    elif any(map(has_uses, user.results)):
-        builder = Builder.before(user)
-        undefined = [fir.Undefined.create(builder, result_type=r.type) for r in user.results]
-        replace(user, [op.result for op in undefined])
     else:
-        erase(user)
+        _drop(user)
+
+
+def _drop(op: ir.Operation) -> None:
+    if any(map(has_uses, op.results)):
+        builder = Builder.before(op)
+        replace(op, [fir.Undefined.create(builder, result_type=r.type).result for r in op.results])
+    else:
+        erase(op)

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from collections.abc import Iterator
+from dataclasses import dataclass
 
 from mlir import ir
 
@@ -55,8 +56,8 @@ class OmpHostOpFilter(Pass):
             report.missed(module, "functions that are not in the LLVM dialect are not filtered")
         if get_attribute(module, "omp.is_target_device") is not True:
             return
-        losses = _Losses()
-        device_code: list[ir.Operation] = []
+        emptied, retyped = set[ir.Operation](), set[ir.Operation]()
+        device_code, host_globals = list[ir.Operation](), list[llvm.MlirGlobal]()
         for op in find(module, "llvm.func", "llvm.mlir.global", skip=["llvm.func"]):
             device_type, function = _device_type(op), llvm.Func.of(op)
             if function and not len(function.body.blocks):
@@ -67,16 +68,18 @@ class OmpHostOpFilter(Pass):
                     report.missed(op, f"'{function.sym_name}' is kept whole: it runs on the device")
             elif function:
                 device_code += [target.operation for target in _filter(function, report)]
-                losses.emptied.add(op)
+                emptied.add(op)
                 if llvm.retype_as_procedure(op):
-                    losses.retyped.add(op)
-            # Maps still name a global, but its definition must not clash with the host's.
-            elif device_type is None and llvm.set_linkage(op, "internal"):
-                report.count("globals made internal")
-                report.passed(op, f"{_variable(op)} is made internal to the device module")
-                if "value" not in op.attributes and not len(llvm.MlirGlobal(op).initializer.blocks):
-                    losses.without_value.add(op)
-        losses.check(module, device_code, report)
+                    retyped.add(op)
+            elif device_type is None:
+                host_globals.append(llvm.MlirGlobal(op))
+        # Any call that is left, even one that the device never runs, must fit its callee's type.
+        for call in find(module, *_CALLS) if retyped else ():
+            if not retyped.isdisjoint(_named_by(call)):
+                raise _needs_host_function(call, callee(call))
+        used = _symbols_used_by(device_code, emptied)
+        for variable in host_globals:
+            _make_internal(variable, report, is_used=variable.operation in used)
 
 
 def _device_type(op: ir.Operation) -> str | None:
@@ -86,42 +89,32 @@ def _device_type(op: ir.Operation) -> str | None:
     return str(getattr(marker, "parameters", {}).get("device_type", "any"))
 
 
-def _variable(global_: ir.Operation) -> str:
-    return f"'{fir.source_name(symbol_name(global_) or '')}'"
+def _make_internal(variable: llvm.MlirGlobal, report: Report, *, is_used: bool) -> None:
+    """Maps still name a global of the host, but its definition must not clash with the host's."""
+    name = fir.source_name(variable.sym_name)
+    if is_used and "value" not in variable.attributes and not len(variable.initializer.blocks):
+        # The file that defines it may make it `declare target`. If not, the link fails.
+        report.missed(variable, f"'{name}' stays external: device code uses another file's")
+    elif llvm.set_linkage(variable.operation, "internal"):
+        report.count("globals made internal")
+        report.passed(variable, f"'{name}' is made internal to the device module")
 
 
-@dataclass
-class _Losses:
-    """The symbols that device code can no longer rely on."""
+def _symbols_used_by(
+    device_code: list[ir.Operation], emptied: set[ir.Operation]
+) -> set[ir.Operation]:
+    """The globals and recipes that device code leads to. An emptied function is an error."""
 
-    emptied: set[ir.Operation] = field(default_factory=set)
-    retyped: set[ir.Operation] = field(default_factory=set)
-    without_value: set[ir.Operation] = field(default_factory=set)
-
-    def check(self, module: ir.Operation, device_code: list[ir.Operation], report: Report) -> None:
-        # Any call that is left, even one that the device never runs, must fit its callee's type.
-        for call in find(module, *_CALLS) if self.retyped else ():
-            if not self.retyped.isdisjoint(_named_by(call)):
-                raise _calls_the_host(call)
-        seen = set(device_code)
-        # The list grows by the recipes and globals that device code names.
-        for holder in device_code if self.emptied or self.without_value else ():
-            for user, symbol in ((op, named) for op in walk(holder) for named in _named_by(op)):
-                is_emptied = symbol in self.emptied
-                if is_emptied and is_a(user, *_CALLS):
-                    raise _calls_the_host(user)
+    def named_in(code: ir.Operation) -> Iterator[ir.Operation]:
+        for user in walk(code):
+            for symbol in _named_by(user):
+                if symbol not in emptied:
+                    yield symbol
                 # The table of a type's procedures lists those for the host too.
-                if symbol in seen or (is_emptied and llvm.MlirGlobal.of(holder)):
-                    continue
-                seen.add(symbol)
-                if is_emptied:
-                    problem = f"takes the address of the host function @{symbol_name(symbol)}"
-                elif symbol in self.without_value:
-                    problem = f"uses {_variable(symbol)}, which has no value on the device"
-                else:
-                    device_code.append(symbol)
-                    continue
-                report.warning(user, f"device code {problem}; it needs a declare target")
+                elif not llvm.MlirGlobal.of(code):
+                    raise _needs_host_function(user, f"@{symbol_name(symbol)}")
+
+    return set(operands_first(device_code, named_in))
 
 
 def _named_by(op: ir.Operation) -> list[ir.Operation]:
@@ -131,9 +124,10 @@ def _named_by(op: ir.Operation) -> list[ir.Operation]:
     return [found for name in symbol_references(op) if (found := symbols(op).lookup(op, name))]
 
 
-def _calls_the_host(call: ir.Operation) -> InvalidOperation:
-    problem = f"calls the host function {callee(call)}, which needs a declare target"
-    return InvalidOperation(call, f"in device code {problem}")
+def _needs_host_function(user: ir.Operation, function: object) -> InvalidOperation:
+    verb = "calls" if is_a(user, *_CALLS) else "takes the address of"
+    problem = f"{verb} the host function {function}, which needs a declare target"
+    return InvalidOperation(user, f"in device code {problem}")
 
 
 def _filter(function: llvm.Func, report: Report) -> list[omp.Target]:

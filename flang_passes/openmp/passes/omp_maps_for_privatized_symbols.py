@@ -16,7 +16,14 @@ from flang_passes.ir import Value
 from flang_passes.ir.errors import InvalidOperation
 from flang_passes.ir.traversal import defining_op, entry_block, find, has_uses
 from flang_passes.openmp.utils.bounds import bounds_of_storage
+from flang_passes.openmp.utils.components import (
+    component,
+    holds_allocatable,
+    map_allocatable,
+    parts_with_allocatables,
+)
 from flang_passes.openmp.utils.maps import add_maps, create_map, fits_in_pointer
+from flang_passes.openmp.utils.members import Member, set_members
 from flang_passes.pass_manager.base import Pass, Report
 
 _NO_MAP = -1
@@ -39,7 +46,7 @@ class OmpMapsForPrivatizedSymbols(Pass):
                 if positions[index] != _NO_MAP or not (privatizer and _reads_original(privatizer)):
                     continue
                 positions[index] = first_new + len(maps)
-                maps.append(_map_original(target, variable))
+                maps.append(_map_original(target, variable, privatizer))
                 report.passed(target, f"mapped {fir.describe(variable)} for its privatizer")
             if maps:
                 add_maps(target, maps)
@@ -54,7 +61,7 @@ def _reads_original(privatizer: omp.Private) -> bool:
     return init is not None and has_uses(init.arguments[0])
 
 
-def _map_original(target: omp.Target, variable: Value) -> Value:
+def _map_original(target: omp.Target, variable: Value, privatizer: omp.Private) -> Value:
     builder = Builder.before(target)
     declare = defining_op(variable, hlfir.Declare)
     address = declare.results[0] if declare else variable
@@ -67,10 +74,31 @@ def _map_original(target: omp.Target, variable: Value) -> Value:
         raise InvalidOperation(target, f"cannot map a private variable of type '{type}'")
     data = types.pointee(type_of(address))
     is_plain = is_trivial(data) or isinstance(data, types.Character)
-    return create_map(
+    is_copied = entry_block(privatizer.copy_region) is not None
+    members = _map_allocatables(builder, target, address) if is_copied else []
+    entry = create_map(
         builder,
         address,
         ["to"] if is_plain else ["to", "from"],
         capture="ByCopy" if is_plain and fits_in_pointer(data, target) else "ByRef",
         bounds=bounds_of_storage(builder, address),
-    ).result
+    )
+    if members:
+        set_members(entry, members)
+    return entry.result
+
+
+def _map_allocatables(builder: Builder, target: omp.Target, address: Value) -> list[Member]:
+    """The privatizer copies the allocatable components on the device, and so needs their data."""
+    data = types.pointee(type_of(address))
+    if isinstance(data, types.Box) and data.element.name == "!fir.ptr":
+        return []  # The copy of a pointer shares its target.
+    parts = dict(parts_with_allocatables(data))
+    outermost = parts.values() if isinstance(data, types.Record) else [data]
+    if any(holds_allocatable(types.contents(part)) for part in outermost):
+        problem = "it has allocatable components inside an array or behind a descriptor"
+        raise InvalidOperation(
+            target, f"cannot map {fir.describe(address)} for firstprivate: {problem}"
+        )
+    found = filter(None, (component(builder, address, names) for names in parts))
+    return [Member(path, map_allocatable(builder, part, ["to"])) for path, part in found]

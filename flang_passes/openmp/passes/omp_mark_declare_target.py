@@ -11,6 +11,7 @@ from flang_passes.analysis.calls import symbol_references
 from flang_passes.dialects import fir, func, omp
 from flang_passes.ir.symbols import symbol_name
 from flang_passes.ir.traversal import find, is_a, ops_in
+from flang_passes.openmp.utils.bindings import bound_procedures
 from flang_passes.openmp.utils.declare_target import (
     DeclareTarget,
     declare_target,
@@ -22,7 +23,8 @@ from flang_passes.pass_manager.base import Pass, Report
 _RECIPES = (omp.Private, omp.DeclareReduction, fir.Local, fir.DeclareReduction)
 # The ops that can name a function or a recipe, for code that runs where they do.
 _NAMING = (
-    *("fir.call", "fir.address_of", "fir.do_concurrent.loop", "func.call", "func.constant"),
+    *("fir.call", "fir.dispatch", "fir.address_of", "fir.do_concurrent.loop"),
+    *("func.call", "func.constant"),
     *("omp.distribute", "omp.loop", "omp.parallel", "omp.sections", "omp.simd", "omp.single"),
     *("omp.target", "omp.task", "omp.taskgroup", "omp.taskloop", "omp.teams", "omp.wsloop"),
 )
@@ -57,7 +59,8 @@ class _Marker:
                 continue
             self._visited.add((code, clauses.device_type))
             for user in find(code, *_NAMING):
-                for name in symbol_references(user):
+                call = fir.Dispatch.of(user)
+                for name in bound_procedures(call) if call else symbol_references(user):
                     needed = symbols(user).lookup(user, name)
                     if needed is not None and is_a(needed, func.Func, *_RECIPES):
                         pending.append(needed)

@@ -30,6 +30,7 @@ _ASSIGN_IN_PLACE = "CUFDataTransferDescDescNoRealloc"
 @pattern
 def lower_transfer(transfer: cuf.DataTransfer, rewriter: Rewriter) -> None:
     source, target = (types.pointee(type_of(side)) for side in (transfer.src, transfer.dst))
+    _check_padding(transfer, source, target)
     mode = arith.constant(rewriter, _MODES[transfer.transfer_kind], types.I32)
     if isinstance(target, types.Box):
         routine = _ASSIGN_AND_SYNC if declared_global(transfer.dst) else _ASSIGN
@@ -50,6 +51,18 @@ def lower_transfer(transfer: cuf.DataTransfer, rewriter: Rewriter) -> None:
         routine = _ASSIGN_IN_PLACE
     call = call_runtime(rewriter, routine, destination, origin, mode)
     replace_with_call(rewriter, transfer, call)
+
+
+def _check_padding(transfer: cuf.DataTransfer, source: types.Type, target: types.Type) -> None:
+    """The runtime writes blanks from the host, which cannot reach `device` memory."""
+    given, wanted = (types.scalar(types.contents(side)) for side in (source, target))
+    if not isinstance(given, types.Character) or not isinstance(wanted, types.Character):
+        return
+    declare = defining_op(transfer.dst, fir.AnyDeclare)
+    is_shorter = given.length is not None and given.length < (wanted.length or 0)
+    is_on_device = declare is not None and declare.data_attr in ("device", "constant")
+    if is_shorter and is_on_device and not _is_block_copy(source, target):
+        raise InvalidOperation(transfer, "cannot pad these strings in device memory")
 
 
 def _is_block_copy(source: types.Type, target: types.Type) -> bool:

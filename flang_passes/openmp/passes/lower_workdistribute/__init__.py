@@ -28,8 +28,10 @@ class LowerWorkdistribute(Pass):
 
     def run(self, module: ir.Operation, report: Report) -> None:
         constructs = find(module, omp.Workdistribute, post_order=True)
+        # A caller's data region counts as much as one around the construct.
+        may_be_stale = bool(find(module, omp.TargetData, omp.TargetEnterData))
         for construct, teams in [(op, _checked_teams(op)) for op in constructs]:
-            _lower(construct, teams, report)
+            _lower(construct, teams, report, may_be_stale=may_be_stale)
 
 
 def _checked_teams(construct: omp.Workdistribute) -> omp.Teams:
@@ -53,7 +55,9 @@ def _code_of(construct: omp.Teams | omp.Workdistribute) -> list[ir.Operation]:
     return ops_in(construct.entry_block)[:-1]
 
 
-def _lower(construct: omp.Workdistribute, teams: omp.Teams, report: Report) -> None:
+def _lower(
+    construct: omp.Workdistribute, teams: omp.Teams, report: Report, *, may_be_stale: bool
+) -> None:
     statements, location = _code_of(construct), construct.location
     slots = {slot.result for slot in find(teams, fir.Alloca)}
     _empty_teams(construct, teams)
@@ -67,7 +71,7 @@ def _lower(construct: omp.Workdistribute, teams: omp.Teams, report: Report) -> N
     target = enclosing(teams, omp.Target)
     if target is None or not (spread or assignments):
         target = None
-    elif obstacle := why_not_split(target, teams, spread, assignments):
+    elif obstacle := why_not_split(target, teams, spread, assignments, may_be_stale=may_be_stale):
         report.warning(construct, f"workdistribute runs in one team, since {obstacle}")
         report.count("constructs left to one team")
         set_attribute(target, "omp.combined", None)

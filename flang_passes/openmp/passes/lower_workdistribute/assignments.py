@@ -16,12 +16,12 @@ from flang_passes.fortran.variable_forms import address_in, dimension_of
 from flang_passes.ir import Value
 from flang_passes.ir.editing import erase, move_to
 from flang_passes.ir.handles import AnyOp
-from flang_passes.ir.symbols import nearest_table
 from flang_passes.ir.traversal import defining_op, is_a, operands_first
 
 _BYTES = types.Array((None,), types.Integer(8))
 _ADDRESS = types.Pointer("!fir.llvm_ptr", types.Integer(8))
 _ROUTINES = {
+    "omp_get_default_device": types.Function((), (types.I32,)),
     "omp_get_mapped_ptr": types.Function((_ADDRESS, types.I32), (_ADDRESS,)),
     "omp_target_memcpy": types.Function(
         (_ADDRESS, _ADDRESS, *[types.I64] * 3, types.I32, types.I32), (types.I32,)
@@ -68,10 +68,9 @@ def fill_with_loop(assignment: Assignment, location: ir.Location) -> fir.DoLoop:
     size = dimension_of(builder, array, 0).extent
     for number in range(1, rank):
         size = arith.Muli.create(builder, size, dimension_of(builder, array, number).extent).result
-    # LLVM 22's loop ends at the size, where the subscripts have wrapped to the first element.
-    # That is kept for the same output, but for what is known to be empty or never matched it.
-    shape = getattr(_data(array), "shape", ())
-    if 0 in shape or array != assignment.destination:
+    # LLVM 22's loop ends at the size, where the subscripts wrap and set the first element again.
+    # That is kept for the same output, where the array is known to have a first element.
+    if not all(getattr(_data(array), "shape", ())) or array != assignment.destination:
         size = arith.Subi.create(builder, size, one).result
     loop = fir.DoLoop.create(builder, zero, size, one, unordered=True)
 
@@ -104,8 +103,12 @@ def why_not_memcpy(assignment: Assignment) -> str | None:
     are_columns = starts[0] == starts[1] and _rank(sides[0]) == 1
     if may_overlap(*map(storage_of, sides)) and not (are_columns and starts[0]):
         return "the two sides of an assignment may overlap"
+    return None
+
+
+def why_no_device_routines(user: AnyOp) -> str | None:
     for name, signature in _ROUTINES.items():
-        taken = symbols(assignment.call).lookup(assignment.call, name)
+        taken = symbols(user).lookup(user, name)
         if taken and getattr(func.Func.of(taken), "function_type", None) != signature:
             return f"the module declares '{name}' with another type"
     return None
@@ -146,6 +149,10 @@ def _subscript(value: Value) -> Hashable:
     return value if (number := arith.constant_value(value)) is None else number
 
 
+def default_device(builder: Builder) -> Value:
+    return _call(builder, "omp_get_default_device")
+
+
 def copy_on_device(call: fir.Call, device: Value) -> None:
     """Replace a call of `Assign` that is in host code, between data on a device."""
     builder = Builder.before(call)
@@ -157,7 +164,7 @@ def copy_on_device(call: fir.Call, device: Value) -> None:
     pair = [_on_device(builder, data, device) for data in (destination_data, source_data)]
     offset = llvm.MlirConstant.create(builder, value=0, result_type=types.I64).result
     device = fir.convert(builder, device, types.I32)
-    _call(builder, call, "omp_target_memcpy", *pair, length, offset, offset, device, device)
+    _call(builder, "omp_target_memcpy", *pair, length, offset, offset, device, device)
     erase(call)
 
 
@@ -173,20 +180,20 @@ def _bytes_of(builder: Builder, descriptor: Value) -> Value:
 
 def _on_device(builder: Builder, address: Value, device: Value) -> Value:
     """The device's copy of mapped data. A temporary has its device address already."""
-    user = builder.point.ref_operation
-    assert user is not None
     host = fir.convert(builder, address, _ADDRESS)
     number = fir.Convert.create(builder, device, result_type=types.I32).result
-    mapped = _call(builder, user, "omp_get_mapped_ptr", host, number)
+    mapped = _call(builder, "omp_get_mapped_ptr", host, number)
     bits = fir.convert(builder, mapped, types.I64)
     is_null = arith.compare(builder, "eq", bits, arith.constant(builder, 0, types.I64))
     unmapped = fir.convert(builder, address, _ADDRESS)
     return arith.Select.create(builder, is_null, unmapped, mapped).result
 
 
-def _call(builder: Builder, user: AnyOp, name: str, *arguments: Value) -> Value:
-    signature, module = _ROUTINES[name], nearest_table(user)
-    if module is not None and symbols(user).lookup(user, name) is None:
-        routine = declare_function(user, name, signature.inputs, signature.results)
+def _call(builder: Builder, name: str, *arguments: Value) -> Value:
+    signature, module = _ROUTINES[name], builder.symbol_table
+    if symbols(module).lookup(module, name) is None:
+        routine = declare_function(
+            module, name, signature.inputs, signature.results, location=builder.location
+        )
         move_to(routine, Builder.at_start(module.regions[0].blocks[0]).point)
     return fir.call(builder, name, arguments, signature.results).result

@@ -24,8 +24,12 @@ from flang_passes.dialects.ods.type_parser import type_of
 from flang_passes.fortran.runtime import PREFIX
 from flang_passes.fortran.variable_forms import is_trivial
 from flang_passes.ir import Value
-from flang_passes.ir.traversal import defining_op, enclosing, is_a, ops_in, users, walk
-from flang_passes.openmp.passes.lower_workdistribute.assignments import is_fill, why_not_memcpy
+from flang_passes.ir.traversal import defining_op, is_a, ops_in, users, walk
+from flang_passes.openmp.passes.lower_workdistribute.assignments import (
+    is_fill,
+    why_no_device_routines,
+    why_not_memcpy,
+)
 from flang_passes.openmp.passes.lower_workdistribute.loops import ParallelLoop
 
 
@@ -39,9 +43,17 @@ def is_recomputable(op: ir.Operation, target: omp.Target) -> bool:
 
 
 def why_not_split(
-    target: omp.Target, teams: omp.Teams, loops: list[ParallelLoop], assignments: list[Assignment]
+    target: omp.Target,
+    teams: omp.Teams,
+    loops: list[ParallelLoop],
+    assignments: list[Assignment],
+    *,
+    may_be_stale: bool,
 ) -> str | None:
-    """The first obstacle. The code of the teams is in front of it."""
+    """The first obstacle. The code of the teams has been moved in front of the teams.
+
+    `may_be_stale` says that the device may have newer data than the host when the region starts.
+    """
     maps = [defining_op(entry, omp.MapInfo) for entry in target.map_vars]
     captures = {entry and entry.map_capture_type for entry in maps}
     if len(target.region.blocks) != 1 or teams.block != target.entry_block:
@@ -52,7 +64,7 @@ def why_not_split(
         return "the target region is given device addresses"
     if "ByRef" not in captures or captures - {"ByRef", "ByCopy"} or target.map_iterated:
         return "the maps of the target region cannot be moved to 'omp.target_data'"
-    return next(_Survey(target).obstacles(teams, loops, assignments), None)
+    return next(_Survey(target, may_be_stale).obstacles(teams, loops, assignments), None)
 
 
 def _describe(root: Value | str) -> str:
@@ -65,7 +77,7 @@ def _describe(root: Value | str) -> str:
 class _Survey:
     """Goes through a target region, and keeps track of what is only on the device."""
 
-    def __init__(self, target: omp.Target) -> None:
+    def __init__(self, target: omp.Target, may_be_stale: bool) -> None:
         self.target = target
         self.mapped = {
             argument
@@ -73,8 +85,7 @@ class _Survey:
             if (op := defining_op(entry, omp.MapInfo)) and op.map_capture_type == "ByRef"
         }
         self.temporaries = {op.result for op in ops_in(target.entry_block, fir.Allocmem)}
-        self.may_be_stale = enclosing(target, omp.TargetData) is not None
-        """Whether the device may have newer data than the host from the start."""
+        self.may_be_stale = may_be_stale
         self.written: set[Storage | None] = set()
         self.host_addresses: set[Value] = set()
 
@@ -87,6 +98,8 @@ class _Survey:
         needs_device = self.temporaries or not all(map(is_fill, assignments))
         if self.target.if_expr is not None and needs_device:
             yield "the target region has an 'if' clause"
+        if needs_device and (problem := why_no_device_routines(self.target)):
+            yield problem
         for op in ops_in(self.target.entry_block)[:-1]:
             if op in kernels:
                 yield from self._in_kernel(op, inputs_of(op))

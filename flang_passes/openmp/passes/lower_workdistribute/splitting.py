@@ -26,7 +26,10 @@ from flang_passes.ir.traversal import (
     ops_in,
     users,
 )
-from flang_passes.openmp.passes.lower_workdistribute.assignments import copy_on_device
+from flang_passes.openmp.passes.lower_workdistribute.assignments import (
+    copy_on_device,
+    default_device,
+)
 from flang_passes.openmp.passes.lower_workdistribute.legality import is_recomputable
 from flang_passes.openmp.utils.declare_target import is_device_module
 from flang_passes.openmp.utils.host_values import outer_values
@@ -144,7 +147,11 @@ def _copy_to_host(target: omp.Target, ops: list[ir.Operation]) -> Mapping:
     """Copy ops in front of the target. Their heap and their assignments stay on the device."""
     builder = Builder.before(target)
     device = target.device
-    if device is None:
+    needs_device = any(is_a(op, fir.Allocmem, fir.Freemem) or assignment_of(op) for op in ops)
+    if device is None and needs_device:
+        device = default_device(builder)
+    elif device is None:
+        # Nothing uses this, but LLVM's output has it.
         device = llvm.MlirConstant.create(builder, value=0, result_type=types.I32).result
     copies = outer_values(target, builder)
     for op in ops:

@@ -87,9 +87,15 @@ def broadcast_thread_memory(plan: Plan, report: Report) -> None:
             if not isinstance(unit, Serial):
                 if uses[unit].stores and _is_temporary(slot):
                     raise CannotShare("one of its loops fills a temporary on the stack")
-            elif defining_op(slot) not in unit.ops and _can_be_copied(slot):
+            elif defining_op(slot) in unit.ops:
+                continue
+            elif _can_be_copied(slot):
                 unit.slots.append(slot)
                 report.passed(unit.ops[0], f"{fir.describe(slot)} is sent to the other threads")
+            elif _is_temporary(slot):
+                raise CannotShare(
+                    "its loops use a temporary on the stack whose size is not constant"
+                )
 
 
 def _uses_in(unit: Unit, memory: ThreadMemory) -> dict[Value, _Use]:

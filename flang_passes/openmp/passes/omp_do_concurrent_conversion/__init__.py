@@ -22,7 +22,8 @@ from flang_passes.pass_manager.base import Pass, Report
 
 from .locality import Recipes, renew_each_iteration
 from .loops import Loop, Unsupported, plan
-from .offload import check_mappable, create_target
+from .mappable import check_mappable
+from .offload import TargetRegion, create_target
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,9 @@ class OmpDoConcurrentConversion(Pass):
 
     map_to: Literal["none", "host", "device"] = "none"
     """`host` gives `parallel do`, and `device` gives `target teams distribute parallel do`."""
+
+    guard_arguments: bool = False
+    """Unlike LLVM 22, copy no `intent(in)` data back, and run on the host if an array has gaps."""
 
     def run(self, module: ir.Operation, report: Report) -> None:
         if self.map_to == "none":
@@ -61,7 +65,12 @@ class OmpDoConcurrentConversion(Pass):
             report.passed(wrapper, f"rewrote 'do concurrent' to '{directive}'")
             report.count("loops converted")
             if offload:
-                _convert_for_device(loop, recipes, is_device_module(module))
+                region = create_target(
+                    loop,
+                    in_device_module=is_device_module(module),
+                    guard_arguments=self.guard_arguments,
+                )
+                _convert_for_device(loop, recipes, region)
             else:
                 _convert_for_host(loop, recipes)
             _remove(loop)
@@ -78,8 +87,8 @@ def _convert_for_host(loop: Loop, recipes: Recipes) -> None:
     renew_each_iteration(loop, nest, loop.op.local_vars, wsloop.private)
 
 
-def _convert_for_device(loop: Loop, recipes: Recipes, in_device_module: bool) -> None:
-    body, bounds, mapping = create_target(loop, evaluate_on_host=not in_device_module)
+def _convert_for_device(loop: Loop, recipes: Recipes, region: TargetRegion) -> None:
+    body, bounds, mapping = region
     reductions = recipes.reductions(loop, [mapping[variable] for variable in loop.op.reduce_vars])
     teams = create_construct(body.at(loop.op.location), omp.Teams, (), reductions)
     originals = [mapping[variable] for variable in loop.op.local_vars]

@@ -16,6 +16,7 @@ from flang_passes.openmp.utils.bounds import (
     Layout,
     array_bounds,
     descriptor_bounds,
+    is_allocatable,
     read_layout,
     stated_layout,
     variable_op,
@@ -27,11 +28,10 @@ from flang_passes.openmp.utils.maps import (
     is_c_pointer,
 )
 
-from .loops import Loop, Unsupported
+from .loops import Loop
 
 # Values of these types have no form in memory, so the target region makes them anew.
-_REBUILT = ("!fir.shape", "!fir.shapeshift", "!fir.shift", "!fir.slice", "!fir.field")
-_UNMAPPABLE = ("!hlfir.expr", "!fir.dscope", "!fir.boxproc", "function")
+REBUILT = ("!fir.shape", "!fir.shapeshift", "!fir.shift", "!fir.slice", "!fir.field")
 
 
 class TargetRegion(NamedTuple):
@@ -42,72 +42,48 @@ class TargetRegion(NamedTuple):
     """The region's value for each of the host's."""
 
 
-def check_mappable(loop: Loop) -> None:
-    for value in _needed_values(loop):
-        type, declaration = type_of(value), variable_op(value)
-        if type.name in _UNMAPPABLE or (type.name in _REBUILT and defining_op(value) is None):
-            raise Unsupported(f"a value of type '{type}' cannot be mapped")
-        if declaration and "optional" in (declaration.fortran_attrs or ()):
-            raise Unsupported(f"{fir.describe(value)} is optional, and cannot be mapped if absent")
-        if not _has_known_size(value):
-            raise Unsupported(f"the size of {fir.describe(value)} is not known")
-
-
-def _has_known_size(value: Value) -> bool:
-    address = _storage(value)
-    type, extents = type_of(address), stated_layout(value).extents
-    if not isinstance(type, types.Pointer):
-        return True
-    if defining_op(address, fir.BoxAddr) or any(map(_is_assumed_size, extents)):
-        return False  # Map finalization would take the result of a `fir.box_addr` for its box.
-    if isinstance(data := type.element, types.Array) and not extents:
-        return not types.has_dynamic_size(data)
-    return not _has_dynamic_length(data) or bool(_lengths(value))
-
-
-def _is_assumed_size(extent: Value) -> bool:
-    return bool(defining_op(extent, fir.AssumedSizeExtent)) or arith.constant_value(extent) == -1
-
-
-def _has_dynamic_length(data: types.Type) -> bool:
+def has_dynamic_length(data: types.Type) -> bool:
     return isinstance(element := types.scalar(data), types.Character) and element.length is None
 
 
-def _lengths(variable: Value) -> list[Value]:
+def stated_lengths(variable: Value) -> list[Value]:
     declaration = variable_op(variable)
     return declaration.typeparams if declaration else []
 
 
-def _storage(value: Value) -> Value:
+def storage_form(value: Value) -> Value:
     """The form in which a variable was given to its declaration."""
     declare = defining_op(value, hlfir.Declare)
     return declare.results[1] if declare else value
 
 
-def _needed_values(loop: Loop) -> list[Value]:
+def needed_values(loop: Loop) -> list[Value]:
     """All that the region needs, in the order of the maps. A value may come more than once."""
 
     def parts(value: Value) -> list[Value]:
         op = defining_op(value)
-        return list(op.operands) if op and type_of(value).name in _REBUILT else []
+        return list(op.operands) if op and type_of(value).name in REBUILT else []
 
     variables: dict[Value, Value] = {}
     for value in operands_first(loop.live_ins, parts):
         # Of a declaration's two results, only the first has the variable's own lower bounds.
-        first = variables.setdefault(storage := _storage(value), value)
+        first = variables.setdefault(storage := storage_form(value), value)
         if first == storage and isinstance(type_of(storage), types.Box):
             variables[storage] = value
     return [*loop.bounds, *variables.values(), *loop.op.local_vars, *loop.op.reduce_vars]
 
 
-def create_target(loop: Loop, *, evaluate_on_host: bool) -> TargetRegion:
-    """With `evaluate_on_host`, the host passes on the bounds, to choose the size of the launch."""
-    builder, needed = Builder.before(loop.wrapper), _needed_values(loop)
-    mapped = [value for value in needed if type_of(value).name not in _REBUILT]
+def create_target(loop: Loop, *, in_device_module: bool, guard_arguments: bool) -> TargetRegion:
+    builder, needed = Builder.before(loop.wrapper), needed_values(loop)
+    mapped = [value for value in needed if type_of(value).name not in REBUILT]
     results = {*loop.results, *loop.op.reduce_vars}
-    maps = [_map(builder, loop, value, is_result=value in results) for value in mapped]
-    evaluated = loop.bounds if evaluate_on_host else []
+    read_only = {"parameter", "intent_in"} if guard_arguments else {"parameter"}
+    maps = [_map(builder, loop, value, read_only, is_result=value in results) for value in mapped]
+    # The host passes on the bounds, to choose the size of the launch.
+    evaluated = [] if in_device_module else loop.bounds
     target = omp.Target.create(builder, host_eval_vars=evaluated, map_vars=[m.result for m in maps])
+    if guard_arguments and not in_device_module:
+        target.if_expr = _are_contiguous(Builder.before(target), mapped)
     operands = [*evaluated, *target.map_vars]
     block = add_block(target.region, [v.type for v in operands], [v.location for v in operands])
     arguments = list(block.arguments)
@@ -116,10 +92,32 @@ def create_target(loop: Loop, *, evaluate_on_host: bool) -> TargetRegion:
     for value, entry, argument in zip(mapped, maps, arguments[len(evaluated) :], strict=True):
         _receive(body.at(argument.location), target, value, entry, argument, mapping)
     for value in needed:
-        if type_of(value).name in _REBUILT and (op := defining_op(value)):
+        if type_of(value).name in REBUILT and (op := defining_op(value)):
             clone(op, body.point, mapping)
     bounds = dict(zip(evaluated, arguments, strict=False)) or mapping
     return TargetRegion(body, [bounds[value] for value in loop.bounds], mapping)
+
+
+def _attributes(variable: Value) -> set[str]:
+    declaration = variable_op(variable)
+    return set(declaration.fortran_attrs or ()) if declaration else set()
+
+
+def _are_contiguous(builder: Builder, variables: list[Value]) -> Value | None:
+    """A map moves one block of bytes. None if no variable can have gaps."""
+    result = None
+    for variable in variables:
+        box = types.pointee(type_of(storage_form(variable)))
+        if not isinstance(box, types.Box) or not isinstance(types.contents(box), types.Array):
+            continue
+        if is_allocatable(box) or "contiguous" in _attributes(variable):
+            continue
+        descriptor = (
+            variable if isinstance(type_of(variable), types.Box) else fir.load(builder, variable)
+        )
+        answer = fir.IsContiguousBox.create(builder, descriptor).result
+        result = answer if result is None else arith.Andi.create(builder, result, answer).result
+    return result
 
 
 def _spill(value: Value) -> Value:
@@ -127,8 +125,11 @@ def _spill(value: Value) -> Value:
     return in_memory(Builder.after_value(value), value)
 
 
-def _map(builder: Builder, loop: Loop, value: Value, *, is_result: bool) -> omp.MapInfo:
-    address = _storage(value)
+def _map(
+    builder: Builder, loop: Loop, value: Value, read_only: set[str], *, is_result: bool
+) -> omp.MapInfo:
+    """A variable with one of the attributes in `read_only` is not copied back."""
+    address = storage_form(value)
     if not isinstance(type_of(address), types.Pointer):
         address = _spill(value)
     data = types.pointee(type_of(address))
@@ -139,6 +140,8 @@ def _map(builder: Builder, loop: Loop, value: Value, *, is_result: bool) -> omp.
         capture, flags = ("ByCopy", ["implicit"]) if is_small else ("ByRef", ["implicit", "to"])
     elif is_c_pointer(data):
         flags = ["implicit"]
+    elif read_only & _attributes(value) and "pointer" not in _attributes(value):
+        flags = ["implicit", "to"]
     bounds = _bounds(builder.at(address.location), value, address)
     name = declare.uniq_name if declare else ""
     return create_map(
@@ -153,7 +156,7 @@ def _bounds(builder: Builder, value: Value, address: Value) -> list[Value]:
         box = fir.load(builder, declare.results[0] if declare else address)
         return descriptor_bounds(builder, box, layout)
     # The size of an unknown length is that of one character, so the length is one more dimension.
-    lengths = _lengths(value) if _has_dynamic_length(data) else []
+    lengths = stated_lengths(value) if has_dynamic_length(data) else []
     return array_bounds(builder, Layout(extents=lengths)) + array_bounds(builder, layout)
 
 

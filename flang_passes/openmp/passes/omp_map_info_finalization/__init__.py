@@ -16,11 +16,11 @@ from flang_passes.ir.editing import replace_uses
 from flang_passes.ir.traversal import enclosing, find, users
 from flang_passes.openmp.utils.declare_target import requires_shared_memory
 from flang_passes.openmp.utils.maps import add_maps
+from flang_passes.openmp.utils.members import construct_of
 from flang_passes.pass_manager.base import Pass, Report
 
 from .components import map_c_address, map_used_allocatables
 from .descriptors import DescriptorMaps, needs_expansion
-from .members import construct_of
 
 _MAP_CLAUSES = ("map_vars", "use_device_addr_vars", "use_device_ptr_vars", "has_device_addr_vars")
 

@@ -12,18 +12,31 @@ from flang_passes.dialects.ods.build import Builder
 from flang_passes.dialects.ods.clauses import clause_arguments
 from flang_passes.dialects.ods.type_parser import type_of
 from flang_passes.ir import Value
-from flang_passes.ir.traversal import defining_op, find, operands_first, ops_in, users, users_by_use
-from flang_passes.openmp.utils.bounds import descriptor_bounds, is_allocatable, read_layout
+from flang_passes.ir.traversal import (
+    defining_op,
+    find,
+    is_a,
+    operands_first,
+    ops_in,
+    users,
+    users_by_use,
+)
+from flang_passes.openmp.utils.bounds import is_allocatable
+from flang_passes.openmp.utils.components import (
+    Names,
+    component,
+    holds_allocatable,
+    map_allocatable,
+)
 from flang_passes.openmp.utils.maps import create_map, is_c_pointer
+from flang_passes.openmp.utils.members import Member, Path, members_of, set_members
 from flang_passes.pass_manager.base import Report
-
-from .members import Member, Path, members_of, set_members
 
 
 def map_used_allocatables(entry: omp.MapInfo, report: Report) -> None:
     """Add a member to a derived type's map for each allocatable in it that the region uses."""
     record = types.pointee(type_of(entry.var_ptr))
-    if not isinstance(record, types.Record) or not _holds_allocatable(record):
+    if not isinstance(record, types.Record) or not holds_allocatable(record):
         return
     if (argument := _block_argument(entry)) is None:
         return
@@ -32,24 +45,23 @@ def map_used_allocatables(entry: omp.MapInfo, report: Report) -> None:
     mapped = {member.path for member in members} | _paths_in_mapper(entry)
     builder = Builder.before(entry)
     for names in _used_components(record, argument):
-        found = _component(builder, entry.var_ptr, names)
+        found = component(builder, entry.var_ptr, names)
         if found is None or found[0] in mapped:
             continue
         path, address = found
         if not is_allocatable(types.pointee(type_of(address))):
             continue
         mapped.add(path)
-        bounds = descriptor_bounds(
-            builder, fir.load(builder, address), read_layout(builder, address)
-        )
         name = f"{entry.name_ or ''}.{names[-1]}.implicit_map"
         flags = _innermost_holder(entry, members[:count], path).map_type
-        members.append(Member(path, create_map(builder, address, flags, bounds=bounds, name=name)))
+        members.append(Member(path, map_allocatable(builder, address, flags, name)))
         report.passed(entry, f"mapped the component '{'%'.join(names)}', which the region uses")
         report.count("components mapped")
     if len(members) > count:
         set_members(entry, members)
-        entry.partial_map = entry.mapper_id is None
+        # Of a partial map, only the members move.
+        needs_whole = not entry.partial_map and _uses_more_than_allocatables(argument)
+        entry.partial_map = entry.mapper_id is None and not needs_whole
 
 
 def map_c_address(entry: omp.MapInfo, report: Report) -> None:
@@ -57,20 +69,13 @@ def map_c_address(entry: omp.MapInfo, report: Report) -> None:
     if entry.members or not is_c_pointer(types.pointee(type_of(entry.var_ptr))):
         return
     builder = Builder.before(entry, entry.var_ptr.location)
-    if (found := _component(builder, entry.var_ptr, ["__address"])) is None:
+    if (found := component(builder, entry.var_ptr, ("__address",))) is None:
         return
     entry.map_type = {*entry.map_type, "close"}
     member = create_map(builder, found[1], entry.map_type, bounds=entry.bounds, name=entry.name_)
     set_members(entry, [Member(found[0], member)])
     entry.bounds, entry.mapper_id, entry.partial_map = [], None, False
     report.passed(entry, f"mapped the address in {fir.describe(entry.var_ptr)} as 'close'")
-
-
-def _holds_allocatable(record: types.Record) -> bool:
-    return any(
-        is_allocatable(type) or (isinstance(type, types.Record) and _holds_allocatable(type))
-        for _, type in record.fields
-    )
 
 
 def _block_argument(entry: omp.MapInfo) -> Value | None:
@@ -93,11 +98,11 @@ def _innermost_holder(entry: omp.MapInfo, members: list[Member], path: Path) -> 
     return max(holders, key=lambda holder: len(holder.path)).entry
 
 
-def _used_components(record: types.Record, argument: Value) -> Iterator[list[str]]:
+def _used_components(record: types.Record, argument: Value) -> Iterator[Names]:
     """The names that lead to each direct allocatable in use, and to each nested component."""
     designators = list(filter(None, map(hlfir.Designate.of, _forward_slice(argument))))
     named = {designator.component for designator in designators}
-    yield from ([name] for name, type in record.fields if name in named and is_allocatable(type))
+    yield from ((name,) for name, type in record.fields if name in named and is_allocatable(type))
     for last in designators:
         names, base = list[str](), last.result
         while (step := defining_op(base, hlfir.Designate)) and step.component is not None:
@@ -105,7 +110,18 @@ def _used_components(record: types.Record, argument: Value) -> Iterator[list[str
             base = step.memref
         declare = defining_op(base, hlfir.Declare)
         if len(names) > 1 and (declare.memref if declare else base) == argument:
-            yield names
+            yield tuple(names)
+
+
+def _uses_more_than_allocatables(part: Value) -> bool:
+    """Whether a region uses a derived type as a whole, or a component that is no allocatable."""
+    if is_allocatable(types.pointee(type_of(part))):
+        return False
+    return any(
+        not is_a(user, hlfir.Declare, hlfir.Designate)
+        or any(map(_uses_more_than_allocatables, user.results))
+        for user in users(part)
+    )
 
 
 def _forward_slice(value: Value) -> list[ir.Operation]:
@@ -116,22 +132,3 @@ def _forward_slice(value: Value) -> list[ir.Operation]:
         return inner + [user for result in op.results for user in users_by_use(result)]
 
     return operands_first(users_by_use(value), dependents)[::-1]
-
-
-def _component(builder: Builder, address: Value, names: list[str]) -> tuple[Path, Value] | None:
-    """The path and the address of `a%b%c`. None if a part on the way is no scalar derived type."""
-    path = []
-    for name in names:
-        record = types.pointee(type_of(address))
-        fields = dict(record.fields) if isinstance(record, types.Record) else {}
-        if name not in fields:
-            return None
-        path.append(list(fields).index(name))
-        address = fir.CoordinateOf.create(
-            builder,
-            address,
-            base_type=address.type,
-            field_indices=path[-1:],
-            result_type=types.reference_to(fields[name]),
-        ).result
-    return tuple(path), address

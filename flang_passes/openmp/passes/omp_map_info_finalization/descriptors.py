@@ -16,9 +16,14 @@ from flang_passes.ir.errors import InvalidOperation
 from flang_passes.ir.traversal import ancestors, defining_op, is_a, owner_of
 from flang_passes.openmp.utils.bounds import character_of
 from flang_passes.openmp.utils.maps import add_maps, create_map, mapped_type
+from flang_passes.openmp.utils.members import (
+    Member,
+    construct_of,
+    members_of,
+    parent_of_member,
+    set_members,
+)
 from flang_passes.pass_manager.base import Report
-
-from .members import Member, construct_of, members_of, parent_of_member, set_members
 
 
 def needs_expansion(entry: omp.MapInfo) -> bool:
