@@ -1,4 +1,4 @@
-"""Work on a part of a large module in a fork of this process, on another core."""
+"""The one way in which we fork: the child does not outlive its parent."""
 
 from __future__ import annotations
 
@@ -12,26 +12,57 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
+from flang_passes.ir.errors import Error
+
 _PR_SET_PDEATHSIG = 1
 
 
-class Fork:
-    """Calls a function, whose result must be plain data, while the caller goes on.
+def die_with_parent(parent: int, signal_number: int = signal.SIGKILL) -> None:
+    """In a new child, ask Linux for this signal when the process `parent` ends."""
+    if sys.platform == "linux":
+        ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, ctypes.c_ulong(signal_number))
+    if os.getppid() != parent:
+        os._exit(1)
 
-    Whatever goes wrong, the result is None. The caller then does that work itself, and so meets
-    any error in the order of the text.
+
+def fork(on_parent_death: int = signal.SIGKILL) -> int:
+    """The child's id in the parent, and 0 in the child."""
+    parent = os.getpid()
+    try:
+        child = os.fork()
+    except OSError as error:
+        raise Error(f"cannot start a process: {error.strerror}") from None
+    if not child:
+        die_with_parent(parent, on_parent_death)
+    return child
+
+
+def describe_death(wait_status: int) -> str:
+    """`exit status 3`, or the name of a signal."""
+    code = os.waitstatus_to_exitcode(wait_status)
+    if code >= 0:
+        return f"exit status {code}"
+    return next((known.name for known in signal.Signals if known == -code), f"signal {-code}")
+
+
+class Fork:
+    """Calls a function on another core, while the caller goes on. Its result must be plain data.
+
+    Whatever goes wrong, the child says nothing and the result is None. The caller then does that
+    work itself, and so meets any error in the order of the text.
     """
 
     def __init__(self, function: Callable[[], Any]) -> None:
         self._pipe, child_end = os.pipe()
         self._pid: int | None = None
-        parent = os.getpid()
-        with suppress(OSError):
-            self._pid = os.fork()
+        with suppress(Error):
+            self._pid = fork()
         if self._pid == 0:
             try:
                 os.close(self._pipe)
-                _leave_no_trace(parent)
+                if sys.__stderr__:  # If it was closed, its number may be in other use.
+                    os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
+                resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
                 with open(child_end, "wb") as pipe:
                     pipe.write(marshal.dumps(function()))
             finally:
@@ -41,23 +72,12 @@ class Fork:
     def __enter__(self) -> Fork:
         return self
 
-    def __exit__(self, *exception: object) -> None:
-        self.close()
-
-    def has_ended(self, within: float) -> bool:
-        """Whether the function has, after waiting for at most these seconds."""
-        import select
-
-        poll = select.poll()
-        poll.register(self._pipe, select.POLLIN)
-        return bool(poll.poll(within * 1000))
-
     def result(self) -> Any:
         with open(self._pipe, "rb", closefd=False) as pipe, suppress(EOFError):
             return marshal.loads(pipe.read())
         return None
 
-    def close(self) -> None:
+    def __exit__(self, *exception: object) -> None:
         os.close(self._pipe)
         if self._pid:
             # If SIGCHLD is ignored, a child that has ended is gone already.
@@ -65,13 +85,3 @@ class Fork:
                 if os.waitpid(self._pid, os.WNOHANG)[0] == 0:
                     os.kill(self._pid, signal.SIGKILL)
                     os.waitpid(self._pid, 0)
-
-
-def _leave_no_trace(parent: int) -> None:
-    """A fork ends with its parent. If it aborts, it says nothing and dumps no core."""
-    ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, ctypes.c_ulong(signal.SIGKILL))
-    if os.getppid() != parent:
-        os._exit(0)
-    if sys.__stderr__:  # If it was closed, its number may be in other use.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
-    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))

@@ -1,11 +1,10 @@
-"""What the bindings cannot do, or do wrongly, and the way round each. Nothing here checks."""
+"""What the bindings cannot do, or do wrongly, each with its workaround. Nothing here checks."""
 
 from __future__ import annotations
 
 import ctypes
 import sys
-from collections.abc import Callable, Generator, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Generator, Sequence
 from functools import cache
 from typing import Any
 
@@ -24,25 +23,15 @@ _pointer_in = ctypes.PYFUNCTYPE(ctypes.c_void_p, ctypes.py_object, ctypes.c_char
 _capsule_of = ctypes.PYFUNCTYPE(
     ctypes.py_object, ctypes.c_void_p, ctypes.c_char_p, ctypes.c_void_p
 )(("PyCapsule_New", ctypes.pythonapi))
-_OPERATION, _BLOCK, _VALUE, _CONTEXT = (
-    f"mlir.ir.{kind}._CAPIPtr".encode() for kind in ("Operation", "Block", "Value", "Context")
+_OPERATION, _BLOCK, _VALUE = (
+    f"mlir.ir.{kind}._CAPIPtr".encode() for kind in ("Operation", "Block", "Value")
 )
-
-# Asking for an op's address takes ten times as long as reading it from the handle, and every set
-# of ops needs it. `check_handle_layout` makes sure that it is where the pinned bindings have it.
-_ADDRESS_OFFSET = 48
-_memory = (ctypes.c_char * (sys.maxsize - 7)).from_address(_ADDRESS_OFFSET)
-_words = memoryview(_memory).cast("B").cast("Q")
 
 
 def address(op: ir.Operation) -> int:
     """What identifies an op. The bindings make a new handle each time they hand it out."""
-    return _words[id(op) >> 3]
-
-
-def check_handle_layout(op: ir.Operation) -> None:
-    if address(op) != _pointer_in(op._CAPIPtr, _OPERATION):
-        raise ImportError("flang_passes needs the build of the MLIR bindings that it pins")
+    found: int = _pointer_in(op._CAPIPtr, _OPERATION)
+    return found
 
 
 def op_at(op_address: int) -> ir.Operation:
@@ -67,7 +56,7 @@ def hash_ops_by_address(context_class: type) -> None:
 
     def hash_op(op: ir.Operation) -> int:
         if type(op.context) is context_class:
-            return _words[id(op) >> 3] >> 4
+            return address(op) >> 4
         return by_contents(op)
 
     def hash_view(view: ir.OpView) -> int:
@@ -147,44 +136,16 @@ def ops_of_block(block: ir.Block) -> list[ir.Operation]:
     return found
 
 
-def _library() -> ctypes.CDLL:
-    return ctypes.PyDLL(sys.modules["mlir._mlir_libs._mlir"].__file__)
-
-
 @cache
 def _c_function(name: str, arity: int) -> Any:
     """A function of MLIR's C API. Each of its handles is one pointer."""
-    return ctypes.PYFUNCTYPE(ctypes.c_void_p, *[ctypes.c_void_p] * arity)((name, _library()))
+    library = ctypes.PyDLL(sys.modules["mlir._mlir_libs._mlir"].__file__)
+    return ctypes.PYFUNCTYPE(ctypes.c_void_p, *[ctypes.c_void_p] * arity)((name, library))
 
 
 def _call(name: str, *arguments: Any) -> int:
     result: int = _c_function(name, len(arguments))(*arguments)
     return result
-
-
-class _StringRef(ctypes.Structure):
-    _fields_ = (("data", ctypes.c_void_p), ("length", ctypes.c_size_t))
-
-
-def parse(text: bytearray, name: str, context: ir.Context) -> int:
-    """The address of a new op, or 0. Unlike `Operation.parse`, this lets other threads run."""
-    signature = ctypes.CFUNCTYPE(ctypes.c_void_p, ctypes.c_void_p, _StringRef, _StringRef)
-    function = signature(("mlirOperationCreateParse", _library()))
-    buffers = text, bytearray(name.encode())  # Each ends in the zero that MLIR needs.
-    strings = [_StringRef(ctypes.addressof(ctypes.c_char.from_buffer(b)), len(b)) for b in buffers]
-    return function(_pointer_in(context._CAPIPtr, _CONTEXT), *strings) or 0
-
-
-@contextmanager
-def ignoring_diagnostics(context: ir.Context) -> Iterator[None]:
-    """On any thread. A handler of the bindings aborts on one that lacks Python's lock."""
-    handler = ctypes.CFUNCTYPE(ctypes.c_int8, ctypes.c_void_p, ctypes.c_void_p)(lambda *_: True)
-    native = _pointer_in(context._CAPIPtr, _CONTEXT)
-    number = _call("mlirContextAttachDiagnosticHandler", native, handler, None, None)
-    try:
-        yield
-    finally:
-        _call("mlirContextDetachDiagnosticHandler", native, number)
 
 
 def set_operands(op: ir.Operation, values: Sequence[Value]) -> None:

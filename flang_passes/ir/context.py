@@ -63,7 +63,6 @@ class Context(_BareContext):
 
         location = ir.Location.unknown(self)
         empty = ir.Module.create(location)
-        bindings.check_handle_layout(empty.operation)
         passmanager.PassManager.parse(_LOADERS, self).run(empty.operation)
 
         holder = ir.Operation.create("erased.holder", regions=1, loc=location, ip=False).operation
@@ -78,11 +77,6 @@ class Context(_BareContext):
             bindings.op_at(self.holder).regions[0].blocks[0].append(root)
             bindings.remove_from_block(root)
             self._roots.add(bindings.address(root))
-
-    def own(self, root: int) -> ir.Operation:
-        """Take over the op at an address, which is in no block and has no handle yet."""
-        self._roots.add(root)
-        return bindings.op_at(root)
 
     def __del__(self, is_exiting: Callable[[], bool] = sys.is_finalizing) -> None:
         # At exit, the globals of a module may be gone already.

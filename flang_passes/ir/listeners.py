@@ -117,11 +117,6 @@ class Changes(Listener):
         return [op for op, is_new in self._rewritten.items() if not is_new]
 
     @property
-    def inserted(self) -> list[ir.Operation]:
-        """The others."""
-        return [op for op, is_new in self._rewritten.items() if is_new]
-
-    @property
     def moved(self) -> list[ir.Operation]:
         """Live ops that were only moved. The ops inside them are not listed."""
         if not self._rewritten:

@@ -8,9 +8,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack
-from functools import partial
-from itertools import chain, pairwise
 from typing import NamedTuple
 
 from mlir import ir
@@ -20,13 +17,11 @@ from flang_passes.dialects.ods.spelling import MAIN, SPELLINGS, Spelling, Syntax
 from flang_passes.ir.errors import Error, position_of
 from flang_passes.ir.recursion import deep_recursion
 from flang_passes.ir.traversal import find
-from flang_passes.processes import Fork
-from flang_passes.syntax import exact_reals, llvm_properties, respelling, signatures, versions
+from flang_passes.syntax import exact_reals, llvm_properties, respelling, versions
 from flang_passes.syntax.line_cache.shapes import RecentLines, Shapes
-from flang_passes.syntax.native import NativePrint, native_lines
+from flang_passes.syntax.native import native_lines
 from flang_passes.syntax.print.ops import OpPrinter, outline
 from flang_passes.syntax.print.writer import REGION, NeedsChange
-from flang_passes.syntax.shortcuts import Shortcuts
 
 _OP = re.compile(rf'( *(?:%\S+ (?:%\S+ )?= )?)"((?:{"|".join(DIALECTS)})\.[\w.]+)"(?=\()')
 _QUOTED_NAME = re.compile(r'(?:\{|, )"[^"]*"(?: =|[,}])')
@@ -46,10 +41,6 @@ class _NamesValues(Exception):
     """An op gives its values names of its own, which MLIR does not know."""
 
 
-class _EndsInOp(Exception):
-    """A part of the text ends in a region of one of Flang's ops."""
-
-
 def print_lines(
     op: ir.Operation,
     options: PrintOptions = PrintOptions(),  # noqa: B008
@@ -58,7 +49,6 @@ def print_lines(
     verified: bool = True,
     progress: Callable[[float], None] | None = None,
     cache_lines: bool = True,
-    shortcuts: Shortcuts | None = None,
 ) -> list[str]:
     """The lines of an op's text, each with its line break. Unverified IR is printed generically."""
     generic = options.generic or not verified
@@ -70,14 +60,10 @@ def print_lines(
         "use_local_scope": options.local_scope or (as_dumped and op.parent is None),
         "assume_verified": True,
     }
-    shortcuts = shortcuts or Shortcuts()
     names_values = False
     while True:
-        printer = _Printer(op.context, spelling, generic)
+        printer = _Printer(op.context, spelling, generic, cache_lines)
         printer.named = generic or names_values
-        printer.splits_signatures = not generic and not options.debug_info
-        if cache_lines:
-            printer.shapes = shortcuts.shapes_for((spelling, generic, names_values))
         try:
             with deep_recursion():
                 if names_values:
@@ -85,7 +71,7 @@ def print_lines(
 
                     lines = printer.lines(named_lines(op, **flags))
                 else:
-                    lines = _in_parts(printer, op, flags, shortcuts, progress)
+                    lines = printer.lines(native_lines(op, progress, **flags))
             break
         except NeedsChange as needed:
             if options.syntax != "auto":
@@ -108,46 +94,11 @@ def print_lines(
     return lines
 
 
-def _in_parts(
-    printer: _Printer,
-    op: ir.Operation,
-    flags: dict[str, bool],
-    shortcuts: Shortcuts,
-    progress: Callable[[float], None] | None,
-) -> list[str]:
-    """A large module is translated while a fork prints it. More forks share what is left then."""
-    count = shortcuts.parts if op.name == "builtin.module" else 1
-    with NativePrint(op, flags, in_fork=count > 1) as native, ExitStack() as stack:
-        others: list[tuple[int, int, Fork]] = []
-
-        def translate(start: int, end: int) -> list[str]:
-            return printer.lines(chain.from_iterable(native.lines(start, end)))
-
-        def first_part() -> Iterator[list[str]]:
-            yield from native.early_lines()
-            done, size = native.early_size, native.size
-            share = (size - done) // count
-            cuts = {native.outer_op_after(done + share * n, share // 8) for n in range(1, count)}
-            for span in pairwise(ends := sorted({*cuts, size})):
-                others.append((*span, stack.enter_context(Fork(partial(translate, *span)))))
-            yield from native.lines(done, ends[0], progress)
-
-        lines: list[str] = []
-        start = 0
-        try:
-            lines = printer.lines(chain.from_iterable(first_part()))
-            for start, end, fork in others:
-                lines += fork.result() or translate(start, end)
-        except _EndsInOp:
-            lines += translate(start, native.size)
-        return lines
-
-
 def _inexpressible(root: ir.Operation, needed: NeedsChange, spelling: Spelling) -> Error:
     """The error at the op that the spelling cannot express."""
 
     def is_culprit(op: ir.Operation) -> bool:
-        printer = _Printer(op.context, spelling, generic=True)
+        printer = _Printer(op.context, spelling, generic=True, cache_lines=False)
         try:
             printer.lines(native_lines(op, use_local_scope=True, assume_verified=True))
         except NeedsChange as again:
@@ -162,13 +113,14 @@ def _inexpressible(root: ir.Operation, needed: NeedsChange, spelling: Spelling) 
 
 
 class _Printer:
-    def __init__(self, context: ir.Context, spelling: Spelling, generic: bool) -> None:
+    def __init__(
+        self, context: ir.Context, spelling: Spelling, generic: bool, cache_lines: bool
+    ) -> None:
         self.ops = OpPrinter(context, spelling=spelling, generic=generic)
         self.llvm_properties = spelling.has(llvm_properties.CHANGE) and not generic
         self.named = True
-        self.shapes: Shapes | None = None
-        self.splits_signatures = False
-        """Only in the custom form, and where no location follows them."""
+        """Whether the values in the source already have the names that their ops give them."""
+        self.shapes = Shapes() if cache_lines else None
         self._recent: RecentLines[tuple[str, str]] = RecentLines()
         """With each line's translation, the line again if it is an op of Flang's dialects."""
 
@@ -215,23 +167,8 @@ class _Printer:
         return line
 
     def _cached_text(self, name: str, rest: str) -> str:
-        if not self.shapes:
-            return self._text(name, rest)
-        if self.splits_signatures and signatures.ends_in_signature(name):
-            start = rest.rfind(signatures.OPENER) + len(signatures.OPENER)
-            cached = self.shapes.lookup(name, rest[:start], self._probe_front, located=False)
-            if cached and not respelling.may_have_changed(signature := rest[start:]):
-                return cached[0] + signature
-        # Most ops are printed alike whatever their records, so one shape serves all.
-        reads_fields = name == "fir.coordinate_of" or name.startswith("omp.")
-        as_it_is = reads_fields or "!fir.type<" not in rest
-        short, records = (rest, {}) if as_it_is else self.shapes.without_records(rest)
-        if not (cached := self.shapes.lookup(name, short, self._probe)):
-            return self._text(name, rest)
-        text = cached[0]
-        for stand_in, record in records.items():
-            text = text.replace(stand_in, record)
-        return text
+        cached = self.shapes and self.shapes.lookup(name, rest, self._probe)
+        return cached[0] if cached else self._text(name, rest)
 
     def _text(self, name: str, rest: str) -> str:
         if name in _NAMES_VALUES and not self.named:
@@ -239,17 +176,9 @@ class _Printer:
         return self.ops.text(name, exact_reals.in_printed_line(rest))
 
     def _probe(self, name: str, rest: str) -> str | None:
-        # A quoted attribute name is sorted by its contents, so it is no mere hole.
+        # A quoted attribute name is sorted by its contents, which a template would not look at.
         may_be_quoted = '{"' in rest or ', "' in rest
         return None if may_be_quoted and _QUOTED_NAME.search(rest) else self._text(name, rest)
-
-    def _probe_front(self, name: str, front: str) -> str | None:
-        """The text up to the signature, if the op fits its custom form."""
-        spec, operands = op_spec(name), front.partition(")")[0].count("%")
-        assert spec
-        text = self._probe(name, front + signatures.stand_in(operands, len(spec.results))) or ""
-        custom, opener, _ = text.rpartition(signatures.OPENER)
-        return custom + opener if text.startswith(name) else None
 
     def _with_regions(
         self, head: str, name: str, operands: str, source: Iterator[str], out: list[str]
@@ -260,8 +189,7 @@ class _Printer:
         while not line.startswith(")", len(indent) + 1):
             lines: list[str] = []
             line, last = self._translate(source, lines, indent + "}")
-            if not line:
-                raise _EndsInOp
+            assert line, "the text ends in a region"
             label = lines.pop(0) if lines and lines[0].startswith("^", len(indent)) else ""
             parts.append(outline(label, last) if label or lines else "")
             regions.append((label, lines))

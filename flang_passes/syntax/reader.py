@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_right
 from collections.abc import Callable
-from contextlib import suppress
-from functools import cache, partial
+from functools import cache
 from itertools import accumulate
 
 from mlir import ir
@@ -25,20 +24,19 @@ from flang_passes.ir.errors import (
 )
 from flang_passes.ir.recursion import MAX_NESTING, deep_recursion
 from flang_passes.syntax import exact_reals, llvm_properties, versions
-from flang_passes.syntax.line_cache.reading import LineParser, WrongGuess
+from flang_passes.syntax.line_cache.reading import LineCache
 from flang_passes.syntax.module import Module
-from flang_passes.syntax.parse import hazards
+from flang_passes.syntax.parse import hazards, upstream
+from flang_passes.syntax.parse.ops import NextOps, OpParser
 from flang_passes.syntax.parse.source import with_plain_line_ends
 from flang_passes.syntax.parse.translation import Edit, Translation
-from flang_passes.syntax.parse.upstream import misread_op
-from flang_passes.syntax.shortcuts import Shortcuts, count_lines
-from flang_passes.verifier.run import verify_natively, verify_read
+from flang_passes.verifier.run import verify_read
 
 # The function is the allocation scope that a `memref.alloca` in a recipe needs.
 _OPENER = "func.func @file() { builtin.module { "
 _CLOSER = "\n} return }\n"
-_LARGE = 8000
-"""The lines of a text in which enough ops with regions are alike to cache them."""
+MIN_PART = 4000
+"""The lines of text below which a fork costs more than it saves."""
 _SHIFTED = "<shifted>"
 """The file that MLIR is told it reads when its lines or columns will have to be corrected."""
 
@@ -53,35 +51,35 @@ def read(
     warn: Callable[[Diagnostic], None] | None = None,
     progress: Callable[[float], None] | None = None,
     cache_lines: bool = True,
-    shortcuts: Shortcuts | None = None,
+    parts: int = 1,
     before_verifying: Callable[[Module], None] | None = None,
 ) -> Module:
     """Read the text that starts at `first_line` of the file `name`.
 
-    `before_verifying` may start work on the module in a fork, which then has half of the cores.
+    `parts` processes share the translating. `before_verifying` may start work in a fork.
     """
     text = with_plain_line_ends(text.removeprefix("\ufeff"))
     name = name.encode(errors="backslashreplace").decode()
     translatable = llvm_properties.as_dictionaries(text)
-    shortcuts = shortcuts or Shortcuts()
-    shortcuts.parts = shortcuts.parts_for(text)
-    parser_class = _parser_for(text, shortcuts.parts)
 
-    def attempt(keep_locations: bool, guesses_regions: bool = True) -> Module:
-        parser = parser_class(translatable, name, Context(), allow_unregistered_dialect)
-        parser.shortcuts = shortcuts
+    def attempt(keep_locations: bool) -> Module:
+        parser = OpParser(translatable, name, Context(), allow_unregistered_dialect)
         parser.line_offset = first_line - 1
         parser.keep_locations = keep_locations
-        parser.guesses_regions = guesses_regions
         parser.source_extent_last = source_extent_last
         parser.progress = progress
-        if not cache_lines:
-            parser.shapes = None
         if translatable != text:
             parser.met(llvm_properties.CHANGE)
-        with deep_recursion(), suppress(WrongGuess):
-            return _Reading(parser, name).module(warn, before_verifying if keep_locations else None)
-        return attempt(keep_locations, guesses_regions=False)
+        reading = _Reading(parser, name)
+        with deep_recursion():
+            module = reading.module(cache_lines and keep_locations, parts)
+            if before_verifying and keep_locations:
+                before_verifying(module)
+            verify_read(module.operation, parser.fresh, parser.forward_references)
+        if warn:
+            for message, offset in parser.warnings.items():
+                warn(Diagnostic("warning", message, reading.position_at(offset)))
+        return module
 
     try:
         return _with_error_in_file(attempt, name)
@@ -92,16 +90,9 @@ def read(
         raise Error(f"{found.message}. {advice}", found.position, found.notes) from None
 
 
-def _parser_for(text: str, parts: int) -> type[LineParser]:
-    if parts > 1:
-        from flang_passes.syntax.parse.in_parts import ParallelParser
-
-        return ParallelParser
-    if count_lines(text, _LARGE) == _LARGE:
-        from flang_passes.syntax.region_parser import RegionParser
-
-        return RegionParser
-    return LineParser
+def parts_for(text: str, cores: int) -> int:
+    """How many processes should share a text."""
+    return max(min(text.count("\n") // MIN_PART, cores), 1)
 
 
 def _with_error_in_file(attempt: Callable[[bool], Module], name: str) -> Module:
@@ -123,25 +114,20 @@ def _with_error_in_file(attempt: Callable[[bool], Module], name: str) -> Module:
 
 
 class _Reading:
-    def __init__(self, parser: LineParser, name: str) -> None:
+    def __init__(self, parser: OpParser, name: str) -> None:
         self.parser = parser
         self.out = parser.out
         self.name = name
         self.caches = caches(parser.context)  # Kept until the module keeps them.
-        self._parse_whole: Callable[[], object] | None = None
-        """Only if MLIR has parsed the text in parts, and so has not verified the whole."""
 
-    def module(
-        self,
-        warn: Callable[[Diagnostic], None] | None,
-        before_verifying: Callable[[Module], None] | None,
-    ) -> Module:
+    def module(self, cache_lines: bool, parts: int) -> Module:
+        """The module, which only MLIR has verified."""
         parser = self.parser
         try:
-            parser.file_contents()
+            self._translate(LineCache().next_ops if cache_lines else upstream.next_ops, parts)
             definitions = self._definitions()
         except ParseError as error:
-            raise Error(error.message, self._position(*self.out.position(error.offset))) from None
+            raise Error(error.message, self.position_at(error.offset)) from None
         # Without aliases, MLIR prints no resources either.
         is_bare = not parser.aliases and not parser.metadata
         if is_bare and versions.is_later_dump(parser.text, parser.changes):
@@ -150,25 +136,18 @@ class _Reading:
         module = Module(root, allow_unregistered_dialect=parser.allow_unregistered)
         module.changes = parser.changes_met()
         module.resources = tuple(parser.resources)
-        processes = parser.shortcuts.parts
-        if before_verifying:
-            before_verifying(module)
-            processes = (processes + 1) // 2
-        if self._parse_whole:
-            try:
-                verify_natively(module.operation)
-            except Error:
-                self._parse_whole()  # This finds the fault again, and words it as usual.
-                raise
-            finally:
-                self._parse_whole = None
-        verify_read(module.operation, parser.fresh, parser.forward_references, processes)
-        for shape, translated in parser.for_later_files.items():
-            parser.shortcuts.read.remember(shape, translated)
-        if warn:
-            for message, offset in parser.warnings.items():
-                warn(Diagnostic("warning", message, self._position(*self.out.position(offset))))
         return module
+
+    def _translate(self, next_ops: NextOps, parts: int) -> None:
+        if parts == 1:
+            self.parser.translate_file(next_ops)
+        else:
+            from flang_passes.syntax.parse.in_parts import translate_in_parts
+
+            translate_in_parts(self.parser, next_ops, parts)
+
+    def position_at(self, offset: int) -> Position:
+        return self._position(*self.out.position(offset))
 
     def _position(self, line: int, column: int) -> Position:
         return Position(self.name, line + self.parser.line_offset, column)
@@ -191,9 +170,7 @@ class _Reading:
                 ) from None
         return definitions
 
-    def _native(
-        self, definitions: list[tuple[str, int]], text: str, told: str, parts: int = 1
-    ) -> ir.Operation:
+    def _native(self, definitions: list[tuple[str, int]], text: str, told: str) -> ir.Operation:
         """Let MLIR parse the translation, and say where in the user's file it found a fault."""
 
         def original(at: Position | None) -> Position | None:
@@ -202,7 +179,7 @@ class _Reading:
             ends = list(accumulate((len(text) for text, _ in definitions), initial=0))
             offset = self.out.before_amending(at.column - 1)
             if at.line == 1 and (index := bisect_right(ends, offset)) < len(ends):
-                return self._position(*self.out.position(definitions[index - 1][1]))
+                return self.position_at(definitions[index - 1][1])
             if at.line == 1 and offset < ends[-1] + len(_OPENER):
                 return self._position(1, 1)
             return self._position(*self.out.original_position(text, at.line, at.column))
@@ -210,19 +187,11 @@ class _Reading:
         if (offset := hazards.index_array(text)) is not None:
             at = Position(told, *Translation(text).position(offset))
             raise Error("a dense array cannot hold the type 'index'", original(at))
-        if parts > 1:
-            from flang_passes.syntax.native_parts import parse_in_parts
-
-            aliases = "".join([definition for definition, _ in definitions])
-            end = len(text) - len(_CLOSER + self.parser.metadata)
-            if whole := parse_in_parts(text, aliases, end, told, self.parser.context, parts):
-                self._parse_whole = partial(self._native, definitions, text, told)
-                return whole
         try:
             return ir.Operation.parse(text, source_name=told, context=self.parser.context).operation
         except NativeError as error:
             found = from_native(error).diagnostic
-            if message := misread_op(found.message):
+            if message := upstream.misread_op(found.message):
                 raise Error(message, original(found.position)) from None
             notes = tuple(Diagnostic("note", n.message, original(n.position)) for n in found.notes)
             raise Error(found.message, original(found.position), notes) from None
@@ -238,8 +207,7 @@ class _Reading:
         shifted = out.is_shifted or parser.line_offset or located
         told = _SHIFTED if shifted else self.name
         disguised = hazards.disguise_layouts(text)
-        parts = 1 if disguised else parser.shortcuts.parts
-        wrapper = self._native(definitions, disguised or text, told, parts)
+        wrapper = self._native(definitions, disguised or text, told)
         module = _first(wrapper)
         top = module.regions[0].blocks[0].operations
         module.location = ir.Location.file(self.name, 0, 0, parser.context)

@@ -9,7 +9,6 @@ from operator import attrgetter
 
 from mlir import ir
 
-from flang_passes.dialects.ods.spec import DIALECTS
 from flang_passes.ir.context import context_of
 from flang_passes.ir.listeners import Changes
 from flang_passes.ir.recursion import deep_recursion
@@ -19,8 +18,6 @@ from flang_passes.verifier.checks.scopes import ISOLATED_UPSTREAM
 from flang_passes.verifier.checks.subject import Subject
 from flang_passes.verifier.run import Run, kind_of, may_relate, ops_inside, verify_natively
 
-_WITHOUT_SYMBOLS = frozenset((*DIALECTS, "arith", "cf", "complex", "math", "nvvm", "scf"))
-"""The dialects in whose ops MLIR sees no use of a symbol."""
 _name_of, _block_of = attrgetter("name"), attrgetter("block")
 _is_terminator = cache(structure.is_terminator)
 
@@ -54,7 +51,7 @@ class _ChangesRun(Run):
         blocks = list(dict.fromkeys(self.blocks))
         around = [*left, *scopes.owners([*blocks, *(op.block for op in left if op != root)])]
 
-        self.check_natively({*examples, *map(_name_of, inner)}, around)
+        verify_natively(root)
         branches = self.check_structure([*related, *inner])
         self.check_blocks(blocks, set(compress(self.blocks, map(_is_terminator, self.names))))
         watched = {block for block in blocks if scopes.of(block).watched}
@@ -73,23 +70,6 @@ class _ChangesRun(Run):
 
     def touched_in(self, blocks: set[ir.Block]) -> list[ir.Operation]:
         return list(compress(self.touched, map(blocks.__contains__, self.blocks)))
-
-    def check_natively(self, names: set[str], around: list[ir.Operation]) -> None:
-        """MLIR verifies the module's ops that hold the changes, unless a fault may lie outside."""
-        root, changes = self.root, self.changes
-        at_top = self.touched_in({root.regions[0].blocks[0]})
-        if (
-            changes.symbols_erased
-            or root in self.left
-            or root in changes.modified
-            or not _WITHOUT_SYMBOLS.issuperset(name.partition(".")[0] for name in names)
-            or any(len(op.operands) or "sym_name" not in op.attributes for op in at_top)
-            or any("sym_name" in op.attributes for op in changes.inserted)
-        ):
-            verify_natively(root)
-        else:
-            holders = (op for op in around if op != root and op.parent == root)
-            verify_natively(root, dict.fromkeys([*at_top, *holders]))
 
     def check_references(self) -> None:
         root = self.root

@@ -7,8 +7,8 @@ attributes), the structure around them, the values they use, and then all that i
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, contextmanager
-from functools import cache, partial
+from contextlib import contextmanager
+from functools import cache
 from itertools import compress
 from typing import Any
 
@@ -24,7 +24,6 @@ from flang_passes.ir.index import NameIndex, keep_for_first_passes
 from flang_passes.ir.recursion import deep_recursion
 from flang_passes.ir.symbols import Symbols
 from flang_passes.ir.traversal import ancestors, walk
-from flang_passes.processes import Fork
 from flang_passes.verifier.checks import Checks, checks_of, structure
 from flang_passes.verifier.checks.scopes import Scopes
 from flang_passes.verifier.checks.subject import Session, Subject, attribute_at
@@ -32,22 +31,13 @@ from flang_passes.verifier.checks.table import check_table
 from flang_passes.verifier.checks.vocabulary import Vocabulary, unknown_dialect
 
 _TEXTS = (ir.StringAttr, ir.FlatSymbolRefAttr)
-_MIN_SHARE = 1000
-"""The ops below which a fork costs more than it saves."""
 
 
 @deep_recursion()
 def verify(module: AnyOp) -> None:
     """Check a module, or the whole module that an op is in. Raises `Error`."""
     *_, root = live(module), *ancestors(module)
-    run = Run(root)
-    ops = walk(root)
-    run.check_signatures(ops)
-    verify_natively(root)
-    run.check_structure(ops)
-    for op in ops[1:]:
-        run.scopes.check_operands(op)
-    run.check_context(ops)
+    Run(root).check_everything(root, verify_natively)
 
 
 @deep_recursion()
@@ -55,21 +45,13 @@ def verify_op(op: ir.Operation, symbols: Symbols) -> None:
     """Check an op that is isolated from above, in time linear in that op alone."""
     run = Run(op)
     run.session.symbols = symbols
-    ops = walk(op)
     try:
-        run.check_signatures(ops)
-        op.verify()
-        run.check_structure(ops)
-        for inner in ops[1:]:
-            run.scopes.check_operands(inner)
-        run.check_context(ops)
+        run.check_everything(op, ir.Operation.verify)
     except (Error, NativeError):
         verify(op)  # The fault may be only that of an old symbol table or a missing scope.
 
 
-def verify_read(
-    module: ir.Operation, fresh: bytearray, forward_references: bool, processes: int = 1
-) -> None:
+def verify_read(module: ir.Operation, fresh: bytearray, forward_references: bool) -> None:
     """Check a module that was just read, and that MLIR's own verifier has passed.
 
     `fresh` has a byte for each op of Flang's dialects, in the order of the text: 0 if an earlier op
@@ -84,33 +66,14 @@ def verify_read(
     assert survey.flang_ops == len(fresh), "the reader and the verifier count different ops"
     related = survey.related
     users = walk(module)[1:] if forward_references else []
-    _in_processes(processes, run.check_each_signature, survey.unseen)
+    for op in survey.unseen:
+        run.check_signature(op)
     run.check_signatures(survey.by_string)
     run.check_structure(related)
     for op in users or run.enclosed(related):
         run.scopes.check_operands(op)
-    _in_processes(processes, run.check_context, related)
+    run.check_context(related)
     keep_for_first_passes(index)
-
-
-def _in_processes(
-    count: int, check: Callable[[list[ir.Operation]], None], ops: list[ir.Operation]
-) -> None:
-    """Share out a check. If any share fails, all ops are checked here, to find the first fault."""
-
-    def passes(share: int) -> bool:
-        try:
-            check(ops[share::count])
-        except Error:
-            return False
-        return True
-
-    if count > 1 and len(ops) > _MIN_SHARE * count:
-        with ExitStack() as stack:
-            forks = [stack.enter_context(Fork(partial(passes, share))) for share in range(1, count)]
-            if passes(0) and all(fork.result() for fork in forks):
-                return
-    check(ops)
 
 
 class _Survey:
@@ -191,12 +154,11 @@ def in_allocation_scope(root: ir.Operation) -> Iterator[ir.Operation]:
             bindings.remove_from_block(root)
 
 
-def verify_natively(module: ir.Operation, only: Iterable[ir.Operation] | None = None) -> None:
-    """Run MLIR's own verifier on the module, or `only` on some of the ops in it."""
+def verify_natively(module: ir.Operation) -> None:
+    """Run MLIR's own verifier on the module."""
     try:
         with in_allocation_scope(module):
-            for op in [module] if only is None else only:
-                op.verify()
+            module.verify()
     except NativeError as error:
         raise from_native(error) from None
 
@@ -246,6 +208,15 @@ class Run:
         self.session = Session()
         self.scopes = Scopes()
 
+    def check_everything(self, root: ir.Operation, natively: Callable[[Any], object]) -> None:
+        ops = walk(root)
+        self.check_signatures(ops)
+        natively(root)
+        self.check_structure(ops)
+        for op in ops[1:]:
+            self.scopes.check_operands(op)
+        self.check_context(ops)
+
     def check_signature(self, op: ir.Operation) -> None:
         kind = kind_of(op.name)
         if kind.spec is not None:
@@ -264,10 +235,6 @@ class Run:
             )
         if not self.context.allows_unknown_dialects and not kind.known:
             raise InvalidOperation(op, f"cannot be used: {unknown_dialect(dialect)}")
-
-    def check_each_signature(self, ops: Iterable[ir.Operation]) -> None:
-        for op in ops:
-            self.check_signature(op)
 
     def check_signatures(self, ops: Iterable[ir.Operation]) -> None:
         """Check ops that nothing is known about. Those that are alike are checked once."""

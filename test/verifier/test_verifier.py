@@ -215,7 +215,7 @@ def damaged(rng):
 def test_reading_agrees_with_verifying_everything(monkeypatch):
     verdicts = []
 
-    def both(module, fresh, forward_references, processes):
+    def both(module, fresh, forward_references):
         fast = verdict(verifier.verify_read, module, fresh, forward_references)
         verdicts.append((fast is None, verdict(verifier.verify, module) is None, 0 in fresh))
 

@@ -11,13 +11,9 @@ from flang_passes.dialects.ods.spelling import MAIN
 from flang_passes.dialects.ods.type_parser import TypeParser, TypeTable
 from flang_passes.dialects.types import Type, Wrapper
 from flang_passes.ir.strings import WORD, unquote
-from flang_passes.syntax.custom import (
-    generic_layout,
-    parses,
-    prints,
-)
 from flang_passes.syntax.custom.loop_control import parse_loop_control, print_loop_control
 from flang_passes.syntax.form import Form
+from flang_passes.syntax.hooks import generic_layout, parses, prints
 from flang_passes.syntax.parse.ops import OpParser
 from flang_passes.syntax.print.writer import Writer
 

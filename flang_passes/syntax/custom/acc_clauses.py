@@ -10,8 +10,8 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from itertools import accumulate
 
-from flang_passes.syntax.custom import parses, prints
 from flang_passes.syntax.form import UNIT, Form, array, dense_array, dense_items
+from flang_passes.syntax.hooks import parses, prints
 from flang_passes.syntax.parse.ops import OpParser
 from flang_passes.syntax.print.writer import Writer
 

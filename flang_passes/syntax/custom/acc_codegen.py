@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from flang_passes.dialects.types import INDEX
-from flang_passes.syntax.custom import parses, prints
 from flang_passes.syntax.custom.acc import parse_properties
 from flang_passes.syntax.form import Argument, Form
+from flang_passes.syntax.hooks import parses, prints
 from flang_passes.syntax.parse.ops import OpParser
 from flang_passes.syntax.print.writer import Writer, types_text
 

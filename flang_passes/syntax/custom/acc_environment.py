@@ -8,9 +8,10 @@ An op with a clause of the second kind is printed in LLVM 22's layout whatever t
 from __future__ import annotations
 
 from flang_passes.dialects.ods.spelling import LLVM_22, MAIN
-from flang_passes.syntax.custom import acc_clauses, after_reading, before_printing, parses, prints
+from flang_passes.syntax.custom import acc_clauses
 from flang_passes.syntax.custom.acc_clauses import ANY_DEVICE
 from flang_passes.syntax.form import UNIT, Form, array, dense_array
+from flang_passes.syntax.hooks import after_reading, before_printing, parses, prints
 from flang_passes.syntax.parse.ops import OpParser
 from flang_passes.syntax.print.writer import Writer
 

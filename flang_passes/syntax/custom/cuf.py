@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from flang_passes.dialects.types import I32
-from flang_passes.syntax.custom import parses, prints
 from flang_passes.syntax.custom.loop_control import parse_loop_control, print_loop_control
 from flang_passes.syntax.form import Form
+from flang_passes.syntax.hooks import parses, prints
 from flang_passes.syntax.parse.ops import OpParser
 from flang_passes.syntax.print.writer import Writer
 

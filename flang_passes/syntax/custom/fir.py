@@ -19,9 +19,9 @@ from flang_passes.dialects.types import (
     contents,
 )
 from flang_passes.ir.strings import WORD, quote, unquote
-from flang_passes.syntax.custom import parses, prints
 from flang_passes.syntax.custom.properties import parse_attributes, print_attributes
 from flang_passes.syntax.form import UNIT, Form, array, dense_array, dense_items, dictionary_text
+from flang_passes.syntax.hooks import parses, prints
 from flang_passes.syntax.parse.ops import OpParser
 from flang_passes.syntax.print.writer import Writer, types_text
 

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from flang_passes.dialects.types import I1, INDEX, Type
-from flang_passes.syntax.custom import parses, prints
 from flang_passes.syntax.form import UNIT, Argument, Form, array, dense_array, dense_items
+from flang_passes.syntax.hooks import parses, prints
 from flang_passes.syntax.parse.ops import OpParser
 from flang_passes.syntax.print.writer import Writer, types_text
 

@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 
 from flang_passes.ir.strings import WORD, quote, unquote
-from flang_passes.syntax.custom import after_reading, before_printing, parses, prints
 from flang_passes.syntax.custom.properties import parse_attributes, print_attributes
 from flang_passes.syntax.form import UNIT, Form
+from flang_passes.syntax.hooks import after_reading, before_printing, parses, prints
 from flang_passes.syntax.parse.ops import OpParser
 from flang_passes.syntax.print.writer import Writer
 

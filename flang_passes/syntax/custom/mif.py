@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from flang_passes.syntax.custom import parses, prints
 from flang_passes.syntax.form import Form
+from flang_passes.syntax.hooks import parses, prints
 from flang_passes.syntax.parse.ops import OpParser
 from flang_passes.syntax.print.writer import Writer
 

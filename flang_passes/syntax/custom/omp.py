@@ -5,10 +5,10 @@ from __future__ import annotations
 from flang_passes.dialects.ods.spec import SEGMENTS
 from flang_passes.dialects.ods.spelling import MAIN
 from flang_passes.dialects.types import I64, INDEX
-from flang_passes.syntax.custom import after_reading, before_printing, parses, prints
 from flang_passes.syntax.custom.omp_clauses import MAP_FLAGS, enum_text, map_type_text
 from flang_passes.syntax.custom.omp_regions import lacks_reduction_arguments
 from flang_passes.syntax.form import UNIT, Form
+from flang_passes.syntax.hooks import after_reading, before_printing, parses, prints
 from flang_passes.syntax.parse.ops import OpParser
 from flang_passes.syntax.print.writer import NeedsChange, Writer
 

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from flang_passes.dialects.types import I32, I64
-from flang_passes.syntax.custom import after_reading, parses, prints
 from flang_passes.syntax.form import UNIT, Form, array
+from flang_passes.syntax.hooks import after_reading, parses, prints
 from flang_passes.syntax.parse.ops import OpParser
 from flang_passes.syntax.print.writer import Writer
 

@@ -11,9 +11,9 @@ from typing import NamedTuple
 
 from flang_passes.dialects.ods.spelling import MAIN
 from flang_passes.dialects.types import INDEX, Pointer, Record, Type, has_dynamic_size
-from flang_passes.syntax.custom import parses, prints
 from flang_passes.syntax.custom.omp_clauses import parse_enum
 from flang_passes.syntax.form import UNIT, Argument, Form, array, dense_array, dense_items
+from flang_passes.syntax.hooks import parses, prints
 from flang_passes.syntax.parse.ops import OpParser
 from flang_passes.syntax.print.writer import Writer, types_text
 

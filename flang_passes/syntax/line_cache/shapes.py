@@ -29,8 +29,7 @@ _LONG = 1 << 16
 _REMEMBERED = 1 << 24
 """How many bytes of lines `RecentLines` holds, roughly."""
 _RECORD = "!fir.type<"
-_EMPTY_RECORD = f"{_RECORD}_record9z_"
-_NOT_PLAIN = (_MARKER, _EMPTY_RECORD, *LATER_TYPES)
+_NOT_PLAIN = (_MARKER, *LATER_TYPES)
 _RECORD_NAME = re.compile(r"[\w$.]*")
 _ANGLES = re.compile(r'->|[<>"]')
 _TYPE_PARTS = re.compile(r"(![\w$.-]+|tensor|memref|vector)\s*<|->|>=|[<>\0]")
@@ -95,10 +94,6 @@ class Shapes:
         """For a record's name, each of its texts with its stand-in."""
         self._record_texts: list[str] = []
 
-    @property
-    def count(self) -> int:
-        return len(self._templates)
-
     def lookup(
         self, name: str, rest: str, translate: Translate, located: bool = True
     ) -> Found | None:
@@ -137,22 +132,8 @@ class Shapes:
                 return None
         return "".join(template.pick(holes + template.literals)), template, holes
 
-    def without_records(self, line: str) -> tuple[str, dict[str, str]]:
-        """The line with an empty record in the place of each one, and what those stand for."""
-        if (
-            len(line) <= _SHORT
-            or "\1" in line
-            or _EMPTY_RECORD in (shortened := self._shorten(line))
-        ):
-            return line, {}
-        pieces = shortened.split("\1")
-        numbers = dict.fromkeys(pieces[1::2])
-        stand_ins = {number: f"{_EMPTY_RECORD}{place}>" for place, number in enumerate(numbers)}
-        pieces[1::2] = map(stand_ins.__getitem__, pieces[1::2])
-        return "".join(pieces), {text: self._record_texts[int(n)] for n, text in stand_ins.items()}
-
     def _learn(self, name: str, key: str, translate: Translate) -> Template | None:
-        # A quoted symbol is unquoted if its name allows, so its contents are no mere hole.
+        # A quoted symbol is unquoted if its name allows, so its contents matter.
         # What `lookup` took for the op's location may be the end of a comment.
         if '@"' in key or "//" in key or _MARKER in key or _has_hole_in_type(key):
             return None
@@ -186,16 +167,6 @@ class Shapes:
             pieces += line[done:start], short
             done = start + len(text)
         return "".join(pieces) + line[done:]
-
-
-def hole_offsets(line: str) -> list[int]:
-    """Where each hole starts, with its sigil."""
-    return [found.start() for found in _HOLE.finditer(line)]
-
-
-def hole_in(marked: str) -> int:
-    """The number of the hole that a marked name stands for."""
-    return int(marked.partition(_MARKER)[2].rstrip("_"))
 
 
 def _has_hole_in_type(key: str) -> bool:

@@ -35,7 +35,10 @@ _NUMBER = re.compile(r"-?[ \t]*(?:0x[0-9A-Fa-f]+|[0-9]+(?:\.[0-9]*(?:[eE][-+]?[0
 _REFERENCE = re.compile(rf"{STRING.pattern}|[!#]{SUFFIX}", re.ASCII)
 _FILE_LOCATION = re.compile(r'loc\("[ !#-\[\]-~]*":\d+:\d+\)')
 _TYPED = ("dense", "sparse", "dense_resource")
-_UNTYPED = ("array", "affine_map", "affine_set", "strided")
+_BRACKETS_AFTER = {"true": "", "false": "", UNIT: "", "loc": "(", "distinct": "[<"} | dict.fromkeys(
+    (*_TYPED, "array", "affine_map", "affine_set", "strided"), "<"
+)
+"""For each keyword that starts a builtin attribute, the brackets that open after it."""
 
 
 class Alias:
@@ -64,6 +67,8 @@ class SourceParser(AttributeParser):
         self.alias_prefix = "$"
         self.probing = False
         """Whether the text is a line with markers in place of its strings and names."""
+        self.probed_offset = 0
+        """Where that line is in the file."""
         self._foreign: dict[str, Type] = {}
         self._budget = FREE_EXPANSION + MAX_EXPANSION * len(text)
 
@@ -91,21 +96,12 @@ class SourceParser(AttributeParser):
             self.spelled[thing] = text
         return text
 
-    def aliases_in(self, text: str) -> list[str]:
-        """Those of the user's, and those that `spell` made up."""
-        names = _REFERENCE.findall(text)
-        return [name for name in names if name in self.made_up or name in self.aliases]
-
-    def respell(self, text: str, things: dict[str, Type | str]) -> str:
-        """Text in which these aliases are another file's, with ours in their place."""
-        return _REFERENCE.sub(lambda m: self.spell(things[m[0]]) if m[0] in things else m[0], text)
-
     def bracketed(self) -> str:
         return clean(super().bracketed())
 
     def offset(self) -> int:
         """Where in the file the parser is, also while it works on a piece of it."""
-        return self.end
+        return self.probed_offset if self.probing else self.end
 
     def check_dialect(self, what: str, name: str, offset: int) -> bool:
         """Whether MLIR knows the dialect of a name like `llvm.ptr`; an error if that matters."""
@@ -233,21 +229,11 @@ class SourceParser(AttributeParser):
         word = WORD.match(self.text, start)
         if word is None and first not in ("!", "("):
             self.expected("attribute value")
-        if word is None or word[0] not in (
-            "true",
-            "false",
-            UNIT,
-            "loc",
-            "distinct",
-            *_TYPED,
-            *_UNTYPED,
-        ):
+        if word is None or word[0] not in _BRACKETS_AFTER:
             return self.spell(self.type())
         self.advance(word.end())
         text = word[0]
-        for opener in {"loc": "(", "distinct": "[<", "true": "", "false": "", UNIT: ""}.get(
-            text, "<"
-        ):
+        for opener in _BRACKETS_AFTER[text]:
             text += self.bracketed() if self.at(opener) else self.expected(f"'{opener}'")
         return self.substitute(text, start) + (self._optional_type() if word[0] in _TYPED else "")
 

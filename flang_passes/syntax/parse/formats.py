@@ -4,26 +4,23 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from functools import cache
-from typing import TYPE_CHECKING
 
 from flang_passes.dialects.ods.grammar import Element, parse_format
 from flang_passes.dialects.ods.spec import OpSpec
 from flang_passes.dialects.ods.type_parser import TypeParser, TypeTable
 from flang_passes.dialects.types import Function, Type
-from flang_passes.syntax import custom
+from flang_passes.syntax import hooks
 from flang_passes.syntax.form import UNIT, Form
+from flang_passes.syntax.parse.ops import OpParser
 
-if TYPE_CHECKING:
-    from flang_passes.syntax.parse.ops import OpParser
-
-Step = Callable[["OpParser", Form], None]
-Test = Callable[["OpParser"], bool]
+Step = Callable[[OpParser, Form], None]
+Test = Callable[[OpParser], bool]
 
 
 @cache
 def format_parser(spec: OpSpec) -> Step:
     if spec.format == "hand":
-        return custom.parses[spec.name]
+        return hooks.parses[spec.name]
     elements = parse_format(spec.format or "")
     return _all([*_Compiler(spec).steps(elements), *_inference(spec, elements)])
 
@@ -96,7 +93,7 @@ class _Compiler:
             return self.types(arguments[0].name, stripped=name == "stripped")
         if name == "signature":
             return self.signature(arguments[0].name, arguments[1].name)
-        directive = custom.parses[f"{self.spec.dialect}.{name}"]
+        directive = hooks.parses[f"{self.spec.dialect}.{name}"]
         names = [argument.name for argument in arguments if argument.kind == "variable"]
         return lambda p, op: directive(p, op, *names)
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_left
+from contextlib import ExitStack
 from functools import partial
 from itertools import accumulate, islice, pairwise
 from typing import NamedTuple
@@ -11,8 +12,8 @@ from typing import NamedTuple
 from flang_passes.dialects.ods.lexer import ParseError
 from flang_passes.dialects.ods.type_parser import TypeParser
 from flang_passes.processes import Fork
+from flang_passes.syntax.parse.ops import NextOps, OpParser
 from flang_passes.syntax.parse.translation import Translation
-from flang_passes.syntax.region_parser import RegionParser
 
 _SAMPLES = 1000
 
@@ -36,78 +37,83 @@ class _Part(NamedTuple):
     forward_references: bool
 
 
-class ParallelParser(RegionParser):
-    _forks: dict[int, Fork] | None = None
-    """By the offset of the op at which each starts."""
+def translate_in_parts(p: OpParser, next_ops: NextOps, count: int) -> None:
+    """`p.translate_file(next_ops)`, shared among `count` processes."""
+    with ExitStack() as stack:
+        p.translate_file(_Parts(next_ops, count, stack).next_ops)
 
-    def file_contents(self) -> None:
-        try:
-            super().file_contents()
-        finally:
-            for fork in (self._forks or {}).values():
-                fork.close()
 
-    def _next_ops(self) -> None:
-        if self._is_in_module():
+class _Parts:
+    def __init__(self, next_ops: NextOps, count: int, stack: ExitStack) -> None:
+        self._next_ops, self._count, self._stack = next_ops, count, stack
+        self._forks: dict[int, Fork] | None = None
+        """By the offset of the op at which each starts."""
+
+    def next_ops(self, p: OpParser) -> None:
+        if self._is_in_module(p):
             if self._forks is None:
-                self._start_forks()
-            elif (fork := self._forks.get(self.pos)) and self._adopt(fork):
+                self._start_forks(p)
+            elif (fork := self._forks.get(p.pos)) and self._adopt(p, fork):
                 return
-        if self._forks and self.pos >= self.pause:
-            self.pause = next((start for start in self._forks if start > self.pos), len(self.text))
-        super()._next_ops()
+        if self._forks and p.pos >= p.pause:
+            p.pause = next((start for start in self._forks if start > p.pos), len(p.text))
+        self._next_ops(p)
 
-    def _is_in_module(self) -> bool:
-        at_line_start = self.text.find("\n", self.end, self.pos) >= 0
-        return self._scope.depth == 1 and not self._scope.flang and at_line_start
+    def _is_in_module(self, p: OpParser) -> bool:
+        at_line_start = p.text.find("\n", p.end, p.pos) >= 0
+        return p.scope.depth == 1 and not p.scope.flang and at_line_start
 
-    def _start_forks(self) -> None:
-        guesses = _even_shares(self.text, self.pos, self.shortcuts.parts)
+    def _start_forks(self, p: OpParser) -> None:
+        guesses = _even_shares(p.text, p.pos, self._count)
         # A line that is indented like this one is only a guess at an op of the same region.
-        indent = self.text[self.text.rfind("\n", 0, self.pos) : self.pos]
+        indent = p.text[p.text.rfind("\n", 0, p.pos) : p.pos]
         sibling = re.compile(rf'{re.escape(indent)}(?=[a-z"%])')
-        found = filter(None, (sibling.search(self.text, guess) for guess in guesses))
+        found = filter(None, (sibling.search(p.text, guess) for guess in guesses))
         breaks = {match.start(): match.end() for match in found}
-        self._forks, self.pause = {}, min(breaks.values(), default=len(self.text))
-        for number, (start, stop) in enumerate(pairwise([*breaks, len(self.text)])):
-            self._forks[breaks[start]] = Fork(partial(self._translate_part, number, start, stop))
+        self._forks, p.pause = {}, min(breaks.values(), default=len(p.text))
+        for number, (start, stop) in enumerate(pairwise([*breaks, len(p.text)])):
+            fork = Fork(partial(self._translate_part, p, number, start, stop))
+            self._forks[breaks[start]] = self._stack.enter_context(fork)
 
-    def _translate_part(self, number: int, start: int, stop: int) -> tuple[object, ...]:
+    def _translate_part(
+        self, p: OpParser, number: int, start: int, stop: int
+    ) -> tuple[object, ...]:
         """This runs in the fork, on its own copy of the parser."""
-        self._forks, self.progress, self.pause = {}, None, stop + 1
-        self.alias_prefix = f"p{number}$"
-        self.fresh, self.out = bytearray(), Translation(self.text)
-        self.out.line = first_line = self.out.position(start)[0]
-        known_aliases = len(self.made_up)
-        defined = {name for name, record in self.table.records.items() if record.is_defined}
-        self.advance(start)
-        while self.pos < stop and not self.at("}"):
-            self._next_ops()
-        made_up = islice(self.made_up.items(), known_aliases, None)
-        records = (record for name, record in self.table.records.items() if name not in defined)
+        self._forks = {}
+        p.progress, p.pause = None, stop + 1
+        p.alias_prefix = f"p{number}$"
+        p.fresh, p.out = bytearray(), Translation(p.text)
+        p.out.line = first_line = p.out.position(start)[0]
+        known_aliases = len(p.made_up)
+        defined = {name for name, record in p.table.records.items() if record.is_defined}
+        p.advance(start)
+        while p.pos < stop and not p.at("}"):
+            self._next_ops(p)
+        made_up = islice(p.made_up.items(), known_aliases, None)
+        records = (record for name, record in p.table.records.items() if name not in defined)
         part = _Part(
-            self.out.pieces,
-            self.out.anchors,
+            p.out.pieces,
+            p.out.anchors,
             first_line,
-            self.out.line,
-            self.end,
-            len(self.aliases),
+            p.out.line,
+            p.end,
+            len(p.aliases),
             {alias: (str(thing), offset) for alias, (thing, offset) in made_up},
             {record.symbol: str(record) if record.is_defined else "" for record in records},
-            bytes(self.fresh),
-            self.changes,
-            self.possible_changes,
-            self.warnings,
-            self.forward_references,
+            bytes(p.fresh),
+            p.changes,
+            p.possible_changes,
+            p.warnings,
+            p.forward_references,
         )
         return tuple(part)
 
-    def _adopt(self, fork: Fork) -> bool:
+    def _adopt(self, p: OpParser, fork: Fork) -> bool:
         """Go on from where a fork has ended, unless its work could differ from ours."""
         if (result := fork.result()) is None:
             return False
-        part, out, table = _Part(*result), self.out, self.table
-        if (part.first_line, part.user_aliases) != (out.line, len(self.aliases)):
+        part, out, table = _Part(*result), p.out, p.table
+        if (part.first_line, part.user_aliases) != (out.line, len(p.aliases)):
             return False
         by_name = (table.records.get(name) for name, text in part.records.items() if not text)
         if any(record and record.is_defined for record in by_name):
@@ -115,7 +121,7 @@ class ParallelParser(RegionParser):
         try:
             for text in filter(None, part.records.values()):
                 TypeParser(text, table).whole_type()
-            self.made_up |= {
+            p.made_up |= {
                 alias: (text if alias[0] == "#" else TypeParser(text, table).whole_type(), offset)
                 for alias, (text, offset) in part.made_up.items()
             }
@@ -124,12 +130,12 @@ class ParallelParser(RegionParser):
         out.anchors += [(len(out.pieces) + at, line, column) for at, line, column in part.anchors]
         out.pieces += part.pieces
         out.line = part.last_line
-        self.fresh += part.fresh
-        self.changes |= part.changes
-        self.possible_changes |= part.possible_changes
-        self.warnings = self.warnings | part.warnings | self.warnings
-        self.forward_references |= part.forward_references
-        self.advance(part.end)
+        p.fresh += part.fresh
+        p.changes |= part.changes
+        p.possible_changes |= part.possible_changes
+        p.warnings = p.warnings | part.warnings | p.warnings
+        p.forward_references |= part.forward_references
+        p.advance(part.end)
         return True
 
 

@@ -1,9 +1,9 @@
-"""One op of Flang's dialects, in either form, turned into the generic form that MLIR holds."""
+"""The parser's state, and the parts of an op that formats and hand-written syntax read."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import NoReturn
 
 from flang_passes.dialects.ods.lexer import BLOCK, SUFFIX, VALUE
@@ -16,11 +16,11 @@ from flang_passes.dialects.ods.spec import (
     group_sizes,
     op_spec,
 )
-from flang_passes.dialects.ods.spelling import MAIN
-from flang_passes.dialects.types import Box, Function, Type
+from flang_passes.dialects.types import Box, Type
 from flang_passes.ir.context import Context
+from flang_passes.ir.recursion import MAX_NESTING
 from flang_passes.ir.strings import quote
-from flang_passes.syntax import custom, respelling
+from flang_passes.syntax import respelling
 from flang_passes.syntax.form import (
     Argument,
     Form,
@@ -29,12 +29,11 @@ from flang_passes.syntax.form import (
     dictionary_text,
 )
 from flang_passes.syntax.parse.attributes import SourceParser, clean
-from flang_passes.syntax.parse.formats import format_parser
 from flang_passes.syntax.parse.translation import Translation
+from flang_passes.syntax.resources import Resource
 
 _ARGUMENT = re.compile(rf"%{SUFFIX}", re.ASCII)
 _RECURRING = re.compile(rf"#(?:{'|'.join(DIALECTS)})[.<][\w<>,| .]*|array<i32: \d(?:, \d)*>")
-_NAMES = re.compile(r'(?<== )(?:(?<=sym_name = )"\w+"|@[\w$.]+)')
 
 
 class OpenOp:
@@ -48,9 +47,20 @@ class OpenOp:
         """For each region that was read, the piece before it."""
 
 
-class OpParser(SourceParser):
-    """What the formats and the hand-written syntax are read with."""
+class Scope:
+    """What is between a pair of braces."""
 
+    def __init__(self, flang: bool, parent: Scope | None) -> None:
+        self.flang = flang
+        """Whether it is a region of a Flang op, in which MLIR does not check dominance."""
+        self.tracked: bool = flang or bool(parent and parent.tracked)
+        self.depth: int = parent.depth + 1 if parent else 0
+        self.mentioned: set[str] = set()
+        self.defined: list[str] = []
+        """The results of the op being read."""
+
+
+class OpParser(SourceParser):
     def __init__(self, text: str, name: str, context: Context, allow_unregistered: bool) -> None:
         super().__init__(text, context, allow_unregistered)
         self.out = Translation(text)
@@ -66,17 +76,59 @@ class OpParser(SourceParser):
         self.last_op = ""
         self.watched: dict[str, Type | None] = {}
         """Block arguments, each with the type of its first use once that is met."""
-        self._open: list[OpenOp] = []
-        self._signatures: set[tuple[object, ...]] = set()
+        self.open_ops: list[OpenOp] = []
+        self.signatures: set[tuple[object, ...]] = set()
         self._terminators: dict[str, str] = {}
         """The text of each that the custom form has left out."""
+        self.scope = Scope(False, None)
+        self.forward_references = False
+        """Whether a value may be used, in a region of a Flang op, before it is defined."""
+        self.metadata = ""
+        """The `{-# ... #-}` sections, for MLIR."""
+        self.resources: list[Resource] = []
+        self.progress: Callable[[float], None] | None = None
+        self.pause = len(text)
+        """A run of lines from the line cache ends before this offset."""
 
-    def region_contents(self) -> bool:
-        """Read up to the closing brace; False if there was nothing."""
-        raise NotImplementedError
+    def translate_file(self, next_ops: NextOps) -> None:
+        """Translate the whole text into `out`."""
+        self._next_ops = next_ops
+        self.out.pieces.append("")
+        self._contents()
+        del self._next_ops  # It may hold large caches.
+        if self.pos < len(self.text):
+            self.fail("expected operation name in quotes")
 
     def mention(self, values: Iterable[str]) -> None:
-        raise NotImplementedError
+        if self.scope.tracked:
+            self.scope.mentioned.update([value[1:].partition("#")[0] for value in values])
+
+    def nested(self, flang: bool) -> None:
+        """Translate what is between braces, up to the closing one."""
+        outer = self.scope
+        self.scope = Scope(flang, outer)
+        if self.scope.depth > MAX_NESTING:
+            self.fail(f"regions are nested more than {MAX_NESTING} deep")
+        self._contents()
+        if not self.at("}"):
+            self.expected("'}' to close the region that is still open")
+        self.settle()
+        if outer.tracked:
+            outer.mentioned |= self.scope.mentioned
+        self.scope = outer
+
+    def settle(self) -> None:
+        """At the end of an op, note whether one of its results was used before it."""
+        scope = self.scope
+        if scope.defined:
+            if scope.flang and not scope.mentioned.isdisjoint(scope.defined):
+                self.forward_references = True
+            scope.defined = []
+
+    def _contents(self) -> None:
+        """Translate from the next token up to a closing brace or the end of the text."""
+        while self.pos < len(self.text) and self.text[self.pos] != "}":
+            self._next_ops(self)
 
     def value(self) -> str:
         return self.need(VALUE, "SSA operand")
@@ -192,9 +244,9 @@ class OpParser(SourceParser):
         of its first use, if that is a box.
         """
         index = list(op.spec.regions).index(name)
-        self._region(index, arguments, terminator, block, descriptors, located)
+        self.region_at(index, arguments, terminator, block, descriptors, located)
 
-    def _region(
+    def region_at(
         self,
         index: int,
         arguments: Sequence[Argument] = (),
@@ -205,7 +257,7 @@ class OpParser(SourceParser):
     ) -> None:
         if self.probing:
             self.fail("a region")
-        current, pieces = self._open[-1], self.out.pieces
+        current, pieces = self.open_ops[-1], self.out.pieces
         if not self.accept("{"):
             self.expected("'{' to begin a region")
         if arguments and self.at("^"):
@@ -214,7 +266,8 @@ class OpParser(SourceParser):
         pieces += "", ""
         self.watched.update(dict.fromkeys(descriptors))
         self.last_op = ""
-        filled = self.region_contents()
+        filled = not self.at("}")
+        self.nested(flang=True)
         used = {name: self.watched.pop(name, None) for name in descriptors}
         listed = ", ".join(
             f"{name}: {self.spell(use if isinstance(use := used.get(name), Box) else type)}{where}"
@@ -235,112 +288,26 @@ class OpParser(SourceParser):
         self.fresh.append(terminator not in self._terminators)
         if terminator not in self._terminators:
             op = Form(op_spec(terminator) or self.fail(f"no op '{terminator}'"))
-            self._terminators[terminator] = f' "{terminator}"(){self._attributes(op)} : () -> ()'
+            self._terminators[terminator] = (
+                f' "{terminator}"(){self.generic_attributes(op)} : () -> ()'
+            )
         return self._terminators[terminator]
-
-    def flang_op(self, spec: OpSpec, end: int, generic: bool) -> None:
-        """Translate the op whose name is the next token and ends at `end`."""
-        op = Form(spec)
-        current = OpenOp(op, self.pos)
-        if spec.regions and not self.probing:
-            current.position = self.out.position(self.pos)
-        self._open.append(current)
-        index = len(self.fresh)
-        self.fresh.append(1)
-        self.advance(end)
-        if generic:
-            self._generic(op)
-        elif spec.format is None:
-            self.fail(f"custom op '{spec.name}' has no custom assembly form", current.start)
-        else:
-            format_parser(spec)(self, op)
-        for change, _ in respelling.needed_by_operands(op):
-            self.met(change)
-        if hook := custom.after_reading.get(spec.name):
-            hook(self, op)
-        self._write(current, self.location())
-        self._open.pop()
-        if spec.regions and not self.probing:
-            self.fresh[index] = self._is_new(op)
-        self.last_op = spec.name
-
-    def _is_new(self, op: Form) -> bool:
-        """Whether no op had this signature yet. For ops that the line cache cannot tell it of."""
-        attributes = _NAMES.sub("@", dictionary_text(op.attributes))
-        signature = (op.spec, attributes, len(op.successors), *op.operand_types(), None)
-        count = len(self._signatures)
-        self._signatures.add((*signature, *op.result_types()))
-        return len(self._signatures) > count
 
     def warn(self, message: str) -> None:
         """Warn at the op's name, once for each file."""
-        self.warnings.setdefault(message, self.offset() if self.probing else self._open[-1].start)
+        self.warnings.setdefault(
+            message, self.offset() if self.probing else self.open_ops[-1].start
+        )
 
     def op_error(self, op: Form, message: str) -> NoReturn:
         """Fail at the op's name."""
-        self.fail(f"'{op.spec.name}' op {message}", self._open[-1].start)
-
-    def _generic(self, op: Form) -> None:
-        spec = op.spec
-        values = self.listed("(", self.value, ")")
-        if self.at("["):
-            op.successors = self.listed("[", self.successor, "]")
-        has_own = spec.attributes or "segments" in spec.traits
-        if self.at("<") and self.properties(op) and not has_own:
-            self.op_error(op, "does not support properties")
-        regions = self._open[-1].gaps
-        if self.at("("):
-            self.listed("(", lambda: self._region(len(regions)), ")")
-        if self.at("{"):
-            op.attributes = self.dictionary({}) | op.attributes
-        self.expect(":")
-        start = self.pos
-        signature = self.type()
-        if not isinstance(signature, Function):
-            self.fail("expected function type", start)
-        self.check_count(values, signature.inputs, start)
-        if len(regions) != len(spec.regions):
-            self.op_error(op, f"requires {len(spec.regions)} regions, but has {len(regions)}")
-        sizes = self._generic_layout(op, len(values))
-        if hook := custom.generic_layout.get(spec.name):
-            sizes = hook(self, sizes)
-        op.set_operands(sizes, values, signature.inputs)
-        self.assign_results(op, signature.results)
-
-    def _generic_layout(self, op: Form, count: int) -> dict[str, int]:
-        spec = op.spec
-        if "segments" not in spec.traits:
-            if (sizes := group_sizes(spec.operands, count)) is None:
-                self.op_error(op, _count_message("operand", spec, count))
-            return dict(zip(spec.operands, sizes, strict=True))
-        text = op.attributes.get(SEGMENTS) or op.attributes.pop("operand_segment_sizes", "")
-        if not text and "segments-on-main" in spec.traits:
-            return {spec.operands_22[0]: count}
-        if not re.fullmatch(r"array<\s*i32\s*(:\s*\d{1,9}(\s*,\s*\d{1,9})*\s*)?>", text):
-            self.op_error(op, f"requires dense i32 array attribute '{SEGMENTS}'")
-        sizes = [int(size) for size in re.findall(r"\b\d+", text)]
-        groups = spec.operands_22 if len(sizes) == len(spec.operands_22) else list(spec.operands)
-        if len(sizes) != len(groups):
-            self.op_error(
-                op,
-                f"'{SEGMENTS}' attribute for specifying operand segments must have"
-                f" {len(spec.operands_22)} elements, but got {len(sizes)}",
-            )
-        if sum(sizes) != count:
-            self.op_error(
-                op,
-                f"operand count ({count}) does not match with the total size ({sum(sizes)})"
-                f" specified in attribute '{SEGMENTS}'",
-            )
-        if groups != spec.operands_22:
-            self.met(MAIN)
-        return dict(zip(groups, sizes, strict=True))
+        self.fail(f"'{op.spec.name}' op {message}", self.open_ops[-1].start)
 
     def assign_results(self, op: Form, types: Sequence[Type]) -> None:
         """Share out result types among the result groups."""
         sizes = group_sizes(op.spec.results, len(types))
         if sizes is None:
-            self.op_error(op, _count_message("result", op.spec, len(types)))
+            self.op_error(op, count_message("result", op.spec, len(types)))
         op.set_types(dict(zip(op.spec.results, sizes, strict=True)), types)
 
     def assign_operand_types(self, op: Form, types: Sequence[Type], offset: int) -> None:
@@ -348,7 +315,8 @@ class OpParser(SourceParser):
         self.check_count(op.all_operands(), types, offset)
         op.set_types({group: len(op.operands[group]) for group in op.spec.operands}, types)
 
-    def _attributes(self, op: Form) -> str:
+    def generic_attributes(self, op: Form) -> str:
+        """The dictionary of the generic form, with defaults and segment sizes filled in."""
         spec, attributes = op.spec, op.attributes
         for change, _ in respelling.needed_by_attributes(op):
             self.met(change)
@@ -365,35 +333,12 @@ class OpParser(SourceParser):
         }
         return f" {dictionary_text(spelt)}" if spelt else ""
 
-    def _write(self, current: OpenOp, location: str) -> None:
-        op, spec, pieces = current.form, current.form.spec, self.out.pieces
-        for group in spec.operands:
-            self.check_count(op.operands[group], op.types[group], current.start)
-        values, types = op.all_operands(), op.operand_types()
-        self.mention(values)
-        for value, type in zip(values, types, strict=True) if self.watched else ():
-            if value in self.watched and self.watched[value] is None:
-                self.watched[value] = type
-        text = f'"{spec.name}"({", ".join(values)})'
-        if op.successors:
-            text += f"[{', '.join(op.successors)}]"
-        # MLIR would take an unregistered op with one region for a symbol table.
-        for index in range(max(len(spec.regions), 2) if spec.regions else 0):
-            text += ", " if index else " ("
-            if index in current.gaps:
-                pieces[current.gaps[index]], text = text, ""
-            else:
-                text += "{}"
-        signature = self.generic_signature(types, op.result_types())
-        closer = ")" if spec.regions else ""
-        pieces.append(f"{text}{closer}{self._attributes(op)}{signature}{location}")
 
-    def generic_signature(self, inputs: Iterable[Type], results: Iterable[Type]) -> str:
-        spell = self.spell
-        return f" : ({', '.join(map(spell, inputs))}) -> ({', '.join(map(spell, results))})"
+NextOps = Callable[[OpParser], None]
+"""Translates one op or more, from the parser's next token on."""
 
 
-def _count_message(what: str, spec: OpSpec, count: int) -> str:
+def count_message(what: str, spec: OpSpec, count: int) -> str:
     groups = (spec.operands if what == "operand" else spec.results).values()
     fixed = sum(1 for group in groups if not group.arity)
     more = " or more" if fixed < len(groups) else ""

@@ -10,7 +10,7 @@ from flang_passes.dialects.ods.grammar import Element, parse_format
 from flang_passes.dialects.ods.spec import SEGMENTS, OpSpec
 from flang_passes.dialects.ods.spelling import Spelling
 from flang_passes.dialects.types import Type
-from flang_passes.syntax import custom
+from flang_passes.syntax import hooks
 from flang_passes.syntax.form import Form
 from flang_passes.syntax.print.writer import Writer, types_text
 
@@ -20,7 +20,7 @@ Step = Callable[[Writer, Form], None]
 @cache
 def format_printer(spec: OpSpec, spelling: Spelling) -> Step:
     if spec.format == "hand":
-        return custom.prints[spec.name]
+        return hooks.prints[spec.name]
     elements = _spelled(parse_format(spec.format or ""), spelling)
     return _Compiler(spec, _variables(elements)).sequence(elements)
 
@@ -136,7 +136,7 @@ class _Compiler:
             return lambda w, op: w.write(_stripped(op.types[names[0]][0]))
         if element.name == "signature":
             return lambda w, op: w.signature(_types(op, names[0]), _types(op, names[1]))
-        directive = custom.prints[f"{self.spec.dialect}.{element.name}"]
+        directive = hooks.prints[f"{self.spec.dialect}.{element.name}"]
         return lambda w, op: directive(w, op, *names)
 
 

@@ -11,7 +11,7 @@ from flang_passes.dialects.ods.lexer import ParseError
 from flang_passes.dialects.ods.spec import SEGMENTS, OpSpec, group_sizes, op_spec
 from flang_passes.dialects.ods.spelling import LLVM_22, MAIN, Spelling
 from flang_passes.dialects.ods.type_parser import type_table
-from flang_passes.syntax import custom, respelling
+from flang_passes.syntax import hooks, respelling
 from flang_passes.syntax.form import Body, Form, array, dense_array, dense_items
 from flang_passes.syntax.native import NativeParser
 from flang_passes.syntax.print.formats import format_printer
@@ -67,7 +67,7 @@ class OpPrinter:
     def _text(self, spec: OpSpec, rest: str, bodies: list[Body], generic: bool) -> str:
         w = Writer(self.parser, spelling=self.spelling, generic=generic)
         op, location = self._take_apart(spec, rest, bodies)
-        if hook := custom.before_printing.get(spec.name):
+        if hook := hooks.before_printing.get(spec.name):
             hook(w, op)
         if not self.spelling.latest:
             self._require(spec.name, self._needs(op, rest))

@@ -12,6 +12,7 @@ import pickle
 import signal
 from collections import deque
 from collections.abc import Callable, Sequence
+from contextlib import ExitStack
 from functools import partial
 
 from flang_passes.ir.errors import Diagnostic
@@ -24,24 +25,19 @@ _MAX_CHECKS = 4
 """At once. Each holds on to the pages that later passes change."""
 
 
-class RunAhead:
+class RunAhead(ExitStack):
+    """Ends its fork on exit."""
+
     def __init__(self, job: Job, observers: Sequence[Observer], on_print: Progress) -> None:
+        super().__init__()
         self._job, self._observers, self._on_print = job, observers, on_print
-        self._fork: Fork | None = None
-
-    def __enter__(self) -> RunAhead:
-        return self
-
-    def __exit__(self, *exception: object) -> None:
-        if self._fork:
-            self._fork.close()
 
     def start(self, unverified: Module) -> None:
-        self._fork = Fork(partial(self._work, unverified))
+        self._fork = self.enter_context(Fork(partial(self._work, unverified)))
 
     def lines(self, emit: Emit) -> list[str] | None:
         """The output, once the passes' diagnostics are emitted. None if the fork has failed."""
-        if not self._fork or (result := self._fork.result()) is None:
+        if (result := self._fork.result()) is None:
             return None
         for diagnostic in pickle.loads(result[0]):
             emit(diagnostic)

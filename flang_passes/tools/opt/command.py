@@ -16,7 +16,6 @@ from flang_passes.pass_manager import pipeline, plugins
 from flang_passes.pass_manager.pipeline import Nest, PipelineBuilder
 from flang_passes.pass_manager.registry import Registry
 from flang_passes.syntax.parse.source import decode
-from flang_passes.syntax.shortcuts import Shortcuts
 from flang_passes.tools import files
 from flang_passes.tools.opt import flags
 from flang_passes.tools.opt.console import Console
@@ -64,7 +63,7 @@ def _run(arguments: list[str], console: Console) -> int:
         files.write_output(files.STANDARD_STREAM, [answer(settings, registry)])
         return 0
     builder = PipelineBuilder(registry, settings.fir_opt)
-    job = Job(settings, _pipeline(settings, builder), builder, _shortcuts(settings)).changed(
+    job = Job(settings, _pipeline(settings, builder), builder, _usable_cores(settings)).changed(
         mlir_print_ir_before=builder.pass_names(settings.mlir_print_ir_before),
         mlir_print_ir_after=builder.pass_names(settings.mlir_print_ir_after),
     )
@@ -90,11 +89,10 @@ def _run(arguments: list[str], console: Console) -> int:
     return _run_file(job, console)
 
 
-def _shortcuts(settings: Settings) -> Shortcuts:
+def _usable_cores(settings: Settings) -> int:
     reduces = settings.reduce or settings.reduce_test
     one_core = settings.mlir_disable_threading or settings.output_dir or reduces
-    has_more_files = bool(settings.output_dir or settings.split_input_file)
-    return Shortcuts(1 if one_core else min(_cores(), _MAX_CORES), has_more_files=has_more_files)
+    return 1 if one_core else min(_cores(), _MAX_CORES)
 
 
 def _cores() -> int:

@@ -13,8 +13,7 @@ from flang_passes.pass_manager.manager import Check, Observer, PassManager
 from flang_passes.pass_manager.pipeline import Nest, PipelineBuilder
 from flang_passes.syntax.module import Module
 from flang_passes.syntax.printer import PrintOptions
-from flang_passes.syntax.reader import read
-from flang_passes.syntax.shortcuts import Shortcuts
+from flang_passes.syntax.reader import parts_for, read
 from flang_passes.tools import files
 from flang_passes.tools.opt import chunks
 from flang_passes.tools.opt.chunks import Chunk
@@ -35,7 +34,8 @@ class Job(NamedTuple):
     settings: Settings
     nest: Nest
     builder: PipelineBuilder
-    shortcuts: Shortcuts | None = None
+    cores: int = 1
+    """More than one only where the process may fork."""
 
     @property
     def name(self) -> str:
@@ -88,7 +88,7 @@ class Job(NamedTuple):
             source_extent_last=self.settings.source_extent_last,
             warn=emit,
             progress=progress,
-            shortcuts=self.shortcuts,
+            parts=parts_for(chunk.text, self.cores),
             before_verifying=before_verifying,
         )
         if chunk.first_column and position_of(module.operation.location) == (self.name, 0, 0):

@@ -16,6 +16,7 @@ from flang_passes.pass_manager.base import Report
 from flang_passes.pass_manager.manager import Failed, Observer, all_use_helpers
 from flang_passes.pass_manager.pipeline import Step
 from flang_passes.syntax.module import Module
+from flang_passes.syntax.reader import parts_for
 from flang_passes.tools import files
 from flang_passes.tools.opt.chunks import Chunk
 from flang_passes.tools.opt.console import Console, wants_colour
@@ -172,7 +173,7 @@ def free_last_module() -> None:
 def _may_run_ahead(job: Job, chunk: Chunk) -> bool:
     """Whether the text is large, and the run's only effects are its output and diagnostics."""
     settings = job.settings
-    if not job.shortcuts or job.shortcuts.parts_for(chunk.text) < 2:
+    if parts_for(chunk.text, job.cores) < 2:
         return False
     reports = settings.mlir_timing or settings.mlir_pass_statistics or settings.dumps_ir
     other_output = settings.diff or settings.view_cfg

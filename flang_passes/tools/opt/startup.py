@@ -14,7 +14,7 @@ _LIBRARIES = "_bisect _contextvars _json _opcode _typing mmap".split()
 _STANDARD = "contextlib dataclasses faulthandler json logging".split()
 _WITHOUT_MLIR = (
     "dialects.ods.attribute_text dialects.ods.constraints dialects.ods.families dialects.ods.spec"
-    " tools.opt.console tools.opt.flags pass_manager.registry processes syntax.custom"
+    " tools.opt.console tools.opt.flags pass_manager.registry processes syntax.hooks"
     " syntax.exact_reals syntax.parse.source syntax.versions verifier.checks analysis".split()
 )
 """Our modules that every run needs and that, with all they import, do without MLIR."""

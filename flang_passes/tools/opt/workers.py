@@ -6,13 +6,12 @@ import os
 import select
 import signal
 import sys
-import threading
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from multiprocessing.connection import Connection, Pipe
 from typing import Any, NamedTuple, NoReturn
 
-from flang_passes.ir.errors import Error
+from flang_passes.processes import describe_death, fork
 from flang_passes.tools import streams
 
 
@@ -25,32 +24,6 @@ class Outcome(NamedTuple):
     stderr: bytes
 
 
-def describe_death(wait_status: int) -> str:
-    code = os.waitstatus_to_exitcode(wait_status)
-    if code >= 0:
-        return f"exit status {code}"
-    return next((known.name for known in signal.Signals if known == -code), f"signal {-code}")
-
-
-def fork() -> int:
-    streams.flush_prints()  # Or both processes would print it.
-    try:
-        return os.fork()
-    except OSError as error:
-        raise Error(f"cannot start a process: {error.strerror}") from None
-
-
-def end_with_parent(lifeline: int, end: Callable[[], None]) -> None:
-    """Call `end` once the other end of a pipe, which only the parent holds, is closed."""
-
-    def watch() -> None:
-        signal.pthread_sigmask(signal.SIG_BLOCK, signal.valid_signals())
-        os.read(lifeline, 1)
-        end()
-
-    threading.Thread(target=watch, daemon=True).start()
-
-
 class Worker:
     """A fork of this process that calls a function on each argument that it is sent.
 
@@ -60,19 +33,18 @@ class Worker:
     def __init__(self, function: Callable[[Any], Any]) -> None:
         self._channel, channel = Pipe()
         (out, child_out), (err, child_err) = os.pipe(), os.pipe()
-        lifeline, self._lifeline = os.pipe()
-        self._pid = fork()
+        streams.flush_prints()  # Or both processes would print it.
+        self._pid = fork(on_parent_death=signal.SIGTERM)
         if not self._pid:
             try:
                 self._channel.close()
-                os.close(self._lifeline)
-                _serve(function, channel, [child_out, child_err], lifeline)
+                _serve(function, channel, [child_out, child_err])
             finally:
                 os._exit(1)
         with suppress(OSError):  # Both set it, since either may run first.
             os.setpgid(self._pid, self._pid)
         channel.close()
-        for descriptor in child_out, child_err, lifeline:
+        for descriptor in child_out, child_err:
             os.close(descriptor)
         self._printed = {out: bytearray(), err: bytearray()}
         self._open = {out, err}
@@ -103,7 +75,7 @@ class Worker:
     def close(self) -> None:
         self._end()
         self._channel.close()
-        for descriptor in *self._printed, self._lifeline:
+        for descriptor in self._printed:
             os.close(descriptor)
 
     def _collect_prints(self) -> None:
@@ -134,19 +106,19 @@ def _ready(descriptors: Iterable[int], seconds: float | None) -> list[int]:
     return [descriptor for descriptor, _ in poll.poll(None if seconds is None else seconds * 1000)]
 
 
+def _end_group(*_: object) -> None:
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    os.killpg(0, signal.SIGTERM)
+
+
 def _serve(
-    function: Callable[[Any], Any],
-    channel: Connection[Any, Any],
-    outputs: list[int],
-    lifeline: int,
+    function: Callable[[Any], Any], channel: Connection[Any, Any], outputs: list[int]
 ) -> NoReturn:
     os.setpgid(0, 0)
     for number, descriptor in enumerate([os.open(os.devnull, os.O_RDONLY), *outputs]):
         os.dup2(descriptor, number)
-    for number in signal.SIGINT, signal.SIGTERM:
-        signal.signal(number, signal.SIG_DFL)
-    # SIGTERM waits while an output file is being written.
-    end_with_parent(lifeline, lambda: os.killpg(0, signal.SIGTERM))
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    signal.signal(signal.SIGTERM, _end_group)  # It waits while an output file is being written.
     while True:
         value = function(channel.recv())
         streams.flush_prints()

@@ -6,13 +6,13 @@ import time
 from pathlib import Path
 
 import pytest
-from large_modules import recorded
+from recording import recorded
 
 from flang_passes import find, fir, set_attribute
 from flang_passes.cuda.passes.cuf_alloc_delay import CufAllocDelay
 from flang_passes.cuda.passes.cuf_function_rewrite import CufFunctionRewrite
 from flang_passes.processes import Fork
-from flang_passes.syntax import shortcuts
+from flang_passes.syntax import reader
 from flang_passes.tools.opt import ahead, command
 from flang_passes.tools.opt.console import Console
 
@@ -36,7 +36,7 @@ PASSES = "--cuf-alloc-delay", "--cuf-function-rewrite", "--remarks-filter=."
 @pytest.fixture
 def on_two_cores(monkeypatch, capfd):
     """Gives the status, the output and the messages, and whether they came from the fork."""
-    monkeypatch.setattr(shortcuts, "MIN_PART", 1)
+    monkeypatch.setattr(reader, "MIN_PART", 1)
     monkeypatch.setattr(command, "_cores", lambda: 2)
     taken = recorded(monkeypatch, ahead.RunAhead, "lines")
 

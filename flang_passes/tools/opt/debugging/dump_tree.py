@@ -11,6 +11,7 @@ from mlir import ir
 
 from flang_passes.ir.symbols import symbol_name
 from flang_passes.ir.traversal import ancestors
+from flang_passes.syntax.parse.source import read_file
 from flang_passes.tools import files
 
 _LONGEST_NAME = 255
@@ -40,7 +41,7 @@ class DumpTree:
                     counts = [int(count) for count in found[1].split("_")[:-1]]
                     dumps.append((counts, folder, found[2], found[0]))
             for _, folder, pass_name, name in sorted(dumps):
-                text = files.read_file(os.path.join(folder, name)).decode(errors="surrogateescape")
+                text = read_file(os.path.join(folder, name)).decode(errors="surrogateescape")
                 self._write(tuple(os.path.relpath(folder, root).split(os.sep)), pass_name, text)
 
     def _write(self, folders: tuple[str, ...], pass_name: str, text: str) -> None:

@@ -20,11 +20,11 @@ from flang_passes.pass_manager import pipeline
 from flang_passes.pass_manager.base import Report
 from flang_passes.pass_manager.manager import Observer
 from flang_passes.pass_manager.pipeline import Nest, Step
+from flang_passes.processes import describe_death, fork
 from flang_passes.syntax import resources
 from flang_passes.syntax.module import Module
 from flang_passes.syntax.resources import Resource
-from flang_passes.tools import files
-from flang_passes.tools.opt import workers
+from flang_passes.tools import files, streams
 from flang_passes.tools.opt.chunks import Chunk
 from flang_passes.tools.opt.console import Console
 from flang_passes.tools.opt.job import REPRODUCER, Emit, Job
@@ -102,18 +102,16 @@ class Recorder(Observer):
     def supervise(self) -> int | None:
         """Fork. The child gets None, and the parent the exit status once the child has ended."""
         news, self._parent = Pipe(duplex=False)
-        lifeline, held = os.pipe()
-        if not (child := workers.fork()):
+        streams.flush_prints()  # Or both processes would print it.
+        if not (child := fork(on_parent_death=signal.SIGTERM)):
             news.close()
-            os.close(held)
-            workers.end_with_parent(lifeline, lambda: os.kill(os.getpid(), signal.SIGTERM))
             return None
         self._parent.close()
         with suppress(EOFError, OSError):
             while True:
                 vars(self).update(news.recv())
         status = os.waitpid(child, 0)[1]
-        death = workers.describe_death(status)
+        death = describe_death(status)
         if death in _FROM_OUTSIDE:
             return 128 + os.WTERMSIG(status)
         if self._text:
