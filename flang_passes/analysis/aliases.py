@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Hashable
 
-from mlir import ir
-
 from flang_passes.dialects import fir, func, types
 from flang_passes.dialects.ods.type_parser import type_of
+from flang_passes.dialects.sources import Via, trace
 from flang_passes.ir import Value
 from flang_passes.ir.traversal import defining_op, is_a, owner_of
+
+_SAME_START = Via.CAST | Via.NUMBER | Via.DECLARE | Via.DESCRIPTOR
 
 
 def alias_keys(value: Value) -> list[Hashable]:
@@ -23,29 +24,19 @@ def alias_keys(value: Value) -> list[Hashable]:
 
 def _origin(value: Value, *, through_descriptor: bool) -> Hashable | None:
     """The allocation, argument or global at whose start a value points. None if that is unknown."""
-    seen: set[Value] = set()  # A chain can be a cycle in unreachable code.
-    was_loaded = False
-    while (op := defining_op(value)) is not None and value not in seen:
-        seen.add(value)
-        if is_a(op, fir.Alloca, fir.Allocmem):
-            return value
-        if (address := fir.AddressOf.of(op)) is not None:
-            return address.symbol.path
-        if (declare := fir.AnyDeclare.of(op)) is not None:
-            if "host_assoc" in (declare.fortran_attrs or ()):
-                return None if was_loaded else value
-        elif is_a(op, fir.Load):
-            if was_loaded or not through_descriptor or not isinstance(type_of(value), types.Box):
-                return None
-            was_loaded = True
-        elif (box := fir.Embox.of(op) or fir.Rebox.of(op)) is not None:
-            if box.slice is not None:
-                return None
-        elif not is_a(op, fir.Convert, fir.BoxAddr):
-            return None
-        value = op.operands[0]
-    if op is not None:
-        return None
-    function = func.AnyFunction.of(owner_of(value))
-    is_dummy = function is not None and ir.BlockArgument(value).owner == function.entry_block
-    return value if is_dummy else None
+    chain = trace(value, _SAME_START)
+    loaded = defining_op(chain[-1], fir.Load)
+    behind = []
+    if loaded is not None and through_descriptor and isinstance(type_of(loaded.result), types.Box):
+        behind = trace(loaded.memref, _SAME_START)
+    for form in *chain, *behind:
+        declare = defining_op(form, fir.AnyDeclare)
+        if declare is not None and "host_assoc" in (declare.fortran_attrs or ()):
+            return form if form in chain else None
+    start = (behind or chain)[-1]
+    if (address := defining_op(start, fir.AddressOf)) is not None:
+        return address.symbol.path
+    owner = owner_of(start)
+    function = func.AnyFunction.of(owner)
+    is_dummy = function is not None and start.owner == function.entry_block
+    return start if is_dummy or is_a(owner, fir.Alloca, fir.Allocmem) else None

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from flang_passes.analysis.value_bounds import linear_sum
 from flang_passes.dialects import acc, fir, hlfir, types
 from flang_passes.dialects.ods.type_parser import type_of
+from flang_passes.dialects.sources import Via, source_of
 from flang_passes.ir import Value
 from flang_passes.ir.handles import AnyOp
 from flang_passes.ir.traversal import defining_op, entry_block, last_op, operands_first
@@ -41,21 +42,15 @@ def is_variable(value: Value) -> bool:
 
 def viewed_variable(op: AnyOp) -> Value | None:
     """The value of which an op gives another form, with all its elements. None for a declare."""
-    operation = op.operation
-    match operation.name:
-        case "fir.box_addr":
-            return operation.operands[0]
-        case "fir.convert" if is_variable(operation.operands[0]) and is_variable(operation.result):
-            return operation.operands[0]
-        case "fir.load" if isinstance(type_of(operation.result), types.Box):
-            return operation.operands[0]
-        case "fir.embox" if fir.Embox(op).slice is None:
-            return operation.operands[0]
-        case "fir.rebox" if fir.Rebox(op).slice is None:
-            return operation.operands[0]
-        case "fir.if":
-            return _guarded_variable(fir.If(op))
-    return None
+    if (branch := fir.If.of(op)) is not None:
+        return _guarded_variable(branch)
+    results = op.operation.results
+    if not len(results) or (step := source_of(results[0])) is None:
+        return None
+    source, via = step
+    is_descriptor = via is Via.LOAD and isinstance(type_of(results[0]), types.Box)
+    is_view = via in Via.CAST | Via.DESCRIPTOR and is_variable(source) and is_variable(results[0])
+    return source if is_descriptor or is_view else None
 
 
 def _guarded_variable(branch: fir.If) -> Value | None:
@@ -100,9 +95,8 @@ class Places:
     def _unknown_source(self, value: Value) -> list[Value]:
         if (op := defining_op(value)) is None:
             return []
-        source = viewed_variable(op)
-        if source is None and len(op.operands) and is_variable(op.operands[0]):
-            source = op.operands[0]
+        step = source_of(value)
+        source = viewed_variable(op) or (step and step[0])
         return [] if source is None or source in self._known else [source]
 
     def _source(self, value: Value) -> Place:

@@ -1,0 +1,107 @@
+"""Whether one iteration of a loop may use memory that another one writes."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterator, Sequence
+from math import gcd
+from typing import NamedTuple
+
+from flang_passes.analysis.memory.access import Access
+from flang_passes.analysis.memory.locations import Location, Origin, may_alias, subscript_pairs
+from flang_passes.analysis.memory.loop_values import LoopBody, Sum, combined, constant_of
+
+
+class Conflict(NamedTuple):
+    """Two accesses that may be to the same memory in different iterations."""
+
+    write: Access
+    other: Access
+    is_aliasing: bool
+    """Whether they are to different objects, which may yet overlap, as through a pointer."""
+
+    @property
+    def reason(self) -> str:
+        if any(each.location.origin is Origin.REACHABLE for each in (self.write, self.other)):
+            is_call = self.write.location.origin is Origin.REACHABLE
+            used = "any data" if is_call else self.write.description
+            return f"it calls a procedure that may use {used}"
+        if self.is_aliasing:
+            return f"{self.write.description} may share memory with {self.other.description}"
+        return f"two iterations may use the same part of {self.write.description}"
+
+
+def conflicts(body: LoopBody, accesses: Sequence[Access]) -> Iterator[Conflict]:
+    """Those among some of a loop's shared accesses. The loop is independent if there are none."""
+    objects: dict[Hashable, dict[Location, Access]] = {}
+    for access in sorted(accesses, key=lambda access: access.writes):
+        key = body.object_of(access.location)
+        objects.setdefault(key, {})[access.location] = access
+    for key, own in objects.items():
+        for write in (access for access in own.values() if access.writes):
+            for other_key, others in objects.items():
+                for other in others.values():
+                    if key is not None and key == other_key:
+                        if _may_meet(body, write.location, other.location):
+                            yield Conflict(write, other, is_aliasing=False)
+                    elif write.location.root == other.location.root:
+                        yield Conflict(write, other, is_aliasing=False)
+                    elif may_alias(write.location, other.location):
+                        yield Conflict(write, other, is_aliasing=True)
+
+
+def _may_meet(body: LoopBody, first: Location, second: Location) -> bool:
+    """For locations in one object: whether they may overlap in two different iterations."""
+    if (pairs := subscript_pairs(first, second)) is None:
+        return False
+    indices: set[Hashable] = {counter.value for counter in body.counters}
+    equations = []
+    for pair in pairs:
+        left, right = map(body.subscript, pair)
+        if left is None or right is None:
+            continue
+        if _never_divides(body, left, right) or _is_out_of_range(body, left, right):
+            return False
+        if left == right:
+            equations.append(indices.intersection(left))
+    # Equal subscripts with one unknown index show that both iterations have the same value of it.
+    while solved := {index for each in equations if len(each & indices) == 1 for index in each}:
+        indices -= solved
+    return bool(indices) or not body.counters
+
+
+def _never_divides(body: LoopBody, left: Sum, right: Sum) -> bool:
+    """The GCD test, which tells `a(2*i)` from `a(2*i + 1)`."""
+    parts, divisor = [(left, 1), (right, -1)], 0
+    for counter in body.counters:
+        first, step = body.sum(counter.first), constant_of(body.sum(counter.step))
+        for terms, sign in parts[:2]:
+            factor = terms.get(counter.value, 0) * sign
+            divisor = gcd(divisor, factor * (step or 1))
+            parts += [({counter.value: 1}, -factor), (first or {}, factor)]
+    distance = constant_of(combined(*parts))
+    return distance is not None and (distance % divisor if divisor else distance) != 0
+
+
+def _is_out_of_range(body: LoopBody, left: Sum, right: Sum) -> bool:
+    """Banerjee's test, which tells `a(i)` from `a(n + i)` if `i` goes from 1 to `n`."""
+    for high, low in (left, right), (right, left):
+        least, most = _extreme(body, high, largest=False), _extreme(body, low, largest=True)
+        if least is not None and most is not None:
+            gap = constant_of(combined((least, 1), (most, -1)))
+            if gap is not None and gap > 0:
+                return True
+    return False
+
+
+def _extreme(body: LoopBody, terms: Sum, *, largest: bool) -> Sum | None:
+    parts = [(terms, 1)]
+    for counter in body.counters:
+        if factor := terms.get(counter.value, 0):
+            step = constant_of(body.sum(counter.step))
+            if not step:
+                return None
+            bound = body.sum(counter.last if (factor * step > 0) == largest else counter.first)
+            if bound is None:
+                return None
+            parts += [({counter.value: 1}, -factor), (bound, factor)]
+    return combined(*parts)
