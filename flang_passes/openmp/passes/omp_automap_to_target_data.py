@@ -7,8 +7,9 @@ from dataclasses import dataclass
 
 from mlir import ir
 
-from flang_passes.dialects import arith, fir, omp
+from flang_passes.dialects import arith, fir, hlfir, omp, types
 from flang_passes.dialects.ods.build import Builder
+from flang_passes.fortran.variable_forms import address_in, dimensions_of
 from flang_passes.ir import Value
 from flang_passes.ir.traversal import defining_op, find, has_uses, users
 from flang_passes.openmp.utils.bounds import bounds_of_storage
@@ -26,6 +27,9 @@ class OmpAutomapToTargetData(Pass):
 
     name = "omp-automap-to-target-data"
 
+    reallocation: bool = False
+    """Also follow assignments, `move_alloc` and calls, which LLVM 22 does not."""
+
     def run(self, module: ir.Operation, report: Report) -> None:
         automapped = {op.sym_name for op in find(module, fir.Global) if _is_automapped(op)}
         for address in find(module, fir.AddressOf) if automapped else ():
@@ -34,6 +38,12 @@ class OmpAutomapToTargetData(Pass):
             declared = [v for op in users(address.result, fir.AnyDeclare) for v in op.results]
             for variable in address.result, *declared:
                 entries, exits = _allocations(variable), _deallocations(variable)
+                for op in _reallocations(variable) if self.reallocation else ():
+                    _remap_if_moved(op, variable, name)
+                    report.passed(
+                        op, f"mapped {fir.describe(variable)} anew if this reallocates it"
+                    )
+                    report.count("reallocations mapped")
                 for builder in entries:
                     entry = omp.TargetEnterData.create(
                         builder, map_vars=[_map(builder, variable, "to", name)]
@@ -80,6 +90,50 @@ def _deallocations(variable: Value) -> list[Builder]:
         if any(users(data.result, fir.Freemem) for data in users(load.result, fir.BoxAddr))
     ]
     return places + [Builder.before(call) for call in _runtime_calls(variable, _DEALLOCATE)]
+
+
+def _reallocations(variable: Value) -> list[ir.Operation]:
+    """The ops that may allocate or free a variable without a statement for that."""
+    assignments = [op for op in users(variable, hlfir.Assign) if op.realloc and op.lhs == variable]
+    moves = [
+        call
+        for convert in users(variable, fir.Convert)
+        for call in users(convert.result, fir.Call)
+        if call.callee == "_FortranAMoveAlloc"
+    ]
+    calls = [*users(variable, fir.Call), *users(variable, fir.Dispatch)]
+    return [op.operation for op in (*assignments, *moves, *calls)]
+
+
+def _remap_if_moved(op: ir.Operation, variable: Value, name: str) -> None:
+    old_address, old_size = _data_of(Builder.before(op), variable)
+    after = Builder.after(op)
+    address, size = _data_of(after, variable)
+    moved = arith.compare(after, "ne", address, old_address)
+    resized = arith.compare(after, "ne", size, old_size)
+    changed = fir.if_then(after, arith.Ori.create(after, moved, resized).result)
+    builder = Builder.at_start(changed.entry_block)
+    # The descriptor of the old data is gone, but its first byte finds the mapping.
+    leaving = _unless_null(builder, old_address)
+    first_byte = fir.convert(leaving, old_address, types.reference_to(types.Integer(8)))
+    unmap = create_map(leaving, first_byte, ["del"], name=name)
+    omp.TargetExitData.create(leaving, map_vars=[unmap.result])
+    entering = _unless_null(builder, address)
+    omp.TargetEnterData.create(entering, map_vars=[_map(entering, variable, "to", name)])
+
+
+def _data_of(builder: Builder, variable: Value) -> tuple[Value, Value]:
+    """The address of an allocatable's data as an integer, and its size in bytes."""
+    box = fir.load(builder, variable)
+    size = fir.BoxElesize.create(builder, box, result_type=types.INDEX).result
+    for dimension in dimensions_of(builder, box):
+        size = arith.Muli.create(builder, size, dimension.extent).result
+    return fir.convert(builder, address_in(builder, box), types.I64), size
+
+
+def _unless_null(builder: Builder, address: Value) -> Builder:
+    is_set = arith.compare(builder, "ne", address, arith.constant(builder, 0, types.I64))
+    return Builder.at_start(fir.if_then(builder, is_set).entry_block)
 
 
 def _runtime_calls(variable: Value, routines: re.Pattern[str]) -> list[fir.Call]:

@@ -31,7 +31,7 @@ class OmpFrontendPipeline(Pipeline):
         return [
             *([] if place == "none" else [conversion]),
             OmpMapsForPrivatizedSymbols(),
-            OmpAutomapToTargetData(),
+            OmpAutomapToTargetData(reallocation=True),
             OmpMapInfoFinalization(),
             OmpMarkDeclareTarget(),
             OmpGenericLoopConversion(),
