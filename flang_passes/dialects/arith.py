@@ -10,7 +10,7 @@ from flang_passes.dialects.ods.attribute_values import number_attribute
 from flang_passes.dialects.ods.build import AnyType, Builder, to_type
 from flang_passes.dialects.ods.traits import is_constant
 from flang_passes.dialects.ods.views import classes_on_demand
-from flang_passes.dialects.types import I1, INDEX
+from flang_passes.dialects.types import INDEX
 from flang_passes.ir import Value
 from flang_passes.ir.traversal import defining_op
 
@@ -24,18 +24,13 @@ def constant(builder: Builder, value: float, type: AnyType = INDEX) -> Value:
     """An `arith.constant` of an integer type, a float type or `index`."""
     native = to_type(type, builder.context)
     attributes = {"value": number_attribute(value, native)}
-    return builder.create_alike(
-        ("constant", native),
-        (),
-        lambda: builder.create("arith.constant", results=[native], attributes=attributes),
-        attributes,
-    ).result
+    return builder.create("arith.constant", results=[native], attributes=attributes).result
 
 
 def compare(builder: Builder, predicate: str, lhs: Value, rhs: Value) -> Value:
     """An `arith.cmpi` of scalars such as `slt`, or for floats an `arith.cmpf` such as `olt`."""
     name = "arith.cmpi" if isinstance(lhs.type, ir.IntegerType | ir.IndexType) else "arith.cmpf"
-    op = builder.create(name, [lhs, rhs], results=[I1], attributes={"predicate": predicate})
+    op = builder.create(name, [lhs, rhs], attributes={"predicate": predicate})
     return op.result
 
 

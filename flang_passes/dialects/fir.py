@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
@@ -10,6 +9,7 @@ from mlir import ir
 
 from flang_passes.dialects import types
 from flang_passes.dialects.attributes import Symbol, attribute_of
+from flang_passes.dialects.mangling import source_name as source_name
 from flang_passes.dialects.ods.build import AnyType, Builder, to_type
 from flang_passes.dialects.ods.traits import has_trait
 from flang_passes.dialects.ods.type_parser import type_of
@@ -31,8 +31,6 @@ DECLARES = ("fir.declare", "hlfir.declare")
 _MORE_VIEWS = ("acc.unwrap_private",)
 # Ops that give another form of the variable that is their first operand.
 _SAME_VARIABLE = (*DECLARES, "fir.load", "fir.box_addr", "fir.embox", "fir.rebox")
-# Flang writes names in lower case, and marks a variable with E and a named constant with EC.
-_MANGLED = r"_Q.*EC?([a-z_][a-z0-9_$]*)"
 _NO_NAME = "<acc.varname.placeholder>"
 
 
@@ -43,16 +41,13 @@ def is_view(op: AnyOp) -> bool:
 
 def alloca(builder: Builder, type: AnyType) -> Value:
     """A stack slot for a type of known size."""
-    element = type_of(to_type(type, builder.context))
-    results = [types.reference_to(element)]
-    return builder.create("fir.alloca", results=results, attributes={"in_type": element}).result
+    return builder.create("fir.alloca", attributes={"in_type": type}).result
 
 
 def load(builder: Builder, address: Value) -> Value:
-    pointer = type_of(address)
-    if not isinstance(pointer, types.Pointer):
+    if not isinstance(pointer := type_of(address), types.Pointer):
         raise EditError(f"cannot load from a value of type '{pointer}'")
-    return builder.create("fir.load", {"memref": address}, results=[pointer.element]).result
+    return builder.create("fir.load", [address], results=[pointer.element]).result
 
 
 def store(builder: Builder, value: Value, address: Value) -> ir.Operation:
@@ -63,11 +58,7 @@ def convert(builder: Builder, value: Value, type: AnyType) -> Value:
     """The value as another type, or itself if it has that type."""
     if value.type == (native := to_type(type, builder.context)):
         return value
-    return builder.create_alike(
-        ("convert", native),
-        [value],
-        lambda: builder.create("fir.convert", [value], results=[native]),
-    ).result
+    return builder.create("fir.convert", [value], results=[native]).result
 
 
 def call(
@@ -90,6 +81,15 @@ def if_then(
         if not results:
             inside.create("fir.result")
     return op
+
+
+def do_loop(
+    builder: Builder, first: Value, last: Value, step: Value, *, unordered: bool = False
+) -> tuple[Builder, Value]:
+    """A `fir.do_loop` that includes `last`. Gives a builder in its body, and its index."""
+    loop = op_class("fir.do_loop").create(builder, first, last, step, unordered=unordered)
+    inside = Builder.in_new_block(loop.region, [types.INDEX])
+    return Builder.before(inside.create("fir.result")), inside.block.arguments[0]
 
 
 def callee_name(op: AnyOp) -> str | None:
@@ -148,11 +148,6 @@ def original_def(
     origin = known.get(value, value)
     known.update(dict.fromkeys(chain, origin))
     return origin
-
-
-def source_name(unique: str) -> str:
-    """The variable in a name that Flang made unique: `a` in `_QMmFsubEa`. Else the name itself."""
-    return found[1] if (found := re.fullmatch(_MANGLED, unique)) else unique
 
 
 def variable_name(value: Value) -> str | None:

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from flang_passes.ir.recursion import MAX_NESTING
 
 Shape = tuple[int | None, ...]
 """Extents, with None for one that is only known at run time."""
+
+_TRIVIAL = ("integer", "index", "float", "vector", "!fir.int", "!fir.logical", "!fir.vector")
 
 MAX_TEXT = 1 << 24
 """Records that refer to others by name can double in length with each one."""
@@ -263,11 +266,40 @@ def _extents(shape: Shape) -> str:
 
 INDEX = Plain("index")
 NONE = Plain("none")
-I1, I32, I64 = Integer(1), Integer(32), Integer(64)
+I1, I8, I32, I64 = Integer(1), Integer(8), Integer(32), Integer(64)
+F32, F64 = Float("f32", 32), Float("f64", 64)
+LLVM_PTR = Plain("!llvm.ptr")
+LLVM_VOID = Plain("!llvm.void")
 
 
 def reference_to(element: Type) -> Pointer:
     return Pointer("!fir.ref", element)
+
+
+def heap_of(element: Type) -> Pointer:
+    return Pointer("!fir.heap", element)
+
+
+def box_of(element: Type) -> Box:
+    return Box("!fir.box", element)
+
+
+def llvm_function(inputs: Sequence[Type] = (), result: Type = LLVM_VOID) -> Plain:
+    """The type of an `llvm.func`."""
+    return Plain("!llvm.func", f"<{_inside_llvm([result])} ({_inside_llvm(inputs)})>")
+
+
+def llvm_struct(members: Sequence[Type]) -> Plain:
+    return Plain("!llvm.struct", f"<({_inside_llvm(members)})>")
+
+
+def llvm_array(length: int, element: Type) -> Plain:
+    return Plain("!llvm.array", f"<{length} x {_inside_llvm([element])}>")
+
+
+def _inside_llvm(types: Sequence[Type]) -> str:
+    """Inside one of LLVM's types, MLIR prints another without its prefix."""
+    return ", ".join(str(type).removeprefix("!llvm.") for type in types)
 
 
 def pointee(type: Type) -> Type:
@@ -275,14 +307,30 @@ def pointee(type: Type) -> Type:
     return type.element if isinstance(type, Pointer) else type
 
 
-def contents(type: Type) -> Type:
+def unwrap_ref(type: Type) -> Type:
     """What a descriptor describes or an address points to; any other type itself."""
     return pointee(type.element) if isinstance(type, Box) else pointee(type)
 
 
-def scalar(type: Type) -> Type:
+def element_type(type: Type) -> Type:
     """The element of an array; any other type itself."""
     return type.element if isinstance(type, Array) else type
+
+
+# Each has two names: Flang's, and one that says what comes back.
+contents, scalar = unwrap_ref, element_type
+
+
+def address_type(box: Box) -> Pointer:
+    """The type of the address in a descriptor."""
+    return box.element if isinstance(box.element, Pointer) else reference_to(box.element)
+
+
+def is_trivial(type: Type) -> bool:
+    """Whether it is a number, a logical or a vector: an intrinsic type without a length."""
+    if isinstance(type, Wrapper):
+        return type.name == "complex" and isinstance(type.element, Float)
+    return type.name in _TRIVIAL
 
 
 def is_box_address(type: Type) -> bool:
@@ -297,7 +345,7 @@ def has_dynamic_size(type: Type) -> bool:
         type = pending.pop()
         if isinstance(type, Array) and (type.shape is None or None in type.shape):
             return True
-        type = scalar(type)
+        type = element_type(type)
         if isinstance(type, Character) and type.length is None:
             return True
         if isinstance(type, Record) and type not in seen:

@@ -35,7 +35,7 @@ def adapt(builder: Builder, variable: Value, type: ir.Type) -> Value:
     elif types.is_box_address(source) and not types.is_box_address(target):
         return adapt(builder, fir.load(builder, variable), type)
     elif isinstance(target, types.Box) and isinstance(source, types.Pointer):
-        box_type = types.Box("!fir.box", source.element)
+        box_type = types.box_of(source.element)
         variable = fir.Embox.create(builder, variable, result_type=box_type).result
     elif isinstance(source, types.Box) and isinstance(target, types.Pointer):
         address = types.reference_to(types.contents(source))

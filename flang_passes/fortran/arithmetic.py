@@ -13,7 +13,7 @@ Term = int | Value
 """A number gets its `arith.constant` only when an op needs it."""
 
 
-def convert(builder: Builder, value: Value, type: ir.Type) -> Value:
+def convert_integer(builder: Builder, value: Value, type: ir.Type) -> Value:
     """An integer or an index as another one, with its sign."""
     if value.type == type or not (is_signless(value.type) and is_signless(type)):
         return fir.convert(builder, value, type)
@@ -22,6 +22,9 @@ def convert(builder: Builder, value: Value, type: ir.Type) -> Value:
     else:
         name = "arith.extsi" if width_of(value.type) < width_of(type) else "arith.trunci"
     return builder.create(name, [value], results=[type]).result
+
+
+convert = convert_integer
 
 
 class Arithmetic:
@@ -42,7 +45,7 @@ class Arithmetic:
         if isinstance(term, int) or term.type == self.type:
             return term
         number = known_integer(term)
-        return convert(self.builder, term, self.type) if number is None else number
+        return convert_integer(self.builder, term, self.type) if number is None else number
 
     def value(self, term: Term) -> Value:
         term = self.term(term)

@@ -25,11 +25,7 @@ def string_literal(builder: Builder, text: str) -> Value:
         attributes = {"size": length, "value": text}
         literal = fir.StringLit.create(inside, result_type=type, attributes=attributes)
         fir.HasValue.create(inside, literal.result)
-    address = builder.create_alike(
-        ("string", name),
-        (),
-        lambda: fir.AddressOf.create(builder, symbol=name, result_type=types.reference_to(type)),
-    )
+    address = fir.AddressOf.create(builder, symbol=name, result_type=types.reference_to(type))
     arith.constant(builder, length)
     return address.result
 

@@ -4,10 +4,9 @@ from __future__ import annotations
 
 from mlir import ir
 
-from flang_passes.dialects import fir, types
-from flang_passes.dialects.ods.build import AnyType, Builder, to_type
-from flang_passes.dialects.ods.traits import has_trait
-from flang_passes.dialects.ods.type_parser import type_of
+from flang_passes.dialects import fir
+from flang_passes.dialects.ods.build import AnyType, Builder
+from flang_passes.dialects.ods.traits import has_trait, is_isolated
 from flang_passes.ir import Value
 from flang_passes.ir.traversal import owner_of
 
@@ -22,7 +21,7 @@ def alloca_block(block: ir.Block) -> ir.Block:
     while True:
         owner = owner_of(block)
         is_scope = owner.name in _SCOPE_OPS or any(has_trait(owner, s) for s in _SCOPES)
-        if is_scope or owner.parent is None:
+        if is_scope or is_isolated(owner) or owner.parent is None:
             return block.region.blocks[0]
         if owner.name == "fir.do_concurrent.loop":
             return owner.block
@@ -31,14 +30,9 @@ def alloca_block(block: ir.Block) -> ir.Block:
 
 def temporary(builder: Builder, type: AnyType) -> Value:
     """A stack slot for a type of known size, at the start of the builder's `alloca_block`."""
-    element = type_of(to_type(type, builder.context))
     block = alloca_block(builder.block)
-    return fir.Alloca.create(
-        Builder.at_start(block, builder.location),
-        in_type=element,
-        pinned=has_trait(owner_of(block), _OUTLINED),
-        result_type=types.reference_to(element),
-    ).result
+    start, pinned = Builder.at_start(block, builder.location), has_trait(owner_of(block), _OUTLINED)
+    return fir.Alloca.create(start, in_type=type, pinned=pinned).result
 
 
 def in_memory(builder: Builder, value: Value) -> Value:

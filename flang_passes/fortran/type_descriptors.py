@@ -2,28 +2,21 @@
 
 from __future__ import annotations
 
-import re
 from math import prod
 
 from flang_passes.analysis.cache import symbols
 from flang_passes.dialects import arith, fir, types
+from flang_passes.dialects.mangling import type_descriptor_names
 from flang_passes.dialects.ods.build import Builder
-from flang_passes.fortran.arithmetic import convert
+from flang_passes.fortran.arithmetic import convert_integer
 from flang_passes.ir import Value
 from flang_passes.ir.traversal import owner_of
 
 _SIZE_FIELD = "sizeinbytes"
-# The scopes, the type's own name, its kind parameters, and a mark that a later pass may add.
-_MANGLED = re.compile(r"(_Q.*)T([^A-Z]+)((?:KN?\d+)*)(?:UnboxProc)?")
 
 
 def descriptor_names(record: types.Record) -> list[str]:
-    """As lowering names the descriptor, and as it is renamed for assemblers that refuse dots."""
-    if not (found := _MANGLED.fullmatch(record.symbol)):
-        return []
-    scopes, name, kinds = found.groups()
-    dotted = f"{scopes}E.dt.{name}{kinds.replace('N', '-').replace('K', '.')}"
-    return [dotted, dotted.replace(".", "X")]
+    return type_descriptor_names(record.symbol)
 
 
 def load_size(builder: Builder, type: types.Type) -> Value | None:
@@ -35,7 +28,7 @@ def load_size(builder: Builder, type: types.Type) -> Value | None:
     if (count := prod(extent or 0 for extent in shape)) >= 1 << 63:
         return None
     user = owner_of(builder.block)
-    for name in descriptor_names(record):
+    for name in type_descriptor_names(record.symbol):
         descriptor = symbols(user).lookup(user, name, fir.Global)
         if descriptor and (size := _load_field(builder, record, descriptor)):
             return size if count == 1 else times(builder, size, size_constant(builder, count))
@@ -47,10 +40,10 @@ def _load_field(builder: Builder, record: types.Record, descriptor: fir.Global) 
     if not isinstance(info, types.Record) or (_SIZE_FIELD, types.I64) not in info.fields:
         return None
     # Nothing uses `fir.type_desc` or `fir.field_index`, but upstream's output has both.
-    fir.TypeDesc.create(builder, in_type=record, result_type=types.Wrapper("!fir.tdesc", record))
+    fir.TypeDesc.create(builder, in_type=record)
     pointer = types.reference_to(info)
     address = fir.AddressOf.create(builder, symbol=descriptor.sym_name, result_type=pointer)
-    fir.FieldIndex.create(builder, field_id=_SIZE_FIELD, on_type=info, result_type="!fir.field")
+    fir.FieldIndex.create(builder, field_id=_SIZE_FIELD, on_type=info)
     field = fir.CoordinateOf.create(
         builder,
         address.result,
@@ -67,4 +60,4 @@ def size_constant(builder: Builder, size: int) -> Value:
 
 def times(builder: Builder, size: Value, count: Value) -> Value:
     """A size in bytes, multiplied by an `i64` or an `index`."""
-    return arith.Muli.create(builder, size, convert(builder, count, size.type)).result
+    return arith.Muli.create(builder, size, convert_integer(builder, count, size.type)).result

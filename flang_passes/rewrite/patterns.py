@@ -6,12 +6,13 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from types import MethodType
-from typing import Any, get_args, overload
+from typing import Any, overload
 
 from mlir import ir
 
 from flang_passes.dialects.folds import folder_of
 from flang_passes.dialects.ods.build import Builder
+from flang_passes.dialects.ods.views import annotated_classes
 from flang_passes.ir import Value, editing
 from flang_passes.ir.context import context_of
 from flang_passes.ir.handles import AnyOp, Kind, View, classes_of, is_erased
@@ -35,7 +36,7 @@ class Rewriter(Builder):
     """A builder that inserts before the matched op, with its location."""
 
     def __init__(self, op: ir.Operation, report: Report, worklist: Worklist | None = None) -> None:
-        super().__init__(ir.InsertionPoint(op), op.location)
+        super().__init__(ir.InsertionPoint(op), op.location, op)
         self.report = report
         """That of the pass. Mind that a driver may try a pattern on one op several times."""
         self._worklist = worklist
@@ -93,13 +94,7 @@ def pattern(rewrite: Any, /, *kinds: Kind) -> Any:
 
 
 def _annotated_kinds(rewrite: Rewrite) -> tuple[Kind, ...]:
-    code = rewrite.__code__
-    parameter = code.co_varnames[code.co_argcount - 2] if code.co_argcount >= 2 else None
-    annotation = rewrite.__annotations__.get(parameter or "")
-    if isinstance(annotation, str):  # Under `from __future__ import annotations`.
-        annotation = eval(annotation, rewrite.__globals__)
-    kinds = get_args(annotation) or (annotation,)
-    if not all(isinstance(kind, type) and issubclass(kind, View) for kind in kinds):
+    if not (kinds := annotated_classes(rewrite)):
         raise TypeError(
             f"the pattern '{rewrite.__name__}' must take an op and a rewriter, and name the op's"
             " class, as in (load: fir.Load, rewriter: Rewriter)"

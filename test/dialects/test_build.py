@@ -74,9 +74,9 @@ def test_none_restores_a_default_and_false_removes_a_unit(builder):
     assert attribute_of(clause.attributes["dataClause"]).value == "acc_copyin"
 
 
-def test_lists_of_operands_give_an_upstream_op_its_segments(module, builder):
+def test_named_operands_give_an_upstream_op_its_segments(module, builder):
     one = arith.constant(builder, 1)
-    loop = builder.create("scf.parallel", [[one], [one], [one], []], regions=1)
+    loop = builder.create("scf.parallel", {"lowerBound": one, "upperBound": one, "step": one})
     Builder.at_end(editing.add_block(loop.regions[0], [one.type])).create("scf.reduce")
     verify(module)
 

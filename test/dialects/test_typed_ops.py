@@ -139,7 +139,7 @@ def test_create_by_name_gets_what_the_op_needs(s):
         (lambda s: s.builder.create("airth.addi"), "did you mean 'arith.addi'"),
         (lambda s: s.builder.create("arith.addi", [s.x]), "cannot have 1 operands"),
         (lambda s: s.builder.create("scf.if", [s.flag], regions=1), "has 2 regions"),
-        (lambda s: s.builder.create("fir.load", [s.p]), "needs the type of its result"),
+        (lambda s: s.builder.create("fir.convert", [s.p]), "needs the type of its result"),
         (lambda s: s.builder.create("fir.store", [s.x, s.p], results=["i1"]), "have 1 results"),
         (lambda s: s.builder.create("fir.load", [s.store], results=["i1"]), "must be a value"),
         (lambda s: arith.constant(s.builder, 300, "i8"), "not a constant of type 'i8'"),

@@ -31,6 +31,7 @@ from flang_passes.dialects.ods.lexer import ParseError
 from flang_passes.dialects.ods.spec import (
     DIALECTS,
     NUMBER_KINDS,
+    SEGMENTS,
     Field,
     OpSpec,
     any_op_spec,
@@ -226,6 +227,14 @@ def get_attribute(op: AnyOp, name: str) -> Any:
     if (spec := any_op_spec(op.name)) is not None and name in spec.attributes:
         return own_attribute(op, spec, name)
     return None if (native := op.attributes.get(name)) is None else to_value(native)
+
+
+def discardable_attributes(op: AnyOp) -> dict[str, ir.Attribute]:
+    """The attributes that are not the op's own, and so can be put on an op of another kind."""
+    op = live(op)
+    spec = any_op_spec(op.name)
+    own = {SEGMENTS, *(spec.attributes if spec else ())}
+    return {name: value for name, value in op.attributes.items() if name not in own}
 
 
 def to_value(native: Any, kind: str = "any", dialect: str = "") -> Any:

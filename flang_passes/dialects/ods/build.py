@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from functools import cache, cached_property
-from typing import Any, Literal
+from itertools import islice
+from typing import Any
 
 from mlir import ir
 
-from flang_passes.dialects.ods import ops
+from flang_passes.dialects.ods import fastmath, ops
 from flang_passes.dialects.ods.attribute_values import (
     TYPED_CONSTANTS,
     number_attribute,
@@ -19,6 +20,7 @@ from flang_passes.dialects.ods.attribute_values import set_attribute as set_attr
 from flang_passes.dialects.ods.attribute_values import to_attribute as to_attribute
 from flang_passes.dialects.ods.attribute_values import to_type as to_type
 from flang_passes.dialects.ods.names import misspelling
+from flang_passes.dialects.ods.result_types import infer_result_types
 from flang_passes.dialects.ods.spec import DIALECTS, SEGMENTS, OpSpec, any_op_spec, group_sizes
 from flang_passes.dialects.ods.traits import is_terminator
 from flang_passes.ir import Value, editing, listeners
@@ -59,46 +61,23 @@ def _ordered_groups(spec: OpSpec, groups: Mapping[str, Group]) -> list[list[Valu
     return ordered
 
 
-@cache
-def _fits(spec: OpSpec, role: Literal["operands", "results"], count: int) -> bool:
-    return group_sizes(getattr(spec, role), count) is not None
-
-
 def _names(spec: OpSpec) -> str:
     return ", ".join(spec.operands)
 
 
-def _listed_groups(spec: OpSpec, operands: Sequence[Group], has_sizes: bool) -> list[list[Value]]:
-    """The groups of an op whose operands come as a list: of values, or of one list a group."""
-    groups = [_as_list(group) for group in operands]
+def _listed_groups(spec: OpSpec, values: list[Value], has_sizes: bool) -> list[list[Value]] | None:
+    """The groups of an op whose operands come as one list. None if its attributes tell them."""
     if "segments" not in spec.traits:
-        if not _fits(spec, "operands", count := sum(map(len, groups))):
-            raise EditError(f"'{spec.name}' cannot have {count} operands; it has: {_names(spec)}")
-        return groups
+        if (sizes := group_sizes(spec.operands, len(values))) is None:
+            problem = f"cannot have {len(values)} operands; it has: {_names(spec)}"
+            raise EditError(f"'{spec.name}' {problem}")
+        remaining = iter(values)
+        return [list(islice(remaining, size)) for size in sizes]
     if has_sizes and spec.dialect not in DIALECTS:
-        return groups
-    if groups and (spec.dialect in DIALECTS or len(groups) != len(spec.operands)):
+        return None
+    if values:
         raise EditError(f"'{spec.name}' takes its operands by name: {_names(spec)}")
-    return _ordered_groups(spec, dict(zip(spec.operands, groups, strict=False)))
-
-
-def _result_types(spec: OpSpec, groups: list[list[Value]], given: dict[str, Any]) -> list[AnyType]:
-    """The results of an op that was given none, if its table tells what they are."""
-    by_name = dict(zip(spec.operands, groups, strict=False))
-    found: list[AnyType] = []
-    for result in spec.results.values():
-        alike = spec.matching if result.name in spec.matching else []
-        models = spec.operands if "same-types" in spec.traits else alike
-        values = [value for name in models for value in by_name.get(name, ())]
-        if result.arity:
-            continue
-        if values or result.constraint.implied:
-            found.append(values[0].type if values else result.constraint.implied)
-        elif spec.name in TYPED_CONSTANTS and isinstance(given.get("value"), ir.Attribute):
-            found.append(given["value"].type)
-        else:
-            raise EditError(f"'{spec.name}' needs the type of its result '{result.name}'")
-    return found
+    return _ordered_groups(spec, {})
 
 
 @cache
@@ -116,20 +95,24 @@ def _region_count(spec: OpSpec, asked: int) -> int:
 class Builder:
     """Inserts ops at one point, each after the one before, all with one location."""
 
-    def __init__(self, point: ir.InsertionPoint, location: ir.Location) -> None:
+    def __init__(
+        self, point: ir.InsertionPoint, location: ir.Location, beside: ir.Operation | None = None
+    ) -> None:
         self.point = point
         self.location = location
         self.context = location.context
+        self._beside = beside
+        self._fastmath: Any = None
 
     @classmethod
     def before(cls, op: AnyOp, location: ir.Location | None = None) -> Builder:
         op = editing.check_placed(op)
-        return cls(ir.InsertionPoint(op), location or op.location)
+        return cls(ir.InsertionPoint(op), location or op.location, op)
 
     @classmethod
     def after(cls, op: AnyOp, location: ir.Location | None = None) -> Builder:
         op = editing.check_placed(op)
-        return cls(ir.InsertionPoint.after(op), location or op.location)
+        return cls(ir.InsertionPoint.after(op), location or op.location, op)
 
     @classmethod
     def at_start(cls, block: ir.Block, location: ir.Location | None = None) -> Builder:
@@ -178,12 +161,20 @@ class Builder:
 
     def at(self, location: ir.Location) -> Builder:
         """The same point with another location."""
-        return Builder(self.point, location)
+        builder = Builder(self.point, location, self._beside)
+        builder._fastmath = self._fastmath
+        return builder
+
+    def with_fastmath(self, flags: str | tuple[str, ...]) -> Builder:
+        """The same point, where new real ops get these flags, not those of the code around."""
+        builder = self.at(self.location)
+        builder._fastmath = flags
+        return builder
 
     def create(
         self,
         name: str,
-        operands: Mapping[str, Group] | Sequence[Group] = (),
+        operands: Mapping[str, Group] | Sequence[Value] = (),
         *,
         results: Iterable[AnyType] = (),
         attributes: Mapping[str, Any] | None = None,
@@ -192,39 +183,37 @@ class Builder:
     ) -> ir.Operation:
         """Insert an op by name: `create("fir.store", {"value": value, "memref": slot})`.
 
-        Operand groups that are left out are empty. The op gets its regions, without blocks, and
-        its default attributes. In place of names, an op without `operandSegmentSizes` takes a
-        list of values, and one of upstream's with them a list of lists.
+        Operand groups that are left out are empty. An op without `operandSegmentSizes` may be
+        given a list of values instead. It gets its regions, without blocks, its default
+        attributes, and the result types and `fastmath` flags that follow from the rest.
         """
         spec, context, given = any_op_spec(name), self.context, dict(attributes or {})
         if isinstance(results, str):
             raise TypeError(f"'results' is a list of types, as in ['{results}']")
+        types = [to_type(type, context) for type in results]
         if spec is None:
             if problem := misspelling(name, context):
                 raise EditError(problem)
             if isinstance(operands, Mapping):
                 raise EditError(f"the operands of '{name}' have no names; give it a list")
-            groups = [_as_list(group) for group in operands]
-            segmented = not all(isinstance(group, ir.Value) for group in operands)
-            types = [to_type(type, context) for type in results]
+            values = _as_list(operands)
         else:
             if isinstance(operands, Mapping):
-                groups = _ordered_groups(spec, operands)
+                groups: list[list[Value]] | None = _ordered_groups(spec, operands)
+                values = [value for group in groups or () for value in group]
             else:
-                groups = _listed_groups(spec, operands, SEGMENTS in given)
-            segmented = "segments" in spec.traits and len(groups) == len(spec.operands)
-            types = [
-                to_type(t, context) for t in list(results) or _result_types(spec, groups, given)
-            ]
-            if len(spec.results) < 2 and not _fits(spec, "results", len(types)):
+                groups = _listed_groups(spec, values := _as_list(operands), SEGMENTS in given)
+            types = types or infer_result_types(spec, groups or [], given, context)
+            if len(spec.results) < 2 and group_sizes(spec.results, len(types)) is None:
                 raise EditError(f"'{name}' cannot have {len(types)} results")
             if name in TYPED_CONSTANTS and isinstance(given.get("value"), int | float):
                 given["value"] = number_attribute(given["value"], types[0])
+            if "segments" in spec.traits and groups is not None:
+                given[SEGMENTS] = ir.DenseI32ArrayAttr.get(list(map(len, groups)), context)
+            if given.get("fastmath") is None and fastmath.is_real_arithmetic(spec, types):
+                given["fastmath"] = self._fastmath
             regions = _region_count(spec, regions)
         natives = _attributes(spec, given, context)
-        if segmented:
-            natives[SEGMENTS] = ir.DenseI32ArrayAttr.get(list(map(len, groups)), context)
-        values = [value for group in groups for value in group]
         following = self.point.ref_operation
         editing.check_live(context, following or self.point.block, *values, *successors)
         point = False if following is None else ir.InsertionPoint(following)
@@ -245,29 +234,7 @@ class Builder:
         create: Callable[[], AnyOp],
         attributes: dict[str, ir.Attribute] | None = None,
     ) -> ir.Operation:
-        """What `create` inserts, twice as fast for all but the first op of a `kind`.
-
-        Ops of one kind have no regions or successors. They differ only in their operands, and in
-        their `attributes` if all of those are given.
-        """
-        models, following = self._models, self.point.ref_operation
-        if (model := models.get(kind)) is None or following is None:
-            op = create().operation
-            models[kind] = op.name, op.results.types, dict(op.attributes.items())
-            return op
-        name, types, usual = model
-        editing.check_live(self.context, following, *operands)
-        point = ir.InsertionPoint(following)
-        op = ir.Operation.create(
-            name, types, operands, attributes or usual, None, 0, self.location, point
-        ).operation
-        listeners.note_inserted(op)
-        return op
-
-    @cached_property
-    def _models(self) -> dict[Hashable, Any]:
-        models: dict[Hashable, Any] = caches(self.context).setdefault("model ops", {})
-        return models
+        return create().operation
 
 
 def _attributes(

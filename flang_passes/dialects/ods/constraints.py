@@ -29,6 +29,7 @@ from flang_passes.dialects.types import (
     pointee,
     scalar,
 )
+from flang_passes.dialects.types import is_trivial as is_trivial
 
 
 def is_pointer_like(type: Type) -> bool:
@@ -63,11 +64,6 @@ def is_numerical(type: Type) -> bool:
 
 def is_logical(type: Type) -> bool:
     return type.name == "!fir.logical"
-
-
-def is_trivial(type: Type) -> bool:
-    """Whether it is an intrinsic type without a length."""
-    return is_numerical(type) or type.name in ("!fir.logical", "vector", "!fir.vector")
 
 
 def is_polymorphic(type: Type) -> bool:

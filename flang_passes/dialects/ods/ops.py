@@ -88,3 +88,17 @@ def region(op: AnyOp, name: str) -> ir.Region:
     if name not in names:
         raise ValueError(f"'{op.name}' has no region '{name}'; it has: {', '.join(names)}")
     return op.regions[names.index(name)]
+
+
+def induction_variables(loop: AnyOp) -> list[Value]:
+    """The block arguments that a loop counts with, one for each of its steps.
+
+    For the counted loops of every dialect, from `fir.do_loop` to `omp.loop_nest`.
+    """
+    loop = live(loop)
+    groups = operand_ranges(loop)
+    steps = groups.get("step", groups.get("loop_steps"))
+    if steps is None or not len(loop.regions):
+        raise ValueError(f"'{loop.name}' is not a loop with bounds and a step")
+    blocks = loop.regions[0].blocks
+    return list(blocks[0].arguments)[: len(steps)] if len(blocks) else []

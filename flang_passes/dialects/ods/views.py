@@ -11,7 +11,7 @@ import re
 from _thread import RLock
 from collections.abc import Callable, Iterator
 from functools import cache
-from typing import TYPE_CHECKING, Any, ClassVar, Generic, Literal, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, Literal, NamedTuple, TypeVar, get_args
 
 from mlir import ir
 
@@ -19,12 +19,13 @@ from flang_passes.dialects.ods.attribute_values import own_attribute, set_attrib
 from flang_passes.dialects.ods.build import Builder, update_operands
 from flang_passes.dialects.ods.families import FAMILIES
 from flang_passes.dialects.ods.ops import operand_ranges
-from flang_passes.dialects.ods.spec import OpSpec, any_op_spec, table
+from flang_passes.dialects.ods.spec import DIALECTS, OpSpec, any_op_spec, table
 from flang_passes.ir import Value
 from flang_passes.ir.bindings import address
 from flang_passes.ir.context import context_of
 from flang_passes.ir.errors import EditError, position_of
 from flang_passes.ir.handles import AnyOp, View, erased_error
+from flang_passes.ir.known_dialects import UPSTREAM_DIALECTS
 from flang_passes.ir.traversal import entry_block
 
 Role = Literal["operand", "attribute", "result", "region", "successor"]
@@ -284,6 +285,24 @@ def typed(op: AnyOp) -> Op:
     """Any op as its own class, for `match` and `isinstance`."""
     view: Op = op_class(op.operation.name)(op)
     return view
+
+
+def annotated_classes(function: Callable[..., Any]) -> tuple[type[Op], ...]:
+    """The typed ops that a function's last parameter but one is annotated with, if any."""
+    code = function.__code__
+    parameter = code.co_varnames[code.co_argcount - 2] if code.co_argcount >= 2 else ""
+    annotation = function.__annotations__.get(parameter)
+    if isinstance(annotation, str):  # Under `from __future__ import annotations`.
+        try:
+            annotation = eval(annotation, function.__globals__)
+        except NameError as error:  # The name is imported only under `TYPE_CHECKING`.
+            if error.name in (*DIALECTS, *UPSTREAM_DIALECTS):
+                raise
+    classes = get_args(annotation) or (annotation,)
+    are_ops = all(
+        isinstance(cls, type) and issubclass(cls, Op) and cls is not Op for cls in classes
+    )
+    return classes if are_ops else ()
 
 
 @cache

@@ -1,0 +1,10 @@
+"""The typed ops of the `math` dialect."""
+
+from typing import TYPE_CHECKING
+
+from flang_passes.dialects.ods.views import classes_on_demand
+
+if TYPE_CHECKING:
+    from flang_passes.dialects.ods.stubs.math import *
+else:
+    __getattr__, __dir__ = classes_on_demand("math", globals())
