@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from mlir import ir
 
+from flang_passes.analysis.live_ins import live_ins
 from flang_passes.dialects import acc, arith, scf
 from flang_passes.dialects.ods.build import Builder
 from flang_passes.ir import Value
@@ -23,7 +24,7 @@ from flang_passes.ir.traversal import (
     users,
     walk,
 )
-from flang_passes.openacc.utils.host_code import FALLBACK
+from flang_passes.openacc.utils.host_code import FALLBACK, warn_of_lost_copies
 from flang_passes.openacc.utils.regions import exits, is_straight, move_to_execute_region
 from flang_passes.pass_manager.base import Pass, Report
 from flang_passes.rewrite import GreedyConfig, apply_to_ops
@@ -47,6 +48,7 @@ class AccIfClauseLowering(Pass):
             elif has_self:
                 _turn_self_into_if(construct)
             if (condition := construct.if_cond) is not None:
+                warn_of_lost_copies(construct, report)
                 _lower(construct, condition)
                 report.passed(construct, "construct given a copy for the host")
                 report.count("constructs given a host copy")
@@ -102,7 +104,8 @@ class _Clauses:
 
     def __init__(self, construct: acc.ComputeConstruct) -> None:
         self.construct = construct
-        data = _entries(construct.data_clause_operands)
+        initial_values = [v for v in live_ins(construct) if defining_op(v, acc.FirstprivateMap)]
+        data = _entries(construct.data_clause_operands + initial_values)
         copies = _entries(
             construct.firstprivate_operands
             + construct.private_operands

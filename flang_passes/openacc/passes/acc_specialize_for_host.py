@@ -6,7 +6,9 @@ from dataclasses import dataclass
 
 from mlir import ir
 
-from flang_passes.openacc.utils.host_code import FALLBACK, ORPHANS
+from flang_passes.dialects import acc
+from flang_passes.ir.traversal import find
+from flang_passes.openacc.utils.host_code import FALLBACK, ORPHANS, warn_of_lost_copies
 from flang_passes.pass_manager.base import Pass, Report
 from flang_passes.rewrite import GreedyConfig, apply_greedily
 
@@ -25,6 +27,9 @@ class AccSpecializeForHost(Pass):
         if "acc.specialized_routine" in function.attributes:
             report.missed(function, "left alone: this is the device's copy of a routine")
             return
+        for op in find(function, acc.PrivatizingConstruct, skip=(acc.PrivatizingConstruct,)):
+            if self.enable_host_fallback or isinstance(op, acc.Loop):
+                warn_of_lost_copies(op, report)
         # Each level of a loop nest takes an iteration, so there is no limit.
         config = GreedyConfig(top_down=True, max_iterations=None)
         apply_greedily(function, FALLBACK if self.enable_host_fallback else ORPHANS, report, config)

@@ -8,9 +8,10 @@ from functools import cache
 from mlir import ir
 
 from flang_passes.analysis.live_ins import OFFLOAD_REGIONS, LiveIns, live_ins
-from flang_passes.dialects import fir
+from flang_passes.dialects import fir, types
 from flang_passes.dialects.ods.build import Builder
 from flang_passes.dialects.ods.traits import is_constant
+from flang_passes.dialects.ods.type_parser import type_of
 from flang_passes.ir import Value
 from flang_passes.ir.cloning import clone
 from flang_passes.ir.editing import move_to, replace_uses
@@ -48,11 +49,25 @@ class OffloadLiveinValueCanonicalization(Pass):
 
 
 def _belongs_inside(value: Value) -> bool:
+    if _is_address_as_integer(value):
+        return not _needs_itself(value)
     if (op := defining_op(_whole_variable(value))) is None:
         return False
     target = addressed_symbol(op)
     is_there = target is not None and (is_on_device(target) or is_constant_global(target))
     return (is_there or is_constant(op) or op.name in _ABSTRACT) and not _needs_itself(value)
+
+
+def _is_address_as_integer(value: Value) -> bool:
+    """Outside the region it would be the host's address, and nothing would map the variable."""
+
+    def converted_from(result: Value) -> list[Value]:
+        convert = defining_op(result, fir.Convert)
+        is_integer = isinstance(result.type, ir.IntegerType | ir.IndexType)
+        return [convert.value] if convert is not None and is_integer else []
+
+    source, *converted = operands_first([value], converted_from)
+    return bool(converted) and isinstance(type_of(source), types.Pointer)
 
 
 def _needs_itself(value: Value) -> bool:

@@ -18,6 +18,8 @@ DeviceType = Literal["none", "star", "default", "host", "multicore", "nvidia", "
 
 _LAUNCH_GROUPS = ("numGangs", "numWorkers", "vectorLength")
 _LEVEL_GROUPS = ("gangOperands", "workerNumOperands", "vectorOperands")
+_NAMES_OF = {"none": (), "star": (), "host": ("host", "multicore", "default")}
+"""What `device_type` may call a device, best first. Any other has its own name and `default`."""
 _MODES = ("seq", "auto_", "independent")
 
 
@@ -58,8 +60,12 @@ class Clauses:
             for name, field in ops.spec_of(op).attributes.items()
             if field.kind.startswith(("[", "array")) and name in op.attributes
         }
-        named = any(device in items for items in self._lists.values())
-        self._preference = [device if named or device == "none" else "star", "none"]
+        named = (
+            name
+            for name in _NAMES_OF.get(device, (device, "default"))
+            if any(name in items for items in self._lists.values())
+        )
+        self._preference = [next(named, "star"), "none"]
 
     def _device(self, *names: str) -> str:
         """The best type of device that has one of these clauses, bare or with operands."""

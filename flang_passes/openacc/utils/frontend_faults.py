@@ -7,14 +7,22 @@ from enum import Enum
 from functools import cache
 from typing import NamedTuple
 
+from mlir import ir
+
+from flang_passes.analysis.cache import symbols
 from flang_passes.analysis.places import Places
 from flang_passes.dialects import acc, arith, fir, types
 from flang_passes.dialects.ods.type_parser import type_of
 from flang_passes.ir.handles import AnyOp
-from flang_passes.ir.traversal import entry_block, find, find_with_attribute, first_op
+from flang_passes.ir.traversal import entry_block, find, find_with_attribute, first_op, ops_in
 from flang_passes.openacc.utils.misbound_uses import misbound_uses, original_of
 from flang_passes.openacc.utils.recipe_clauses import recipe_of
-from flang_passes.openacc.utils.reduction_values import is_smallest_negative
+from flang_passes.openacc.utils.reduction_values import (
+    can_reduce,
+    extreme,
+    is_smallest_negative,
+    rules_out_infinities,
+)
 
 # What Flang 22 calls the storage in its recipes. Later versions mark it with `acc.var_name`.
 _STORAGE_NAMES = ("acc.private.init", "acc.reduction.init", ".tmp")
@@ -26,8 +34,11 @@ class RecipeFault(Enum):
     NO_COPY = "gives the original in place of a copy"
     SECTION = "does not fit the section that the clause names"
     ALLOCATION = "does not keep the bounds, the allocation status or the target of the variable"
+    TYPE = "is for another type"
+    DEFAULT_VALUES = "does not give the copy the default values of its type"
     PRESENCE = "does not test whether the argument is present"
     MAXIMUM = "starts a maximum just below zero"
+    FINITE_START = "starts from a finite number, which hides an infinite result"
 
 
 def faulty_recipes(
@@ -58,34 +69,55 @@ def unrepaired_clauses(module: AnyOp) -> dict[acc.RecipeClause, str]:
     return found
 
 
-def wrong_starting_values(recipe: acc.Recipe) -> list[arith.Constant]:
-    """The constants in a recipe for a real maximum that are the negative number nearest to zero."""
-    if not isinstance(recipe, acc.ReductionRecipe) or recipe.reduction_operator != "max":
-        return []
-    return [
-        constant
-        for constant in find(recipe, arith.Constant)
-        if is_smallest_negative(constant.attributes["value"])
-    ]
+def starting_values(recipe: acc.Recipe) -> dict[arith.Constant, ir.Attribute]:
+    """The real constants from which a `max` or a `min` starts, each with its right value."""
+    operator = recipe.reduction_operator if isinstance(recipe, acc.ReductionRecipe) else None
+    if operator not in ("max", "min"):
+        return {}
+    finite = rules_out_infinities(recipe)
+    return {
+        constant: extreme(constant.result.type, operator, finite=finite)
+        for op in ops_in(recipe.init_region.blocks[0])
+        for constant in find(op, arith.Constant)
+        if can_reduce(operator, type := type_of(constant.result)) and isinstance(type, types.Float)
+    }
+
+
+def has_default_values(type: types.Type, user: AnyOp) -> bool:
+    """Whether it is a derived type, or an array of one, whose new variables are initialized."""
+    if not isinstance(record := types.scalar(type), types.Record):
+        return False
+    info = symbols(user).lookup(user, record.symbol, fir.TypeInfo)
+    return info is not None and not info.no_init
 
 
 class _RecipeFacts(NamedTuple):
+    type: types.Type
     is_from_flang_22: bool
     makes_no_copy: bool
     takes_bounds: bool
     tests_presence: bool
+    lacks_default_values: bool
+    starts_below_zero: bool
     starts_wrongly: bool
 
 
 def _facts_of(recipe: acc.Recipe) -> _RecipeFacts:
     has_storage = any(op.uniq_name in _STORAGE_NAMES for op in find(recipe, fir.AnyDeclare))
     blocks = [block for region in recipe.regions if (block := entry_block(region)) is not None]
+    starts = {op.attributes["value"]: right for op, right in starting_values(recipe).items()}
+    data = types.contents(types.pointee(recipe.type))
+    needs_defaults = isinstance(recipe, acc.PrivateRecipe) and has_default_values(data, recipe)
     return _RecipeFacts(
+        type=recipe.type,
         is_from_flang_22=has_storage and not find_with_attribute(recipe, "acc.var_name"),
         makes_no_copy=_makes_no_copy(recipe),
         takes_bounds=any(len(block.arguments) > 2 for block in blocks),
         tests_presence=bool(find(recipe, fir.IsPresent)),
-        starts_wrongly=bool(wrong_starting_values(recipe)),
+        # The runtime initializes what it allocates.
+        lacks_default_values=needs_defaults and not find(recipe, fir.Call),
+        starts_below_zero=any(map(is_smallest_negative, starts)),
+        starts_wrongly=any(given != right for given, right in starts.items()),
     )
 
 
@@ -111,7 +143,14 @@ def _recipe_faults(
         held = types.pointee(type_of(clause.var))
         if isinstance(held, types.Box) and isinstance(held.element, types.Pointer):
             yield RecipeFault.ALLOCATION
+        # Flang gives types such as `f16` and `bf16` one name, and so one recipe.
+        if recipe.type != type_of(clause.var):
+            yield RecipeFault.TYPE
+        if recipe.lacks_default_values:
+            yield RecipeFault.DEFAULT_VALUES
     if not recipe.tests_presence and places.of(original_of(clause)).is_optional:
         yield RecipeFault.PRESENCE
-    if recipe.starts_wrongly:
+    if recipe.starts_below_zero:
         yield RecipeFault.MAXIMUM
+    elif recipe.is_from_flang_22 and recipe.starts_wrongly:
+        yield RecipeFault.FINITE_START

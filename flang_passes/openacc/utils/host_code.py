@@ -13,7 +13,9 @@ from flang_passes.ir import Value, editing
 from flang_passes.ir.blocks import inline_block
 from flang_passes.ir.cloning import inline_region
 from flang_passes.ir.errors import Error, position_of
-from flang_passes.ir.traversal import enclosing, find, users
+from flang_passes.ir.handles import AnyOp
+from flang_passes.ir.report import Report
+from flang_passes.ir.traversal import defining_op, enclosing, find, users
 from flang_passes.openacc.utils import loops as acc_loops
 from flang_passes.openacc.utils.regions import copy_to_execute_region, exits, is_straight
 from flang_passes.openacc.utils.removal import REMOVALS, inline_body, use_variable
@@ -147,8 +149,26 @@ def use_variable_if_orphan(clause: acc.RecipeClause | acc.Cache, rewriter: Rewri
         rewriter.replace(clause, clause.var)
 
 
-ORPHANS = (lower_loop, lower_atomic, use_variable_if_orphan)
+@pattern
+def lower_reduction(
+    step: acc.ReductionInit | acc.ReductionCombineRegion, rewriter: Rewriter
+) -> None:
+    if _is_orphan(step) and enclosing(step, acc.ComputeRegion) is None:
+        inline_body(step.operation, rewriter)
+
+
+def warn_of_lost_copies(root: AnyOp, report: Report) -> None:
+    """These patterns put the original in the place of a private copy that is still a clause."""
+    for construct in find(root, acc.PrivatizingConstruct):
+        for value in construct.private_operands + construct.firstprivate_operands:
+            clause = defining_op(value, acc.RecipeClause)
+            if clause is not None and not clause.implicit and len(users(value)) > 1:
+                problem = f"the host's code has no copy of {fir.describe(value)}"
+                report.warning(clause, f"{problem}; run 'acc-recipe-materialization' first")
+
+
+ORPHANS = (lower_loop, lower_atomic, lower_reduction, use_variable_if_orphan)
 """For what needs a compute construct around it and has none, as in the host's copy of a routine."""
 
-FALLBACK = (lower_loop, lower_atomic, use_variable, *REMOVALS)
+FALLBACK = (lower_loop, lower_atomic, lower_reduction, use_variable, *REMOVALS)
 """For all of OpenACC. Once a compute construct is unwrapped, what was in it is an orphan."""

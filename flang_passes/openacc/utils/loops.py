@@ -129,6 +129,22 @@ class _Replacement:
                 editing.replace_uses(variable, value)
         editing.erase_arguments(ir.BlockArgument(self.variables[0]).owner, self.variables)
 
+    def total_count(self) -> Value:
+        """The trips of the whole nest."""
+        if len(self.counts) > 1:
+            # Or else two empty ranges would have a positive product.
+            self.counts = [self.math.maximum(count, 0) for count in self.counts]
+        return self.math.value(
+            reduce(Arithmetic(self.builder, may_wrap=True).multiply, self.counts)
+        )
+
+    def rebuild_collapsed(self, builder: Builder, trip: Term) -> None:
+        """Compute the induction variables from a trip of the whole nest."""
+        math, trips = Arithmetic(builder), [trip]
+        for count in reversed(self.counts[1:]):
+            trips[:1] = [math.divide(trips[0], count), math.remainder(trips[0], count)]
+        self.rebuild_variables(builder, trips)
+
     def finish(self, new: Op, *, collapsed: bool) -> ir.Operation:
         if collapsed and len(self.ranges) > 1:
             set_attribute(new, "acc.collapse_count", len(self.ranges))
@@ -178,18 +194,37 @@ def to_for_nest(loop: acc.Loop) -> ir.Operation:
 def to_collapsed_for(loop: acc.Loop) -> ir.Operation:
     """Replace a loop with one `scf.for`, in which the last induction variable varies fastest."""
     nest = _Replacement(loop)
-    counts = nest.counts
-    if len(counts) > 1:
-        # Or else two empty ranges would have a positive product.
-        counts = [nest.math.maximum(count, 0) for count in counts]
-    total = reduce(Arithmetic(nest.builder, may_wrap=True).multiply, counts)
-    new = nest.new_for(nest.builder, nest.math.value(total))
-    trips: list[Term] = [*nest.move_body(new)]
-    math = Arithmetic(Builder.at_start(new.entry_block))
-    for count in reversed(counts[1:]):
-        trips[:1] = [math.divide(trips[0], count), math.remainder(trips[0], count)]
-    nest.rebuild_variables(math.builder, trips)
+    new = nest.new_for(nest.builder, nest.total_count())
+    (trip,) = nest.move_body(new)
+    nest.rebuild_collapsed(Builder.at_start(new.entry_block), trip)
     return nest.finish(new, collapsed=True)
+
+
+def to_chunks(
+    loop: acc.Loop, size: Value, *, is_parallel: bool
+) -> tuple[ir.Operation, ir.Operation]:
+    """Replace a loop with an `scf.parallel` over chunks of its iterations, and a loop over each.
+
+    Gives both. `is_parallel` says whether the inner one is an `scf.parallel` or an `scf.for`.
+    """
+    nest = _Replacement(loop)
+    math, total = nest.math, nest.total_count()
+    length = math.maximum(math.term(size), 1)
+    chunks = math.value(math.divide(math.add(total, math.subtract(length, 1)), length))
+    outer = scf.Parallel.create(nest.builder, [nest.zero], [chunks], [nest.one])
+    math = Arithmetic(Builder.in_new_block(outer.region, [math.type]))
+    start = math.multiply(outer.entry_block.arguments[0], length)
+    count = math.value(math.minimum(length, math.subtract(total, start)))
+    inner: scf.For | scf.Parallel
+    if is_parallel:
+        inner = scf.Parallel.create(math.builder, [nest.zero], [count], [nest.one])
+    else:
+        inner = nest.new_for(math.builder, count)
+    scf.Reduce.create(math.builder)
+    (trip,) = nest.move_body(inner)
+    builder = Builder.at_start(inner.entry_block)
+    nest.rebuild_collapsed(builder, Arithmetic(builder).add(start, trip))
+    return nest.finish(outer, collapsed=False), inner.operation
 
 
 def to_execute_region(loop: acc.Loop) -> ir.Operation:

@@ -5,10 +5,12 @@ from __future__ import annotations
 from mlir import ir
 
 from flang_passes.dialects import arith, fir, types
-from flang_passes.dialects.ods.attribute_values import to_attribute, to_type
+from flang_passes.dialects.ods.attribute_values import get_attribute, to_attribute, to_type
 from flang_passes.dialects.ods.build import Builder
 from flang_passes.dialects.ods.type_parser import type_of
 from flang_passes.ir import Value
+from flang_passes.ir.handles import AnyOp
+from flang_passes.ir.traversal import find_with_attribute
 
 _EXPONENT_BITS = {"f16": 5, "bf16": 8, "f32": 8, "f64": 11, "f80": 15, "f128": 15}
 _ORDERS = {"max": "gt", "min": "lt"}
@@ -39,15 +41,27 @@ def is_smallest_negative(number: ir.Attribute) -> bool:
     return is_real and number == _real_from_bits(number.type, 1, negative=True)
 
 
-def huge(type: ir.Type, *, negative: bool) -> ir.Attribute:
-    """Fortran's `huge` of a real type, or its negative."""
+def extreme(type: ir.Type, operator: str, *, finite: bool) -> ir.Attribute:
+    """The real from which a `max` or a `min` starts: an infinity, or else Fortran's `huge`."""
     width = ir.FloatType(type).width
     all_ones, last_exponent_bit = (1 << (width - 1)) - 1, width - 1 - _EXPONENT_BITS[str(type)]
-    return _real_from_bits(type, all_ones - (1 << last_exponent_bit), negative=negative)
+    if finite:
+        magnitude = all_ones - (1 << last_exponent_bit)
+    else:
+        # Only the 80-bit format stores the leading bit of its significand.
+        lowest_one = last_exponent_bit - (str(type) == "f80")
+        magnitude = all_ones >> lowest_one << lowest_one
+    return _real_from_bits(type, magnitude, negative=operator == "max")
 
 
-def identity(builder: Builder, operator: str, type: types.Type) -> Value:
-    """The value that a private copy starts with."""
+def rules_out_infinities(root: AnyOp) -> bool:
+    """Whether the code in an op promises to meet no infinity, as it does under `-ffast-math`."""
+    flags = (get_attribute(op, "fastmath") for op in find_with_attribute(root, "fastmath"))
+    return any(not {"fast", "ninf"}.isdisjoint(each or ()) for each in flags)
+
+
+def identity(builder: Builder, operator: str, type: types.Type, *, finite: bool = False) -> Value:
+    """The value that a private copy starts with. `finite` is for code without infinities."""
     if type.name == "!fir.logical":
         truth = arith.constant(builder, operator in ("land", "eqv"), types.I1)
         return fir.convert(builder, truth, type)
@@ -65,8 +79,8 @@ def identity(builder: Builder, operator: str, type: types.Type) -> Value:
     if isinstance(type, types.Integer):
         largest = (1 << (type.width - 1)) - 1
         return arith.constant(builder, largest if operator == "min" else -largest - 1, type)
-    extreme = huge(to_type(type, builder.context), negative=operator == "max")
-    return arith.Constant.create(builder, value=extreme, result_type=type).result
+    start = extreme(to_type(type, builder.context), operator, finite=finite)
+    return arith.Constant.create(builder, value=start, result_type=type).result
 
 
 def combine(builder: Builder, operator: str, left: Value, right: Value) -> Value:

@@ -25,7 +25,7 @@ from flang_passes.openacc.utils import loops
 from flang_passes.openacc.utils.compute_region import build_compute_region
 from flang_passes.openacc.utils.device_clauses import Clauses, DeviceType
 from flang_passes.openacc.utils.dimensions import has_par_dims, set_chunk_size, set_par_dims
-from flang_passes.openacc.utils.policy import DEFAULT_POLICY, ParLevel
+from flang_passes.openacc.utils.policy import DEFAULT_POLICY, ParLevel, seq_par_dims
 from flang_passes.openacc.utils.regions import exits, single_exit
 from flang_passes.pass_manager.base import Pass, Report
 from flang_passes.rewrite.constants import ConstantPool
@@ -82,10 +82,15 @@ class AccComputeLowering(Pass):
             set_attribute(new, "acc.unstructured_independent_loop", ir.UnitAttr.get(new.context))
             if self.gang_routines and plan.dims and not has_par_dims(new):
                 set_par_dims(new, plan.dims)
+            if self.gang_routines and plan.chunk is not None:
+                set_chunk_size(new, plan.chunk)
             report.count("independent loops left sequential")
             return report.missed(
                 new, "the loop has no induction variable, so its work is not shared"
             )
+        if plan.has_variable_chunk:
+            new = self._lower_in_chunks(loop, plan)
+            return report.passed(new, f"{subject} becomes an 'scf.parallel' over its chunks")
         if plan.mode != "independent":
             new = loops.to_collapsed_for(loop)
         else:
@@ -96,6 +101,17 @@ class AccComputeLowering(Pass):
             set_chunk_size(new, plan.chunk)
         dims = f" [{', '.join(map(str, plan.dims))}]" if plan.dims else ""
         report.passed(new, f"{subject} becomes '{new.name}'{dims}")
+
+    def _lower_in_chunks(self, loop: acc.Loop, plan: LoopPlan) -> ir.Operation:
+        """`acc.chunk_size` is a constant, so the gangs take whole chunks, one at a time."""
+        size = Clauses(loop, self.device_type).sharing().chunk
+        assert size is not None
+        in_gang = [dim for dim in plan.dims if not DEFAULT_POLICY.is_gang(dim)]
+        outer, inner = loops.to_chunks(loop, size, is_parallel=bool(in_gang))
+        set_par_dims(outer, list(filter(DEFAULT_POLICY.is_gang, plan.dims)))
+        set_chunk_size(outer, 1)
+        set_par_dims(inner, in_gang or seq_par_dims())
+        return outer
 
     def _lower_construct(self, op: acc.ComputeConstruct, plan: KernelPlan, report: Report) -> None:
         clauses = Clauses(op, self.device_type)

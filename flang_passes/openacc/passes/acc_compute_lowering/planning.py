@@ -43,6 +43,7 @@ class LoopPlan(NamedTuple):
     on_device: bool
     dims: list[ParDim]
     chunk: int | None = None
+    has_variable_chunk: bool = False
 
 
 class _Place(NamedTuple):
@@ -132,11 +133,11 @@ class Planner:
                 clause = "gang" if level in GANG_LEVELS else level
                 report.missed(loop, f"the size in '{clause}' is not used: {reason}")
         chunk = None if static is None else known_integer(static)
-        if static is not None and chunk is None:
-            problem = "the chunk size in 'gang(static:)' is not a constant, and is not used"
-            report.warning(loop, problem)
+        is_variable = static is not None and chunk is None and mode == "independent"
+        if is_variable and not induction_variables(loop):
+            raise InvalidOperation(loop, "has a jump in it, so 'gang(static:)' needs a constant")
         dims = canonical_par_dims(map(DEFAULT_POLICY.map, sizes))
-        return LoopPlan(mode, place.on_device, dims, chunk)
+        return LoopPlan(mode, place.on_device, dims, chunk, is_variable)
 
 
 def _runs_on_one_thread(region: ir.Operation) -> bool:

@@ -6,25 +6,28 @@ from dataclasses import dataclass
 
 from mlir import ir
 
-from flang_passes.analysis.live_ins import live_ins
+from flang_passes.analysis.live_ins import LiveIns
 from flang_passes.dialects import acc, fir
 from flang_passes.dialects.ods.build import Builder
 from flang_passes.ir import Value
 from flang_passes.ir.editing import replace_uses
-from flang_passes.ir.traversal import ancestors, defining_op, find
+from flang_passes.ir.traversal import ancestors, enclosing, find, users
 from flang_passes.openacc.passes.acc_implicit_data.clauses import (
     Choice,
     add_data_clauses,
     create_entry,
 )
+from flang_passes.openacc.passes.acc_implicit_data.inputs import (
+    equivalenced_with_another,
+    variables_without_clause,
+)
 from flang_passes.openacc.passes.acc_implicit_data.presence import Declarations, VisibleClauses
-from flang_passes.openacc.passes.acc_implicit_data.scalar_recipes import firstprivate_recipe
 from flang_passes.openacc.passes.acc_implicit_data.variables import (
     Category,
     category_of,
     is_in_device_memory,
-    is_mappable,
 )
+from flang_passes.openacc.utils.scalar_recipes import scalar_recipe
 from flang_passes.pass_manager.base import Pass, Report
 
 
@@ -36,34 +39,37 @@ class AccImplicitData(Pass):
 
     enable_implicit_reduction_copy: bool = True
     """Copy a scalar in and out if only the reduction clauses of loops use it."""
+    ignore_default_none: bool = False
+    """Add clauses under `default(none)` too, for what the front end lets pass without one."""
+    copy_gang_reductions: bool = False
+    """Copy a scalar in and out if a gang loop reduces it, whatever else uses it."""
 
     def run(self, module: ir.Operation, report: Report) -> None:
-        declarations = Declarations()
+        declarations = Declarations(module)
         for construct in find(module, acc.ComputeConstruct, post_order=True):
-            if _visible_default(construct) == "none":
+            if _visible_default(construct) == "none" and not self.ignore_default_none:
                 report.missed(construct, "'default(none)' allows no implicit clause")
-            elif variables := _variables_without_clause(construct):
-                self._add_clauses(
-                    construct, variables, VisibleClauses(construct, declarations), report
-                )
+            elif variables := variables_without_clause(construct):
+                visible = VisibleClauses(construct, declarations)
+                self._add_clauses(construct, variables, visible, report)
 
     def _add_clauses(
         self,
         construct: acc.ComputeConstruct,
-        variables: dict[Value, list[ir.Operation]],
+        variables: LiveIns,
         visible: VisibleClauses,
         report: Report,
     ) -> None:
         builder, copies, mappings = Builder.before(construct), [], []
-        for variable, users in variables.items():
-            if (choice := self._choose(construct, variable, users, visible)) is None:
-                problem = f"of type '{variable.type}' gets no clause, since its size is unknown"
-                report.warning(construct, f"{fir.describe(variable)} {problem}")
-                continue
+        overlapping = equivalenced_with_another(variables)
+        for variable, its_users in variables.items():
+            category = Category.AGGREGATE if variable in overlapping else category_of(variable)
+            choice = _clause_if_on_device(variable, category, visible)
+            choice = choice or self._clause_by_category(construct, category, its_users)
             entry = create_entry(builder, variable, choice)
-            replace_uses(variable, entry.result, within=users)
+            replace_uses(variable, entry.result, within=its_users)
             if isinstance(entry, acc.Firstprivate):
-                entry.recipe = firstprivate_recipe(entry).sym_name
+                entry.recipe = scalar_recipe(entry).sym_name
                 copies.append(entry.result)
             else:
                 visible.add(entry)
@@ -75,43 +81,57 @@ class AccImplicitData(Pass):
             construct.firstprivate_operands += copies
         add_data_clauses(construct, mappings)
 
-    def _choose(
-        self,
-        construct: acc.ComputeConstruct,
-        variable: Value,
-        users: list[ir.Operation],
-        visible: VisibleClauses,
-    ) -> Choice | None:
+    def _clause_by_category(
+        self, construct: acc.ComputeConstruct, category: Category, users: list[ir.Operation]
+    ) -> Choice:
         """By OpenACC 3.4, section 2.6.2."""
-        if (known := visible.clause_of(variable)) is not None:
-            clause = {"acc.nocreate": "no_create", "acc.deviceptr": "deviceptr"}.get(known.name)
-            return Choice(clause or "present", known.bounds)
-        if is_in_device_memory(variable):
-            return Choice("deviceptr")
-        match category_of(variable):
+        match category:
+            case Category.SCALAR if self._is_result_of_reduction(users):
+                return Choice("reduction")
             case Category.SCALAR:
-                is_reduced = all(user.name == "acc.reduction" for user in users)
-                if is_reduced and self.enable_implicit_reduction_copy:
-                    return Choice("reduction")
                 return Choice("copy" if isinstance(construct, acc.Kernels) else "firstprivate")
             case Category.AGGREGATE if _visible_default(construct) == "present":
                 return Choice("present", is_from_default=True)
             case Category.AGGREGATE:
                 return Choice("copy")
-        return None
+        # Data of unknown size cannot be copied.
+        return Choice("present")
+
+    def _is_result_of_reduction(self, users: list[ir.Operation]) -> bool:
+        reductions = list(filter(None, map(acc.Reduction.of, users)))
+        if self.enable_implicit_reduction_copy and len(reductions) == len(users):
+            return True
+        return self.copy_gang_reductions and any(map(_is_across_gangs, reductions))
+
+
+def _clause_if_on_device(
+    variable: Value, category: Category, visible: VisibleClauses
+) -> Choice | None:
+    if (known := visible.clause_of(variable)) is not None:
+        clause = {"acc.nocreate": "no_create", "acc.deviceptr": "deviceptr"}.get(known.name)
+        return Choice(clause or "present", known.bounds)
+    if is_in_device_memory(variable):
+        return Choice("deviceptr")
+    # An aggregate's `copy` finds the declared data by itself, but `firstprivate` would hide it.
+    if category is Category.SCALAR and visible.is_declared(variable):
+        return Choice("present")
+    return None
+
+
+def _is_across_gangs(reduction: acc.Reduction) -> bool:
+    """Whether its loop has `gang`, or is an outermost parallel loop that names no level."""
+    for loop in users(reduction.result, acc.Loop):
+        if not loop.independent or enclosing(loop, acc.Parallel) is None:
+            continue
+        if loop.gang or loop.gang_operands:
+            return True
+        names_level = loop.worker or loop.vector or loop.worker_num_operands or loop.vector_operands
+        is_nested = any(outer and outer.independent for outer in map(acc.Loop.of, ancestors(loop)))
+        if not names_level and not is_nested:
+            return True
+    return False
 
 
 def _visible_default(construct: acc.ComputeConstruct) -> str | None:
     holders = (acc.ComputeConstruct.of(op) or acc.Data.of(op) for op in ancestors(construct))
     return next((op.default_attr for op in (construct, *holders) if op and op.default_attr), None)
-
-
-def _variables_without_clause(construct: acc.ComputeConstruct) -> dict[Value, list[ir.Operation]]:
-    """Each with the ops in the construct that use it."""
-    return {
-        value: users
-        for value, users in live_ins(construct).items()
-        if is_mappable(value)
-        and defining_op(value, acc.DataEntry) is None
-        and not all(user.name == "acc.private" for user in users)
-    }

@@ -3,14 +3,27 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterator
-from functools import cache
+from functools import cache, cached_property
+
+from mlir import ir
 
 from flang_passes.analysis.aliases import alias_keys
 from flang_passes.analysis.dominance import Dominance
 from flang_passes.analysis.post_dominance import PostDominance
-from flang_passes.dialects import acc, func
+from flang_passes.dialects import acc, fir, func
 from flang_passes.ir import Value
-from flang_passes.ir.traversal import ancestors, defining_op, enclosing, find, users
+from flang_passes.ir.traversal import (
+    ancestors,
+    defining_op,
+    enclosing,
+    find,
+    find_with_attribute,
+    users,
+)
+from flang_passes.openacc.passes.acc_implicit_data.variables import (
+    declaration_of,
+    storage_of_member,
+)
 
 _MAKE_PRESENT = ("acc.copyin", "acc.create", "acc.present", "acc.nocreate", "acc.deviceptr")
 
@@ -18,10 +31,17 @@ _MAKE_PRESENT = ("acc.copyin", "acc.create", "acc.present", "acc.nocreate", "acc
 class Declarations:
     """The `declare` directives of functions, and what else all constructs can share."""
 
-    def __init__(self) -> None:
+    def __init__(self, module: ir.Operation) -> None:
+        self._module = module
         self._dominance, self._post_dominance = Dominance(), PostDominance()
         self._entries = cache(lambda function: find(function, acc.DeclareEnter))
         self.keys_of = cache(alias_keys)
+
+    @cached_property
+    def declared_names(self) -> set[str]:
+        """The unique names of the variables in any procedure's `declare` directives."""
+        marked = map(fir.AnyDeclare.of, find_with_attribute(self._module, "acc.declare"))
+        return {declare.uniq_name for declare in marked if declare is not None}
 
     def around(self, construct: acc.ComputeConstruct) -> Iterator[acc.DeclareEnter]:
         function = enclosing(construct, func.AnyFunction)
@@ -39,7 +59,7 @@ class VisibleClauses:
     """Those of the construct, then of the data constructs around it, then of `declare`."""
 
     def __init__(self, construct: acc.ComputeConstruct, declarations: Declarations) -> None:
-        self._keys_of = declarations.keys_of
+        self._declarations, self._keys_of = declarations, declarations.keys_of
         self._clauses: list[acc.DataEntry] = []
         self._first_with_key: dict[Hashable, int] = {}
         values = construct.data_clause_operands
@@ -57,7 +77,18 @@ class VisibleClauses:
             self._clauses.append(clause)
 
     def clause_of(self, variable: Value) -> acc.DataEntry | None:
-        """The first one on the same memory."""
+        """The first one on the same memory, or on the common block that holds the variable."""
+        keys = self._keys_of(variable)
+        if (storage := storage_of_member(variable)) is not None:
+            keys = keys + self._keys_of(storage)
         known = self._first_with_key
-        positions = [known[key] for key in self._keys_of(variable) if key in known]
+        positions = [known[key] for key in keys if key in known]
         return self._clauses[min(positions)] if positions else None
+
+    def is_declared(self, variable: Value) -> bool:
+        """Whether a `declare` of this procedure, or of its host procedure, names the variable."""
+        declare = declaration_of(variable)
+        if declare is None or "acc.declare" in declare.attributes:
+            return declare is not None
+        is_from_host = "host_assoc" in (declare.fortran_attrs or ())
+        return is_from_host and declare.uniq_name in self._declarations.declared_names

@@ -32,9 +32,13 @@ def is_mappable(value: Value) -> bool:
     return isinstance(type, types.Pointer | types.Box) or type.name in ("memref", "!llvm.ptr")
 
 
+def declaration_of(variable: Value) -> fir.AnyDeclare | None:
+    return defining_op(fir.original_def(variable, strip_declare=False), fir.AnyDeclare)
+
+
 def is_in_device_memory(variable: Value) -> bool:
     """Whether CUDA Fortran's `device` attribute has put it there."""
-    declare = defining_op(fir.original_def(variable, strip_declare=False), fir.AnyDeclare)
+    declare = declaration_of(variable)
     # The descriptor of an allocatable is not, though its data is.
     is_descriptor = types.is_box_address(type_of(variable))
     return declare is not None and declare.data_attr == "device" and not is_descriptor
@@ -62,6 +66,12 @@ def _is_part(address: Value) -> bool:
     op = defining_op(fir.original_def(address, strip_declare=False, leave_regions=False))
     declare = fir.Declare.of(op)
     return is_a(op, *_PARTS) or (declare is not None and declare.storage is not None)
+
+
+def storage_of_member(variable: Value) -> Value | None:
+    """The common block, or the group of equivalenced variables, that a variable is part of."""
+    declare = declaration_of(variable)
+    return None if declare is None else declare.storage
 
 
 def base_of(variable: Value) -> Value | None:

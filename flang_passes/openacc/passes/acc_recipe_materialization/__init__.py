@@ -19,6 +19,7 @@ from flang_passes.ir.editing import erase, replace_uses
 from flang_passes.ir.errors import InvalidOperation
 from flang_passes.ir.traversal import ancestors, defining_op, find, has_uses, users, walk
 from flang_passes.openacc.passes.acc_recipe_materialization.inlining import RecipeUse
+from flang_passes.openacc.passes.acc_repair_frontend.clauses import repair_clauses
 from flang_passes.openacc.utils.device_clauses import Clauses, DeviceType
 from flang_passes.openacc.utils.dimensions import has_par_dims, set_par_dims
 from flang_passes.openacc.utils.frontend_faults import unrepaired_clauses
@@ -39,6 +40,10 @@ class AccRecipeMaterialization(Pass):
     name = "acc-recipe-materialization"
 
     def run(self, module: ir.Operation, report: Report) -> None:
+        if faults := unrepaired_clauses(module):
+            for clause, fault in faults.items():
+                report.warning(clause, f"{fault}; run 'acc-repair-frontend' first")
+            repair_clauses(module, report)
         constructs = find(module, acc.PrivatizingConstruct, post_order=True)
         holders: dict[acc.RecipeClause, list[acc.PrivatizingConstruct]] = {
             clause: [] for clause in find(module, acc.RecipeClause)
@@ -48,9 +53,6 @@ class AccRecipeMaterialization(Pass):
                 holders[clause].append(construct)
         uses = {clause: RecipeUse(clause) for clause in holders if holders[clause]}
         recipes = find(module, acc.Recipe)
-        for clause, fault in unrepaired_clauses(module).items():
-            if clause in uses:
-                report.warning(clause, f"{fault}; run 'acc-repair-frontend' first")
 
         for clause, its_constructs in holders.items():
             if not its_constructs:

@@ -1,22 +1,28 @@
-"""The value that the variable of a sequential DO loop has after the loop.
+"""The variables of DO loops, which OpenACC makes private to the thread that runs the loop.
 
-OpenACC makes it private to the thread, and Flang to the loop, so what follows would not see it.
+Where Flang makes an `acc.loop` of a DO loop, the variable is private to that loop, so later code
+does not see its value. Where Flang makes plain FIR of it, the variable is not private at all.
 """
 
 from __future__ import annotations
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
+
+from mlir import ir
 
 from flang_passes.analysis.places import Places, is_variable
-from flang_passes.dialects import acc, fir, hlfir
+from flang_passes.analysis.value_bounds import INDEX_WIDTH, width_of
+from flang_passes.dialects import acc, arith, fir, func, hlfir, types
 from flang_passes.dialects.ods.build import Builder
+from flang_passes.dialects.ods.traits import has_trait
+from flang_passes.dialects.ods.type_parser import type_of
 from flang_passes.fortran.arithmetic import Arithmetic, convert
 from flang_passes.ir import Value
-from flang_passes.ir.cloning import clone
 from flang_passes.ir.handles import AnyOp
 from flang_passes.ir.traversal import (
     ancestors,
     defining_op,
+    enclosing,
     find,
     is_a,
     is_defined_inside,
@@ -24,30 +30,102 @@ from flang_passes.ir.traversal import (
     users,
     walk,
 )
+from flang_passes.openacc.utils.scalar_recipes import scalar_recipe
 from flang_passes.pass_manager.base import Report
 
 
-def keep_final_values(construct: acc.ComputeConstruct, report: Report) -> None:
-    clauses = {loop: c for loop in find(construct, acc.Loop) if (c := _forgotten_variable(loop))}
+def do_variables_of(loop: AnyOp) -> list[Value]:
+    """The variables to which an `acc.loop` or a `fir.do_loop` stores its indices."""
+    if (directive := acc.Loop.of(loop)) is not None:
+        indices = list(directive.entry_block.arguments)
+    elif (plain := fir.DoLoop.of(loop)) is not None and not plain.unordered:
+        indices = list(plain.entry_block.arguments)[1:2]
+    else:
+        return []
+    return [stores[-1].memref for index in indices if (stores := users(index, fir.Store))]
+
+
+def make_private(outermost: acc.PrivatizingConstruct, report: Report) -> None:
+    """Make the variable of each DO loop in plain FIR private to the parallel loop around it."""
+    for op, variable in list(_plain_do_variables(outermost)):
+        if (loop := _parallel_loop_around(op)) is not None and _add_private(loop, variable):
+            report.passed(op, f"{fir.describe(variable)} is made private")
+            report.count("DO variables made private")
+
+
+def _plain_do_variables(root: AnyOp) -> Iterator[tuple[ir.Operation, Value]]:
+    for op in find(root, "fir.do_loop", "fir.store"):
+        if is_a(op, fir.DoLoop):
+            yield from ((op, v) for v in do_variables_of(op) if _is_named_variable(v))
+        elif _counts_down_trips(fir.Store(op)):
+            # In a loop of branches, the next store steps the variable.
+            step = next_op(op)
+            while step is not None and not is_a(step, fir.Store):
+                step = next_op(step)
+            if step is not None and _is_named_variable(variable := fir.Store(step).memref):
+                yield step, variable
+
+
+def _is_named_variable(address: Value) -> bool:
+    return defining_op(address, fir.AnyDeclare) is not None
+
+
+def _counts_down_trips(store: fir.Store) -> bool:
+    slot, step = defining_op(store.memref, fir.Alloca), defining_op(store.value, arith.Subi)
+    if slot is None or step is None or slot.bindc_name or slot.uniq_name:
+        return False
+    old = defining_op(step.lhs, fir.Load)
+    return old is not None and old.memref == store.memref
+
+
+def _parallel_loop_around(op: AnyOp) -> acc.Loop | None:
+    """The nearest one whose iterations may run on different threads."""
+    if enclosing(op, acc.Serial) is not None:
+        return None
+    return next(
+        (loop for loop in map(acc.Loop.of, ancestors(op)) if loop and loop.independent), None
+    )
+
+
+def _add_private(loop: acc.Loop, variable: Value) -> bool:
+    """False if each iteration has its own already. The body is bound to the clause later."""
+    if is_defined_inside(variable, loop):
+        return False
+    places = Places()
+    values = loop.private_operands + loop.reduction_operands
+    if any(places.are_same(places.of(value), places.of(variable)) for value in values):
+        return False
+    clause = acc.Private.create(
+        Builder.before(loop),
+        variable,
+        var_type=types.pointee(type_of(variable)),
+        implicit=True,
+        name_=fir.variable_name(variable),
+        result_type=variable.type,
+    )
+    clause.recipe = scalar_recipe(clause).sym_name
+    loop.private_operands += [clause.result]
+    return True
+
+
+def keep_final_values(outermost: acc.PrivatizingConstruct, report: Report) -> None:
+    """Store the final value of a sequential loop's variable, wherever it may be used."""
+    clauses = {loop: c for loop in find(outermost, acc.Loop) if (c := _forgotten_variable(loop))}
     if not clauses:
         return
-    places = Places()
-
-    def binding(variable: Value) -> Hashable:
-        place = places.of(variable)
-        return place.root, place.clause
-
-    # Going backwards, these are the variables that are read further on.
-    read: set[Hashable] = set()
-    wanted: list[acc.Loop] = []
-    for op in reversed(walk(construct)):
-        loop = acc.Loop.of(op)
-        if loop is not None and loop in clauses and binding(clauses[loop].var) in read:
-            wanted.append(loop)
-        read.update(map(binding, _variables_read(op)))
-    for loop in wanted:
-        _store_final_value(loop, clauses[loop])
-        report.passed(loop, f"{fir.describe(clauses[loop].var)} keeps its value after the loop")
+    function = enclosing(outermost, func.AnyFunction)
+    reads = _Reads(function if function and isinstance(outermost, acc.Loop) else outermost)
+    wanted = [
+        loop
+        for loop, clause in clauses.items()
+        if reads.may_follow(loop, clause.var) or _is_copied_out(loop, clause.var)
+    ]
+    for loop in reversed(wanted):
+        variable = clauses[loop].var
+        _store_final_value(loop, variable)
+        if (parallel := _parallel_loop_around(loop)) is not None:
+            _add_private(parallel, variable)
+        report.passed(loop, f"{fir.describe(variable)} keeps its value after the loop")
         report.count("final values stored")
 
 
@@ -55,12 +133,45 @@ def _forgotten_variable(loop: acc.Loop) -> acc.Private | None:
     """The clause of a sequential loop's variable, unless that is assigned right after the loop."""
     if loop.independent or loop.combined or len(loop.step) != 1 or not loop.inclusive_upperbound:
         return None
-    stores = users(loop.entry_block.arguments[0], fir.Store)
-    clause = defining_op(fir.original_def(stores[-1].memref), acc.Private) if stores else None
+    variables = do_variables_of(loop)
+    clause = defining_op(fir.original_def(variables[0]), acc.Private) if variables else None
     if clause is None or not clause.implicit or clause.result not in loop.private_operands:
         return None
     following = next_op(loop)
     return None if following and fir.is_store_to(following, clause.var) else clause
+
+
+class _Reads:
+    """Where in an op each variable, and each private copy, is read for the last time."""
+
+    def __init__(self, scope: AnyOp) -> None:
+        self._places = Places()
+        self._positions = {op: number for number, op in enumerate(walk(scope))}
+        self._last: dict[Hashable, int] = {
+            self._key(variable): number
+            for op, number in self._positions.items()
+            for variable in _variables_read(op)
+        }
+
+    def _key(self, variable: Value) -> Hashable:
+        place = self._places.of(variable)
+        return place.root, place.clause
+
+    def may_follow(self, loop: acc.Loop, variable: Value) -> bool:
+        """Whether it is read further on, or in a later trip of a loop around this one."""
+        start, parallel = self._positions[loop.operation], _parallel_loop_around(loop)
+        for op in (op for op in ancestors(loop) if op in self._positions):
+            is_parallel = parallel is not None and op == parallel.operation
+            has_branches = any(len(region.blocks) > 1 for region in op.regions)
+            if has_branches or (_is_loop(op) and not is_parallel):
+                start = self._positions[op]
+            if is_parallel:
+                break
+        return self._last.get(self._key(variable), -1) > start
+
+
+def _is_loop(op: ir.Operation) -> bool:
+    return is_a(op, acc.Loop) or has_trait(op, "LoopLikeOpInterface")
 
 
 def _variables_read(op: AnyOp) -> list[Value]:
@@ -70,18 +181,23 @@ def _variables_read(op: AnyOp) -> list[Value]:
     return list(filter(is_variable, [assignment.rhs] if assignment else op.operation.operands))
 
 
-def _store_final_value(loop: acc.Loop, clause: acc.Private) -> None:
-    builder = Builder.before(loop)
-    math = Arithmetic(builder)
+def _is_copied_out(loop: acc.Loop, variable: Value) -> bool:
+    """Whether one thread runs the loop, and a data clause around it asks for the variable back."""
+    if _parallel_loop_around(loop) or not enclosing(loop, "acc.serial", "acc.kernels"):
+        return False
+    places = Places()
+    holders = (acc.ComputeConstruct.of(op) or acc.Data.of(op) for op in ancestors(loop))
+    return any(
+        users(value, acc.Copyout) and places.are_same(places.of(value), places.of(variable))
+        for holder in filter(None, holders)
+        for value in holder.data_clause_operands
+    )
+
+
+def _store_final_value(loop: acc.Loop, variable: Value) -> None:
+    builder, type = Builder.before(loop), loop.entry_block.arguments[0].type
+    math = Arithmetic(builder, type if width_of(type) > INDEX_WIDTH else None)
     first, last, step = (math.term(v[0]) for v in (loop.lowerbound, loop.upperbound, loop.step))
     trips = math.maximum(math.divide(math.add(math.subtract(last, first), step), step), 0)
     final = math.value(math.add(first, math.multiply(trips, step)))
-    final = convert(builder, final, loop.entry_block.arguments[0].type)
-    fir.store(Builder.after(loop), final, clause.var)
-
-    # The iterations of a parallel loop around it must not share the variable.
-    shared = next((op for op in map(acc.Loop.of, ancestors(loop)) if op and op.independent), None)
-    if shared is not None and not is_defined_inside(clause.var, shared):
-        owned = (defining_op(value, acc.Private) for value in shared.private_operands)
-        if not any(other and other.var == clause.var for other in owned):
-            shared.private_operands += [clone(clause, Builder.before(shared).point).result]
+    fir.store(Builder.after(loop), convert(builder, final, type), variable)

@@ -15,9 +15,16 @@ from flang_passes.dialects import acc, arith, fir, types
 from flang_passes.dialects.ods.build import Builder
 from flang_passes.dialects.ods.type_parser import type_of
 from flang_passes.fortran.arithmetic import Arithmetic, Term
+from flang_passes.fortran.runtime import call_runtime
 from flang_passes.fortran.variable_forms import address_in, dimensions_of
 from flang_passes.ir import Value
-from flang_passes.openacc.utils.reduction_values import can_reduce, combine, identity
+from flang_passes.openacc.utils.frontend_faults import has_default_values
+from flang_passes.openacc.utils.reduction_values import (
+    can_reduce,
+    combine,
+    identity,
+    rules_out_infinities,
+)
 
 _MOST_ELEMENTS_ON_STACK = 1024
 
@@ -30,16 +37,20 @@ class Request(NamedTuple):
     type: types.Type
     operator: str | None
     is_section: bool
+    is_finite: bool
+    """Whether a reduction must do without infinities."""
 
     @classmethod
     def for_clause(cls, clause: acc.RecipeClause, old: acc.Recipe) -> Request | None:
         """None if no recipe can be written for the clause's variable."""
         operator = old.reduction_operator if isinstance(old, acc.ReductionRecipe) else None
-        request = cls(old.name, type_of(clause.var), operator, bool(clause.bounds))
+        is_finite = operator is not None and rules_out_infinities(old)
+        request = cls(old.name, type_of(clause.var), operator, bool(clause.bounds), is_finite)
         data, box = request.data, request.box
         has_shape = not isinstance(data, types.Array) or data.shape is not None
         is_plain = box.name == "!fir.box" if box else not types.has_dynamic_size(data)
-        if not (has_shape and is_plain) or types.has_dynamic_size(types.scalar(data)):
+        has_size = request.unknown_string or not types.has_dynamic_size(types.scalar(data))
+        if not (has_shape and is_plain and has_size):
             return None
         if len(clause.bounds) not in (0, len(request.shape)) or _owns_memory(data):
             return None
@@ -57,6 +68,12 @@ class Request(NamedTuple):
     @property
     def shape(self) -> types.Shape:
         return (self.data.shape or ()) if isinstance(self.data, types.Array) else ()
+
+    @property
+    def unknown_string(self) -> types.Character | None:
+        """The type of the elements, if they are strings whose length is only in the descriptor."""
+        element = types.scalar(self.data)
+        return element if isinstance(element, types.Character) and element.length is None else None
 
     @property
     def is_on_stack(self) -> bool:
@@ -94,7 +111,9 @@ def write_recipe(request: Request, old: acc.Recipe) -> acc.Recipe:
     recipe = empty_recipe_like(old, "_repaired", request.type)
     bounds = [types.INDEX] * 3 * len(request.shape) if request.is_section else []
     both = [request.type, request.type]
-    _write_init(request, Builder.in_new_block(recipe.init_region, [request.type, *bounds]))
+    builder = Builder.in_new_block(recipe.init_region, [request.type, *bounds])
+    is_private = isinstance(recipe, acc.PrivateRecipe)
+    _write_init(request, builder, initializes=is_private and has_default_values(request.data, old))
     if isinstance(recipe, acc.FirstprivateRecipe):
         _write_copy(request, Builder.in_new_block(recipe.copy_region, both + bounds))
     if isinstance(recipe, acc.ReductionRecipe):
@@ -110,7 +129,7 @@ def _heap(request: Request) -> types.Type:
     return types.Pointer("!fir.heap", request.data)
 
 
-def _write_init(request: Request, builder: Builder) -> None:
+def _write_init(request: Request, builder: Builder, *, initializes: bool) -> None:
     original, *bounds = builder.block.arguments
     if request.box is not None:
         storage, copy = _allocate_like(request, builder, _loaded(builder, original), bounds)
@@ -124,12 +143,33 @@ def _write_init(request: Request, builder: Builder) -> None:
             storage = fir.Allocmem.create(
                 builder, in_type=request.data, result_type=_heap(request)
             ).res
-        copy = fir.convert(builder, storage, request.type)
+        copy = _as_type(builder, storage, request.type)
     if request.operator is not None:
-        start = identity(builder, request.operator, types.scalar(request.data))
+        element_type = types.scalar(request.data)
+        start = identity(builder, request.operator, element_type, finite=request.is_finite)
         inside, (element,) = _for_each_element(request, builder, [copy], bounds)
         fir.store(inside, start, element)
+    if initializes:
+        _set_default_values(request, builder, copy)
     acc.Yield.create(builder, [copy, storage] if request.yields_storage else [copy])
+
+
+def _as_type(builder: Builder, variable: Value, type: types.Type) -> Value:
+    """`fir.convert`, which by itself may not make an address volatile."""
+    if not (isinstance(type, types.Pointer) and type.volatile):
+        return fir.convert(builder, variable, type)
+    plain = fir.convert(builder, variable, types.Pointer(type.name, type.element))
+    return fir.VolatileCast.create(builder, plain, result_type=type).result
+
+
+def _set_default_values(request: Request, builder: Builder, copy: Value) -> None:
+    if request.box is None:
+        type = types.Box("!fir.box", request.data)
+        box = fir.Embox.create(builder, copy, _fixed_shape(request, builder), result_type=type)
+        call_runtime(builder, "Initialize", box.result)
+    else:
+        descriptor = _loaded(builder, copy)
+        call_runtime(_if_has_storage(builder, descriptor), "Initialize", descriptor)
 
 
 def _allocate_like(
@@ -142,13 +182,14 @@ def _allocate_like(
         # The descriptor of an assumed-size array does not have its last extent.
         math = Arithmetic(builder)
         extents[-1] = math.value(math.maximum(extents[-1], math.add(bounds[-2], 1)))
-    heap = _heap(request)
+    heap, string = _heap(request), request.unknown_string
+    lengths = [_string_length(builder, box, string)] if string else []
     branch = fir.if_then(builder, _has_storage(builder, box), [heap])
     then, otherwise = (
         Builder.at_end(r.blocks[0]) for r in (branch.then_region, branch.else_region)
     )
     unknown = [value for value, known in zip(extents, request.shape, strict=True) if known is None]
-    allocation = fir.Allocmem.create(then, shape=unknown, in_type=request.data, result_type=heap)
+    allocation = fir.Allocmem.create(then, lengths, unknown, in_type=request.data, result_type=heap)
     fir.Result.create(then, [allocation.res])
     fir.Result.create(otherwise, [fir.ZeroBits.create(otherwise, result_type=heap).result])
 
@@ -158,13 +199,16 @@ def _allocate_like(
         shape_type = types.Numbered("!fir.shapeshift", len(extents))
         shape = fir.ShapeShift.create(builder, pairs, result_type=shape_type).result
     return branch.result, fir.Embox.create(
-        builder, branch.result, shape, result_type=box.type
+        builder, branch.result, shape, typeparams=lengths, result_type=box.type
     ).result
 
 
 def _write_copy(request: Request, builder: Builder) -> None:
     original, copy, *bounds = builder.block.arguments
     inside, (source, target) = _for_each_element(request, builder, [original, copy], bounds)
+    if string := request.unknown_string:
+        length = _string_length(inside, _loaded(inside, original), string)
+        inside, (source, target) = _for_each_character(inside, [source, target], length, string)
     fir.store(inside, fir.load(inside, source), target)
     acc.Terminator.create(builder)
 
@@ -190,17 +234,14 @@ def _for_each_element(
     """Loop over the section. Gives the innermost place, and there each variable's element."""
     variables = [_loaded(builder, variable) for variable in variables]
     if request.box is not None:
-        builder = Builder.at_start(
-            fir.if_then(builder, _has_storage(builder, variables[0])).entry_block
-        )
+        builder = _if_has_storage(builder, variables[0])
     if not request.shape:
         return builder, [address_in(builder, variable) for variable in variables]
 
     math, shape = Arithmetic(builder), None
     extents: list[Term] = [extent or 0 for extent in request.shape]
     if request.box is None:
-        shape_type = types.Numbered("!fir.shape", len(extents))
-        shape = fir.Shape.create(builder, map(math.value, extents), result_type=shape_type).result
+        shape = _fixed_shape(request, builder)
     elif not bounds:
         extents = [dimension.extent for dimension in dimensions_of(builder, variables[0])]
     # `fir.array_coor` counts from 1, and a clause's bounds from 0.
@@ -211,15 +252,51 @@ def _for_each_element(
 
     indices: list[Value] = []
     for first, last in reversed(ranges):
-        loop = fir.DoLoop.create(builder, first, last, step, unordered=True)
-        body = Builder.in_new_block(loop.region, [types.INDEX])
-        builder = Builder.before(fir.Result.create(body))
-        indices.insert(0, loop.entry_block.arguments[0])
+        builder, index = _open_loop(builder, first, last, step)
+        indices.insert(0, index)
     element = types.reference_to(types.scalar(request.data))
     return builder, [
         fir.ArrayCoor.create(builder, variable, shape, indices=indices, result_type=element).result
         for variable in variables
     ]
+
+
+def _for_each_character(
+    builder: Builder, strings: list[Value], length: Value, string: types.Character
+) -> tuple[Builder, list[Value]]:
+    character = types.Character(string.kind)
+    as_array = types.reference_to(types.Array((None,), character))
+    arrays = [fir.convert(builder, value, as_array) for value in strings]
+    shape = fir.Shape.create(builder, [length], result_type=types.Numbered("!fir.shape", 1)).result
+    one = arith.constant(builder, 1)
+    builder, index = _open_loop(builder, one, length, one)
+    element = types.reference_to(character)
+    return builder, [
+        fir.ArrayCoor.create(builder, array, shape, indices=[index], result_type=element).result
+        for array in arrays
+    ]
+
+
+def _open_loop(builder: Builder, first: Value, last: Value, step: Value) -> tuple[Builder, Value]:
+    loop = fir.DoLoop.create(builder, first, last, step, unordered=True)
+    body = Builder.in_new_block(loop.region, [types.INDEX])
+    return Builder.before(fir.Result.create(body)), loop.entry_block.arguments[0]
+
+
+def _fixed_shape(request: Request, builder: Builder) -> Value | None:
+    extents = [arith.constant(builder, extent or 0) for extent in request.shape]
+    type = types.Numbered("!fir.shape", len(extents))
+    return fir.Shape.create(builder, extents, result_type=type).result if extents else None
+
+
+def _string_length(builder: Builder, box: Value, string: types.Character) -> Value:
+    size = fir.BoxElesize.create(builder, box, result_type=types.INDEX).result
+    math = Arithmetic(builder)
+    return math.value(math.divide(size, string.kind))
+
+
+def _if_has_storage(builder: Builder, box: Value) -> Builder:
+    return Builder.at_start(fir.if_then(builder, _has_storage(builder, box)).entry_block)
 
 
 def _loaded(builder: Builder, variable: Value) -> Value:

@@ -1,4 +1,4 @@
-"""The recipes of scalars that are implicitly firstprivate."""
+"""The recipes of scalars that are implicitly private or firstprivate."""
 
 from __future__ import annotations
 
@@ -13,23 +13,30 @@ from flang_passes.ir import Value
 from flang_passes.ir.symbols import nearest_table
 
 
-def firstprivate_recipe(clause: acc.Firstprivate) -> acc.FirstprivateRecipe:
+def scalar_recipe(clause: acc.Private | acc.Firstprivate) -> acc.Recipe:
     """The one that Flang names after the type. It is added to the module if it is not there."""
     type, tables = clause.var.type, symbols(clause)
-    name = f"firstprivatization_{type_in_name(type_of(type))}"
+    is_private = isinstance(clause, acc.Private)
+    kind = acc.PrivateRecipe if is_private else acc.FirstprivateRecipe
+    name = f"{'' if is_private else 'first'}privatization_{type_in_name(type_of(type))}"
     # Types such as `f16` and `bf16` have one name.
     while (taken := tables.lookup(clause, name)) is not None:
-        recipe = acc.FirstprivateRecipe.of(taken)
-        if recipe is not None and recipe.type == type_of(type):
-            return recipe
+        if (existing := kind.of(taken)) is not None and existing.type == type_of(type):
+            return existing
         name += "_"
     module = nearest_table(clause)
     assert module is not None
     builder = Builder.at_start(module.regions[0].blocks[0], clause.location)
-    recipe = acc.FirstprivateRecipe.create(builder, sym_name=name, type=type)
+    recipe = kind.create(builder, sym_name=name, type=type)
 
     init = Builder.in_new_block(recipe.init_region, [type])
     acc.Yield.create(init, [_allocate(init, type)])
+    if isinstance(recipe, acc.FirstprivateRecipe):
+        _write_copy(recipe, type)
+    return recipe
+
+
+def _write_copy(recipe: acc.FirstprivateRecipe, type: ir.Type) -> None:
     copy = Builder.in_new_block(recipe.copy_region, [type, type])
     original, private = copy.block.arguments
     if isinstance(type, ir.MemRefType):
@@ -37,7 +44,6 @@ def firstprivate_recipe(clause: acc.Firstprivate) -> acc.FirstprivateRecipe:
     else:
         fir.store(copy, fir.load(copy, original), private)
     acc.Terminator.create(copy)
-    return recipe
 
 
 def _allocate(builder: Builder, type: ir.Type) -> Value:

@@ -1,0 +1,75 @@
+"""Private scalars that are read but never set.
+
+Their value is undefined in OpenACC. NVIDIA's compiler gives them the value from outside, and
+programs count on that, above all for the index of an enclosing loop.
+"""
+
+from __future__ import annotations
+
+from mlir import ir
+
+from flang_passes.analysis.places import Places
+from flang_passes.dialects import acc, fir, types
+from flang_passes.dialects.ods.type_parser import type_of
+from flang_passes.fortran.variable_forms import is_trivial
+from flang_passes.ir import Value
+from flang_passes.ir.editing import erase, replace_uses
+from flang_passes.ir.traversal import ancestors, defining_op, find, is_a, is_inside, users
+from flang_passes.openacc.passes.acc_repair_frontend.do_variables import do_variables_of
+from flang_passes.pass_manager.base import Report
+
+
+def drop_unset_privates(outermost: acc.PrivatizingConstruct, report: Report) -> None:
+    # Inner ones first: a read of the inner copy then becomes a read of the outer one.
+    for construct in find(outermost, acc.PrivatizingConstruct, post_order=True):
+        for value in construct.private_operands:
+            clause = defining_op(value, acc.Private)
+            if clause is not None and _is_only_read(clause, construct):
+                problem = "is private, but is read and never set here"
+                report.warning(clause, f"{fir.describe(value)} {problem}; it keeps its outer value")
+                report.count("private clauses dropped")
+                _drop(clause, construct)
+
+
+def _is_only_read(clause: acc.Private, construct: acc.PrivatizingConstruct) -> bool:
+    if clause.implicit or clause.bounds or not is_trivial(types.pointee(type_of(clause.var))):
+        return False
+    if users(clause.result, acc.PrivatizingConstruct) != [construct]:
+        return False
+    # An inner `private` neither reads nor writes this copy.
+    accesses = [
+        op
+        for op in _users_through_declares(clause.result)
+        if is_inside(op, construct) and not is_a(op, acc.Private)
+    ]
+    if not accesses:
+        return False
+    return all(is_a(op, fir.Load) for op in accesses) or _is_index_around(clause.var, construct)
+
+
+def _users_through_declares(variable: Value) -> list[ir.Operation]:
+    found = []
+    for op in users(variable):
+        if is_a(op, fir.AnyDeclare):
+            found += [user for result in op.results for user in _users_through_declares(result)]
+        else:
+            found.append(op)
+    return found
+
+
+def _is_index_around(variable: Value, construct: acc.PrivatizingConstruct) -> bool:
+    """Fortran lets nothing change the index of a running loop, not even a call that is given it."""
+    places = Places()
+    indices = (index for loop in ancestors(construct) for index in do_variables_of(loop))
+    return any(places.are_same(places.of(variable), places.of(index)) for index in indices)
+
+
+def _drop(clause: acc.Private, construct: acc.PrivatizingConstruct) -> None:
+    construct.private_operands = [v for v in construct.private_operands if v != clause.result]
+    for declare in users(clause.result, fir.AnyDeclare):
+        if all(result.type == clause.var.type for result in declare.results):
+            for result in declare.results:
+                replace_uses(result, clause.var)
+            erase(declare)
+    replace_uses(clause.result, clause.var)
+    erase(clause)
