@@ -1,4 +1,6 @@
-! RUN: flang -fc1 -fopenacc -emit-hlfir %s -o - | fir-opt-py --acc-recipe-materialization -o /dev/null 2>&1 | FileCheck %s
+! RUN: flang -fc1 -fopenacc -emit-hlfir %s -o %t.mlir
+! RUN: fir-opt-py %t.mlir --acc-recipe-materialization -o %t.alone 2>&1 | FileCheck %s
+! RUN: fir-opt-py %t.mlir --acc-repair-frontend --acc-recipe-materialization | diff - %t.alone
 ! RUN: flang -fc1 -fopenacc -emit-hlfir %s -o - | fir-opt-py --acc-repair-frontend --acc-recipe-materialization 2>&1 | FileCheck %s --check-prefix=REPAIRED
 ! RUN: flang -fc1 -fopenacc -emit-fir %s -o - | fir-opt-py --acc-codegen-pipeline 2>&1 | FileCheck %s --check-prefix=REPAIRED
 

@@ -30,7 +30,7 @@ func.func @queues(%a: i32, %b: i32, %c: i32) {
 
 // `*` stands for the devices that the directive does not name.
 // CHECK-LABEL: @star
-// ANY: acc.kernel_environment async(%arg0 : i32) {
+// ANY: acc.kernel_environment async(%arg1 : i32) {
 // NVIDIA: acc.kernel_environment async(%arg0 : i32) wait(%arg1 : i32) {
 // RADEON: acc.kernel_environment async(%arg1 : i32) {
 func.func @star(%a: i32, %b: i32) {

@@ -22,9 +22,8 @@ func.func @remarks(%n: index, %grid: !fir.ref<f32> {fir.bindc_name = "grid"}) {
       acc.yield
     } independent
     %near = acc.cache varPtr(%grid : !fir.ref<f32>) name("grid") -> !fir.ref<f32>
-    // expected-remark@+4 {{the hint to cache 'grid' no longer belongs to a loop}}
-    // expected-remark@+3 {{the size in 'vector' is not used: the loop is not in 'acc.kernels'}}
-    // expected-warning@+2 {{the chunk size in 'gang(static:)' is not a constant, and is not used}}
+    // expected-remark@+3 {{the hint to cache 'grid' no longer belongs to a loop}}
+    // expected-remark@+2 {{the size in 'vector' is not used: the loop is not in 'acc.kernels'}}
     // expected-remark@+1 {{the loop becomes 'scf.for' [block_x, thread_x]}}
     acc.loop gang({static=%n : index}) vector(%c4 : index) cache(%near : !fir.ref<f32>)
         control(%i : index) = (%n : index) to (%n : index) step (%n : index) {

@@ -48,6 +48,7 @@ func.func @data(%x: !int, %y: !int, %go: i1, %v: i32) {
 // CHECK-NEXT:   fir.store %arg2 to %arg0
 func.func @private_of_mapped(%x: !int, %go: i1, %v: i32) {
   %in = acc.copyin varPtr(%x : !int) -> !int
+  // expected-warning @below {{has no copy of an unnamed variable; run 'acc-recipe-materialization' first}}
   %own = acc.private varPtr(%in : !int) recipe(@own) -> !int
   // expected-remark @below {{copy for the host}}
   acc.serial dataOperands(%in : !int) private(%own : !int) if(%go) {
@@ -89,6 +90,7 @@ func.func @shared_entry_and_branches(%x: !int, %go: i1, %v: i32) {
 // CHECK-NEXT:   acc.serial private(%[[OWN]]
 // CHECK:      acc.parallel private(%[[OUTER]]
 func.func @shared_private(%x: !int, %go: i1, %v: i32) {
+  // expected-warning @below {{has no copy of an unnamed variable; run 'acc-recipe-materialization' first}}
   %own = acc.private varPtr(%x : !int) recipe(@own) -> !int
   // expected-remark @below {{copy for the host}}
   acc.serial private(%own : !int) if(%go) {

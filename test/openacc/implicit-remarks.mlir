@@ -18,7 +18,7 @@ func.func private @twin()
 
 func.func @f(%raw: !llvm.ptr {fir.bindc_name = "raw"}, %code: () -> ()) {
   // expected-remark@+2 {{'count' gets 'firstprivate'}}
-  // expected-warning@+1 {{'raw' of type '!llvm.ptr' gets no clause, since its size is unknown}}
+  // expected-remark@+1 {{'raw' gets 'present'}}
   acc.serial {
     // expected-remark@+1 {{'_QMmEcount' is left to be mapped}}
     %count = fir.address_of(@_QMmEcount) : !fir.ref<i32>

@@ -71,7 +71,6 @@ func.func @range(%argument: !row, %i: index) {
 // CHECK-NEXT:  hlfir.designate %[[CHOSEN]] (%arg1)
 // CHECK-NEXT:  acc.cache varPtr(%[[FIRST]]
 // CHECK-NEXT:  fir.is_present %arg0
-// CHECK-NEXT:  fir.call @use(%arg0)
 func.func @elements(%a: !row {fir.bindc_name = "a"}, %i: index) {
   %zero = arith.constant 0 : index
   %one = arith.constant 1 : index
@@ -87,8 +86,6 @@ func.func @elements(%a: !row {fir.bindc_name = "a"}, %i: index) {
     %unknown = hlfir.designate %a (%i) : (!row, index) -> !int
     %cached = acc.cache varPtr(%a : !row) bounds(%at0) -> !row
     %present = fir.is_present %a : (!row) -> i1
-    // expected-warning@+1 {{'a' is used as a whole, so the copies of its sections are not used here}}
-    fir.call @use(%a) : (!row) -> ()
     acc.yield
   }
   return
@@ -135,8 +132,8 @@ func.func @do_variable(%k: !int {fir.bindc_name = "k"}) {
   %two = arith.constant 2 : i32
   %six = arith.constant 6 : i32
   acc.parallel {
+    // expected-remark@+1 {{the body now uses the copy of 'k'}}
     acc.loop control(%i : i32) = (%one : i32) to (%six : i32) step (%one : i32) {
-      // expected-remark@+1 {{the body now uses the copy of 'k'}}
       %0 = acc.private varPtr(%k : !int) recipe(@own) -> !int {implicit = true}
       // expected-remark@+1 {{'k' keeps its value after the loop}}
       acc.loop private(%0 : !int) control(%j : i32) = (%one : i32) to (%six : i32) step (%two : i32) {

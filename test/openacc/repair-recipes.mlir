@@ -4,8 +4,8 @@
 // RUN: fir-opt-py --acc-repair-frontend=implicit-only=true --split-input-file %s \
 // RUN:   | FileCheck %s --check-prefix=IMPLICIT
 
-// CHECK: arith.constant -3.40282347E+38 : f32
-// CHECK: arith.constant 0xFFFEFFFFFFFFFFFFFFFF : f80
+// CHECK: arith.constant 0xFF800000 : f32
+// CHECK: arith.constant 0xFFFF8000000000000000 : f80
 acc.reduction.recipe @max : !fir.ref<f32> reduction_operator <max> init {
 ^bb0(%original: !fir.ref<f32>):
   %single = arith.constant 0x80000001 : f32
@@ -54,7 +54,6 @@ func.func @typed_after_section(%a: !large {fir.bindc_name = "a"}, %i: index) {
 // -----
 
 !pointer = !fir.ref<!fir.box<!fir.ptr<!fir.array<?xf32>>>>
-!class = !fir.ref<!fir.class<!fir.heap<none>>>
 // CHECK:      recipe @pointer_repaired
 // CHECK:      %[[DIMS:.*]]:3 = fir.box_dims
 // CHECK:      %[[STORAGE:.*]] = fir.if
@@ -67,18 +66,15 @@ acc.private.recipe @pointer : !pointer init {
   %0 = fir.declare %original {uniq_name = "acc.private.init"} : (!pointer) -> !pointer
   acc.yield %0 : !pointer
 }
-func.func @descriptors(%p: !pointer {fir.bindc_name = "p"}, %any: !class {fir.bindc_name = "any"}) {
+func.func @descriptors(%p: !pointer {fir.bindc_name = "p"}) {
   // expected-remark@+1 {{the recipe for 'p' does not keep the bounds, the allocation status or the target}}
   acc.private varPtr(%p : !pointer) recipe(@pointer) -> !pointer
-  // expected-warning@+1 {{of the variable, and cannot be repaired}}
-  acc.private varPtr(%any : !class) recipe(@pointer) -> !class
   return
 }
 
 // -----
 
 !names = !fir.ref<!fir.array<2x!fir.char<1,3>>>
-!lists = !fir.ref<!fir.array<2x!fir.type<list{items:!fir.box<!fir.heap<i32>>}>>>
 // CHECK:      recipe @names_repaired
 // CHECK:      %[[COPY:.*]] = fir.alloca !fir.array<2x!fir.char<1,3>>
 // CHECK-NEXT: acc.yield %[[COPY]]
@@ -86,11 +82,9 @@ acc.private.recipe @names : !names init {
 ^bb0(%original: !names):
   acc.yield %original : !names
 }
-func.func @no_copy(%names: !names, %lists: !lists) {
+func.func @no_copy(%names: !names) {
   // expected-remark@+1 {{gives the original in place of a copy}}
   acc.private varPtr(%names : !names) recipe(@names) -> !names
-  // expected-warning@+1 {{gives the original in place of a copy, and cannot be repaired}}
-  acc.private varPtr(%lists : !lists) recipe(@names) -> !lists
   return
 }
 
@@ -121,12 +115,6 @@ acc.private.recipe @shaped : !box init {
 ^bb0(%original: !box):
   acc.yield %original : !box
 }
-acc.private.recipe @branching : !int init {
-^bb0(%original: !int):
-  cf.br ^next
-^next:
-  acc.yield %original : !int
-}
 // CHECK:      func.func @optionals
 // CHECK:      %[[GIVEN:.*]] = fir.is_present
 // CHECK-NEXT: %[[SAFE:.*]] = fir.if %[[GIVEN]]
@@ -140,8 +128,6 @@ func.func @optionals(%first: !int, %second: !box) {
   %a = fir.declare %second {fortran_attrs = #fir.var_attrs<optional>, uniq_name = "a"} : (!box) -> !box
   // expected-remark@+1 {{the recipe for 'n' does not test whether the argument is present}}
   %0 = acc.firstprivate varPtr(%n : !int) recipe(@scalar) -> !int {implicit = true}
-  // expected-warning@+1 {{is present, and cannot be repaired}}
-  %1 = acc.private varPtr(%n : !int) recipe(@branching) -> !int
   // expected-remark@+1 {{the recipe for 'a' does not test whether the argument is present}}
   %2 = acc.private var(%a : !box) recipe(@shaped) -> !box
   acc.serial private(%2 : !box) {

@@ -21,6 +21,7 @@ acc.private.recipe @own : !int init {
 func.func @upwards(%x: !int, %n: i32, %m: index) {
   %one = arith.constant 1 : index
   %two = arith.constant 2 : i32
+  // expected-warning @below {{has no copy of an unnamed variable; run 'acc-recipe-materialization' first}}
   %own = acc.private varPtr(%x : !int) recipe(@own) -> !int
   acc.loop private(%own : !int) control(%i : i32, %j : index) = (%two, %one : i32, index) to (%n, %m : i32, index) step (%two, %one : i32, index) {
     fir.store %i to %own : !int
@@ -176,7 +177,7 @@ func.func @other_addresses(%x: memref<i32>, %y: memref<i32>, %p: !llvm.ptr) {
 func.func @constructs(%x: !int, %v: i32) {
   %mapped = acc.create varPtr(%x : !int) -> !int
   %token = acc.declare_enter dataOperands(%mapped : !int)
-  %own = acc.private varPtr(%x : !int) recipe(@own) -> !int
+  %own = acc.private varPtr(%x : !int) recipe(@own) -> !int {implicit = true}
   acc.parallel private(%own : !int) {
     cf.br ^next
   ^next:

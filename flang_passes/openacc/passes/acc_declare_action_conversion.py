@@ -81,8 +81,6 @@ class _Converter:
     def __init__(self, module: ir.Operation, report: Report) -> None:
         self.module = module
         self.report = report
-        self.origins: dict[Value, Value] = {}
-        self.local_origins: dict[Value, Value] = {}
 
     def call(self, op: ir.Operation, action: _Action, name: Symbol) -> None:
         descriptor = _descriptor(op)
@@ -112,10 +110,8 @@ class _Converter:
             return []
         address = _descriptor_address(op)
         # Inside an acc.compute_region, the origin itself is out of reach.
-        local = fir.original_def(
-            address, strip_declare=False, leave_regions=False, known=self.local_origins
-        )
-        origin = fir.original_def(local, strip_declare=False, known=self.origins)
+        local = fir.original_def(address, strip_declare=False, leave_regions=False)
+        origin = fir.original_def(local, strip_declare=False)
         if wanted[0] not in (local.type, origin.type):
             raise _Unconvertible("declare action recipe expects typed box ref")
         if len(wanted) > 1:

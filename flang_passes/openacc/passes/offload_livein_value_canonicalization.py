@@ -8,10 +8,11 @@ from functools import cache
 from mlir import ir
 
 from flang_passes.analysis.live_ins import OFFLOAD_REGIONS, LiveIns, live_ins
-from flang_passes.dialects import fir, types
+from flang_passes.dialects import types
 from flang_passes.dialects.ods.build import Builder
 from flang_passes.dialects.ods.traits import is_constant
 from flang_passes.dialects.ods.type_parser import type_of
+from flang_passes.dialects.sources import Via, trace
 from flang_passes.ir import Value
 from flang_passes.ir.cloning import clone
 from flang_passes.ir.editing import move_to, replace_uses
@@ -25,7 +26,7 @@ from flang_passes.pass_manager.base import Pass, Report
 
 # Their types exist only in the compiler, so no kernel can take them as arguments.
 _ABSTRACT = ("fir.shape", "fir.shape_shift", "fir.shift", "fir.field_index", "acc.bounds")
-_PARTS = ("fir.array_coor", "fir.coordinate_of", "hlfir.designate")
+_WITHOUT_DESCRIPTORS = Via.CAST | Via.NUMBER | Via.DECLARE | Via.PART
 
 
 @dataclass(frozen=True)
@@ -51,7 +52,7 @@ class OffloadLiveinValueCanonicalization(Pass):
 def _belongs_inside(value: Value) -> bool:
     if _is_address_as_integer(value):
         return not _needs_itself(value)
-    if (op := defining_op(_whole_variable(value))) is None:
+    if (op := defining_op(trace(value, _WITHOUT_DESCRIPTORS)[-1])) is None:
         return False
     target = addressed_symbol(op)
     is_there = target is not None and (is_on_device(target) or is_constant_global(target))
@@ -60,14 +61,9 @@ def _belongs_inside(value: Value) -> bool:
 
 def _is_address_as_integer(value: Value) -> bool:
     """Outside the region it would be the host's address, and nothing would map the variable."""
-
-    def converted_from(result: Value) -> list[Value]:
-        convert = defining_op(result, fir.Convert)
-        is_integer = isinstance(result.type, ir.IntegerType | ir.IndexType)
-        return [convert.value] if convert is not None and is_integer else []
-
-    source, *converted = operands_first([value], converted_from)
-    return bool(converted) and isinstance(type_of(source), types.Pointer)
+    source = trace(value, Via.NUMBER)[-1]
+    is_integer = isinstance(value.type, ir.IntegerType | ir.IndexType)
+    return is_integer and isinstance(type_of(source), types.Pointer)
 
 
 def _needs_itself(value: Value) -> bool:
@@ -77,17 +73,6 @@ def _needs_itself(value: Value) -> bool:
         return [] if (op := defining_op(result)) is None else list(op.operands)
 
     return value in operands_first(sources(value), sources)
-
-
-def _whole_variable(value: Value) -> Value:
-    seen: set[Value] = set()  # A chain can be a cycle in unreachable code.
-    while value not in seen and (op := defining_op(value)) is not None:
-        seen.add(value)
-        if (declare := fir.AnyDeclare.of(op)) is not None:
-            value = declare.storage or declare.memref
-        elif fir.is_view(op) or op.name in _PARTS:
-            value = op.operands[0]
-    return value
 
 
 def _bring_in(wanted: LiveIns, block: ir.Block, report: Report) -> list[ir.Operation]:

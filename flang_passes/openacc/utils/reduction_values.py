@@ -84,7 +84,7 @@ def identity(builder: Builder, operator: str, type: types.Type, *, finite: bool 
 
 
 def combine(builder: Builder, operator: str, left: Value, right: Value) -> Value:
-    type = type_of(left)
+    builder, type = builder.with_fastmath("none"), type_of(left)
     if operator in _ORDERS:
         prefix = "s" if isinstance(type, types.Integer) else "o"
         keeps_left = arith.compare(builder, prefix + _ORDERS[operator], left, right)

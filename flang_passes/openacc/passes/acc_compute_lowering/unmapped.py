@@ -6,8 +6,8 @@ from functools import cache
 
 from mlir import ir
 
-from flang_passes.dialects import acc, fir, types
-from flang_passes.dialects.ods.type_parser import type_of
+from flang_passes.dialects import acc, fir
+from flang_passes.dialects.sources import Via, is_address, trace
 from flang_passes.ir import Value
 from flang_passes.ir.report import Report
 from flang_passes.ir.traversal import (
@@ -15,17 +15,10 @@ from flang_passes.ir.traversal import (
     defining_op,
     find,
     is_a,
-    operands_first,
     values_from_above,
 )
 from flang_passes.openacc.utils.map_queries import mapped_variable
 
-# Beside the views, each of these gives another form, or a part, of its first operand.
-_FORMS = (
-    *fir.DECLARES,
-    *"fir.load fir.box_addr fir.embox fir.rebox fir.emboxchar fir.unboxchar".split(),
-    *"fir.coordinate_of fir.array_coor hlfir.designate".split(),
-)
 _NO_STORAGE = ("fir.absent", "fir.zero_bits", "fir.undefined", "llvm.mlir.zero", "llvm.mlir.undef")
 _DEVICE_MARKS = ("acc.declare", "data_attr", "cuf.data_attr")
 
@@ -36,8 +29,8 @@ def warn_of_unmapped_variables(function: ir.Operation, report: Report) -> None:
     excused = {base for op in find(function, acc.EnterData) for base in _mapped_by(op)}
     for construct in find(function, acc.ComputeConstruct, skip=[acc.ComputeConstruct]):
         around = [construct, *filter(None, map(acc.Data.of, ancestors(construct)))]
-        for value in filter(_is_address, values_from_above(construct.region)):
-            base, *_ = forms = _forms(value)
+        for value in filter(is_address, values_from_above(construct.region)):
+            *_, base = forms = _forms(value)
             if base in excused or any(map(_needs_no_map, forms)):
                 continue
             if not any(base in mapped_by(op) for op in around):
@@ -48,20 +41,9 @@ def warn_of_unmapped_variables(function: ir.Operation, report: Report) -> None:
                 report.warning(construct, f"{problem}; run 'acc-implicit-data' first")
 
 
-def _is_address(value: Value) -> bool:
-    type = type_of(value)
-    others = ("!fir.boxchar", "memref", "!llvm.ptr")
-    return isinstance(type, types.Pointer | types.Box) or type.name in others
-
-
 def _forms(value: Value) -> list[Value]:
-    """From the variable itself down to this form of it."""
-
-    def source(form: Value) -> list[Value]:
-        op = defining_op(form)
-        return [op.operands[0]] if op and (op.name in _FORMS or fir.is_view(op)) else []
-
-    return operands_first([value], source)
+    """From this form of a variable back to the variable itself."""
+    return trace(value, Via.VIEW | Via.NUMBER | Via.LOAD)
 
 
 def _mapped_by(directive: acc.ComputeConstruct | acc.Data | acc.EnterData) -> set[Value]:
@@ -69,7 +51,7 @@ def _mapped_by(directive: acc.ComputeConstruct | acc.Data | acc.EnterData) -> se
     variables = [variable for entry in entries if (variable := mapped_variable(entry)) is not None]
     if isinstance(directive, acc.ComputeConstruct):
         variables += [op.var for op in find(directive, acc.FirstprivateMap)]
-    return {_forms(variable)[0] for variable in variables}
+    return {_forms(variable)[-1] for variable in variables}
 
 
 def _needs_no_map(form: Value) -> bool:

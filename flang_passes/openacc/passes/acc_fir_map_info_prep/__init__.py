@@ -109,7 +109,6 @@ def _slot_of(box: Value) -> Value | None:
 class _Mapper:
     def __init__(self, report: Report) -> None:
         self.report = report
-        self.origins: dict[Value, Value] = {}
 
     def fold(self, entry: acc.DataEntry, flags: MapFlags) -> None:
         """Replace an entry op and its exit ops with one map."""
@@ -153,7 +152,7 @@ class _Mapper:
         replace(entry, info.result)
 
     def _is_managed(self, variable: Value) -> bool:
-        origin = fir.original_def(variable, strip_declare=False, known=self.origins)
+        origin = fir.original_def(variable, strip_declare=False)
         ops = filter(None, map(defining_op, {variable, origin}))
         names = ("data_attr", "cuf.data_attr")
         return any(get_attribute(op, name) in _MANAGED for op in ops for name in names)

@@ -59,7 +59,8 @@ def create_entry(builder: Builder, variable: Value, choice: Choice) -> acc.DataE
 def _variable_type(variable: Value) -> AnyType:
     if isinstance(memref := variable.type, ir.MemRefType | ir.UnrankedMemRefType):
         return memref.element_type
-    return types.pointee(type_of(variable))
+    type = type_of(variable)
+    return types.Integer(8) if type.name == "!llvm.ptr" else types.pointee(type)
 
 
 def _bounds_of_whole(builder: Builder, variable: Value) -> list[Value]:

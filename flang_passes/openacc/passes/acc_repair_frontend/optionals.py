@@ -91,4 +91,6 @@ def _without_storage(builder: Builder, box: types.Box) -> Value:
         extents = [arith.constant(builder, extent or 0) for extent in data.shape]
         shape_type = types.Numbered("!fir.shape", len(extents))
         shape = fir.Shape.create(builder, extents, result_type=shape_type).result
-    return fir.Embox.create(builder, null, shape, result_type=box).result
+    # The only unknown size that a new recipe allows in an element is the length of a string.
+    lengths = [arith.constant(builder, 0)] if types.has_dynamic_size(types.scalar(data)) else []
+    return fir.Embox.create(builder, null, shape, typeparams=lengths, result_type=box).result
