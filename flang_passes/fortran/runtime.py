@@ -66,6 +66,7 @@ ROUTINES: dict[str, tuple[str, ...]] = {
     "CUFMemFree": ("void", "void *", "unsigned", *_POSITION),
     "CUFRegisterVariable": ("void", "void **", "char *", "const char *", "int64_t"),
     "CUFSyncGlobalDescriptor": ("void", "void *", *_POSITION),
+    "Initialize": ("void", "const Descriptor &", *_POSITION),
     "PointerDeallocate": ("int", "Descriptor &", *_STATUS),
     "ReportFatalUserError": ("void", "const char *", *_POSITION),
     "ioBeginExternalListOutput": ("Cookie", "ExternalUnit", *_POSITION),

@@ -10,16 +10,23 @@ import pytest
 from flang_passes.fortran.runtime import C_TYPES, ROUTINES
 
 HEADERS = Path(shutil.which("flang")).resolve().parent.parent / "include/flang/Runtime"
-DECLARATION = re.compile(r"^(\S.*?) ?RTDE(?:CL|F)\((\w+)\)\(([^;{]*)\);", re.MULTILINE)
+DECLARATION = re.compile(
+    r"^(?:NORETURN |RT_API_ATTRS |enum )*(\S.*?) ?"
+    r"(RTDECL|RTDEF|RTNAME|IODECL)\((\w+)\)\(([^;{]*)\);",
+    re.MULTILINE,
+)
 TYPE = re.compile(r"(?:const )?[\w:]+(?: [*&]+)?")
 
 
 @cache
 def declared():
-    # derived-api.h declares an `Assign` that the library does not define.
-    paths = [path for path in HEADERS.rglob("*.h") if path.name != "derived-api.h"]
+    # derived-api.h declares an `Assign` that the library does not define, so it must not win.
+    paths = sorted(HEADERS.rglob("*.h"), key=lambda path: path.name != "derived-api.h")
     text = "\n".join(path.read_text() for path in paths)
-    return {name: (result, parameters) for result, name, parameters in DECLARATION.findall(text)}
+    return {
+        f"io{name}" if macro == "IODECL" else name: (result, parameters)
+        for result, macro, name, parameters in DECLARATION.findall(text)
+    }
 
 
 @pytest.mark.skipif(not HEADERS.is_dir(), reason="Flang's headers are not installed")
