@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass
 from functools import cache
 from itertools import count, islice
 from typing import Literal
@@ -19,12 +19,11 @@ from flang_passes.ir.editing import erase
 from flang_passes.ir.handles import AnyOp, is_erased, live
 from flang_passes.ir.listeners import listening
 from flang_passes.ir.report import Report
-from flang_passes.ir.traversal import ancestors, find, last_op, walk
+from flang_passes.ir.traversal import ancestors, last_op, walk
 from flang_passes.rewrite import regions
 from flang_passes.rewrite.constants import ConstantPool
 from flang_passes.rewrite.merging import merge_identical_blocks
 from flang_passes.rewrite.patterns import Pattern, PatternSet, fold
-from flang_passes.rewrite.settled import settled_ops
 from flang_passes.rewrite.worklist import Worklist
 
 
@@ -57,23 +56,11 @@ def apply_greedily(
     root = live(root)
     if not any(len(region.blocks) for region in root.regions):
         return True
-    context = context_of(root)
-    with settled_ops(context) as settled, listening(context, Worklist(root)) as worklist:
-        listed = PatternSet(patterns, report, worklist)
-        if settled.is_at_fixed_point(root) and not find(root, *listed.by_name):
-            return True
-        settled.reopen(root)
-        driver = _Driver(listed, config, worklist, settled.ops)
+    with listening(context_of(root), Worklist(root)) as worklist:
+        driver = _Driver(PatternSet(patterns, report, worklist), config, worklist)
         if config.strictness != "any":
             driver.restrict_to(walk(root))
-        for iteration in count():
-            if iteration == config.max_iterations:
-                break
-            if not driver.iterate(root):
-                if replace(config, top_down=False, max_iterations=10) == _DEFAULTS:
-                    settled.note_fixed_point(root, driver.seen)
-                return True
-    return False
+        return any(not driver.iterate(root) for _ in islice(count(), config.max_iterations))
 
 
 def apply_to_ops(
@@ -91,7 +78,7 @@ def apply_to_ops(
         return True
     context, worklist = context_of(listed[0]), Worklist(_common_ancestor(listed))
     with listening(context, worklist):
-        driver = _Driver(PatternSet(patterns, report, worklist), config, worklist, None)
+        driver = _Driver(PatternSet(patterns, report, worklist), config, worklist)
         if config.strictness != "any":
             driver.restrict_to(listed)
         worklist.ops.update((address(op), op) for op in listed)
@@ -112,10 +99,6 @@ class _Driver:
     patterns: PatternSet
     config: GreedyConfig
     worklist: Worklist
-    settled: set[int] | None
-    """The ops that are known neither to be dead nor to fold; None if that is not kept track of."""
-    seen: dict[int, ir.Operation] = field(default_factory=dict)
-    """The ops that the last iteration started with."""
 
     def restrict_to(self, ops: list[ir.Operation]) -> None:
         self.worklist.allowed = set(map(address, ops))
@@ -124,7 +107,7 @@ class _Driver:
     def iterate(self, root: ir.Operation) -> bool:
         """Look at every op once, and at those that edits concern. True if anything changed."""
         holders = self._fill_worklist(root)
-        self.seen = dict(self.worklist.ops)
+        listed = list(self.worklist.ops.values())
         changed = _simplify(_branching(holders), regions.erase_unreachable_blocks)
         changed |= self.work()
         if self.config.simplify_regions == "disabled":
@@ -132,9 +115,8 @@ class _Driver:
         inserted = self.worklist.inserted
         branching = _branching(holders + inserted)
         changed |= _simplify(branching, regions.erase_unreachable_blocks)
-        settled = self.settled or ()
-        unsettled = [op for key, op in self.seen.items() if key not in settled]
-        changed |= regions.erase_dead_ops(unsettled + inserted)
+        if changed:  # Otherwise each op has just been found alive.
+            regions.erase_dead_ops(listed + inserted)
         changed |= _simplify(branching, regions.erase_dead_arguments)
         if self.config.simplify_regions == "aggressive":
             changed |= _simplify(branching, merge_identical_blocks)
@@ -174,24 +156,17 @@ class _Driver:
 
     def work(self) -> bool:
         """Empty the worklist. True if anything changed."""
-        listed, settled, rewritable = self.worklist.ops, self.settled, self.patterns.by_name
-        folds, limit = self.config.fold, self.config.max_rewrites
+        listed, rewritable = self.worklist.ops, self.patterns.by_name
         changed, rewrites = False, 0
-        while listed and rewrites != limit:
-            key, op = listed.popitem()
+        while listed and rewrites != self.config.max_rewrites:
+            _, op = listed.popitem()
             name = op.name
-            if settled is None or key not in settled:
-                if may_be_dead(name) is not False and is_trivially_dead(op):
-                    erase(op)
-                    changed = True
-                    continue
-                if folds:
-                    if folder_of(name) and fold(op):
-                        changed = True
-                        continue
-                    if settled is not None:
-                        settled.add(key)
-            if name in rewritable and self.patterns.apply(op):
+            if may_be_dead(name) is not False and is_trivially_dead(op):
+                erase(op)
+                changed = True
+            elif self.config.fold and folder_of(name) and fold(op):
+                changed = True
+            elif name in rewritable and self.patterns.apply(op):
                 changed = True
                 rewrites += 1
         return changed

@@ -13,7 +13,6 @@ from importlib import import_module
 from mlir import ir
 
 from flang_passes.ir import Value
-from flang_passes.ir.known_dialects import UPSTREAM_DIALECTS
 
 Folded = Sequence[Value] | None
 Folder = Callable[[ir.Operation], Folded]
@@ -26,7 +25,6 @@ _ALSO_FOLDED_BY_MLIR = frozenset(
     " llvm.addrspacecast llvm.bitcast llvm.extractvalue llvm.getelementptr llvm.icmp llvm.mul"
     " llvm.or llvm.shl llvm.shufflevector llvm.zext".split()
 )
-_SEEN_THROUGH = ("fir.convert", "fir.embox", "fir.emboxchar", "hlfir.elemental")
 
 
 @cache
@@ -41,9 +39,3 @@ def folder_of(name: str) -> Folder | None:
     ):
         folder = import_module(f"{__package__}.upstream").fold
     return folder
-
-
-@cache
-def is_seen_through(name: str) -> bool:
-    """Whether a change to such an op may make one of its users fold."""
-    return name in _SEEN_THROUGH or name.partition(".")[0] in UPSTREAM_DIALECTS
