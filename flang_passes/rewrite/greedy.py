@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from itertools import count, islice
 from typing import Literal
@@ -16,6 +16,7 @@ from flang_passes.dialects.ods.traits import is_constant
 from flang_passes.ir.bindings import address
 from flang_passes.ir.context import context_of
 from flang_passes.ir.editing import erase
+from flang_passes.ir.errors import Error, position_of
 from flang_passes.ir.handles import AnyOp, is_erased, live
 from flang_passes.ir.listeners import listening
 from flang_passes.ir.report import Report
@@ -40,6 +41,8 @@ class GreedyConfig:
     simplify_regions: Literal["disabled", "normal", "aggressive"] = "aggressive"
     fold: bool = True
     cse_constants: bool = True
+    max_generations: int | None = 1000
+    """How often an op, and the ops made from it in turn, may be rewritten before it is an error."""
 
 
 _DEFAULTS = GreedyConfig()
@@ -99,6 +102,8 @@ class _Driver:
     patterns: PatternSet
     config: GreedyConfig
     worklist: Worklist
+    generations: dict[ir.Operation, int] = field(default_factory=dict)
+    """For an op that was rewritten or made here, the number of rewrites that led to it."""
 
     def restrict_to(self, ops: list[ir.Operation]) -> None:
         self.worklist.allowed = set(map(address, ops))
@@ -160,16 +165,35 @@ class _Driver:
         changed, rewrites = False, 0
         while listed and rewrites != self.config.max_rewrites:
             _, op = listed.popitem()
-            name = op.name
+            name, made_before = op.name, len(self.worklist.inserted)
             if may_be_dead(name) is not False and is_trivially_dead(op):
                 erase(op)
                 changed = True
             elif self.config.fold and folder_of(name) and fold(op):
+                self._next_generation(op, made_before)
                 changed = True
-            elif name in rewritable and self.patterns.apply(op):
+            elif name in rewritable and (matched := self.patterns.apply(op)):
+                self._check_progress(op, matched, self._next_generation(op, made_before))
                 changed = True
                 rewrites += 1
         return changed
+
+    def _next_generation(self, op: ir.Operation, made_before: int) -> int:
+        """Count a rewrite for an op, and pass the count on to the ops that the rewrite made."""
+        generation = self.generations.get(op, 0) + 1
+        made = self.worklist.inserted[made_before:]
+        self.generations.update(dict.fromkeys([op, *made], generation))
+        return generation
+
+    def _check_progress(self, op: ir.Operation, matched: Pattern, generation: int) -> None:
+        """A caller who sets `max_rewrites` has chosen where to stop."""
+        limit = self.config.max_generations
+        if limit is not None and generation > limit and self.config.max_rewrites is None:
+            raise Error(
+                f"the pattern '{matched.name}' still matches '{op.name}' after {limit} rewrites of"
+                " it: it matches its own result, or another pattern or a fold undoes its work",
+                position_of(op.location),
+            )
 
 
 def _has_op_of_its_own(region: ir.Region) -> bool:

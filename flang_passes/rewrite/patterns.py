@@ -72,6 +72,10 @@ class Pattern:
     rewrite: Rewrite
     classes: dict[str, type[View] | None]
 
+    @property
+    def name(self) -> str:
+        return str(getattr(self.rewrite, "__name__", self.rewrite))
+
     def __get__(self, instance: object, owner: type | None = None) -> Pattern:
         """A pattern may be a method, as of a pass whose options it needs."""
         if instance is None:
@@ -117,8 +121,8 @@ class PatternSet:
             for name in listed.classes:
                 self.by_name.setdefault(name, []).append(listed)
 
-    def apply(self, op: ir.Operation) -> bool:
-        """Try the patterns of an op until one matches."""
+    def apply(self, op: ir.Operation) -> Pattern | None:
+        """Try the patterns of an op until one matches, and give that one."""
         name, context = op.name, context_of(op)
         before = context.edit_count
         for candidate in self.by_name.get(name, ()):
@@ -127,8 +131,8 @@ class PatternSet:
                 op if view is None else view(op), Rewriter(op, self.report, self.worklist)
             )
             if context.edit_count != before:
-                return True
-        return False
+                return candidate
+        return None
 
 
 def fold(op: ir.Operation) -> bool:
