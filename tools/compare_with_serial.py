@@ -44,6 +44,8 @@ def arguments() -> argparse.Namespace:
     if not (compiler := shutil.which(args.compiler)):
         parser.error(f"cannot find {args.compiler}")
     args.compiler = str(Path(compiler).absolute())
+    args.kinds = list(dict.fromkeys(args.kinds))
+    args.only = list(dict.fromkeys(args.only or []))
     return args
 
 

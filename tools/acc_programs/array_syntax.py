@@ -33,7 +33,7 @@ class ArraySyntaxWriter(SerialCodeWriter):
     def shape_for(self, array: Variable) -> Shape:
         rank = self.between(1, min(2, len(array.bounds)))
         extents = {self.size: 12, self.size - 3: 4, 1: 1, 0: 1}
-        if self.indices and self.deepest == 1:
+        if self.indices and self.size > 100:
             extents = {3: 1}  # Inside a long loop.
         return [self.weighted(extents) for _ in range(rank)]
 
@@ -157,7 +157,7 @@ class ArraySyntaxWriter(SerialCodeWriter):
     def forall(self) -> None:
         """Each iteration assigns an element of its own, and reads any."""
         array = self.pick(*self.outputs)
-        if self.indices and self.deepest == 1:
+        if self.indices and self.size > 100:
             return self.section_assignment()
         indices = [Bounded(self.local("f"), 1, self.size) for _ in array.bounds]
         ranges = [f"{index.text} = {':'.join(self.loop_range())}" for index in indices]

@@ -64,10 +64,10 @@ class GangWriter(VariableWriter):
                 self.count(gangs)
 
     def sequential_on_the_host(self) -> None:
-        """The loop carries a dependence, and only clauses for other devices say otherwise."""
+        """The loop carries a dependence, which only the clauses for the host allow for."""
         array = self.variable("a", [(0, self.size + 1)], self.pick(*PLAIN))
         ours = f"device_type({self.pick('host', '*', 'nvidia, host')}) {self.pick('seq', 'auto')}"
-        others = ["device_type(radeon) gang independent"] * self.chance(0.5)
+        others = ["device_type(radeon) collapse(1)"] * self.chance(0.5)
         clauses = self.random.sample([ours, *others], 1 + len(others))
         index = self.local("i")
         self.emit(f"!$acc {self.pick('parallel', 'kernels')} loop {' '.join(clauses)}")

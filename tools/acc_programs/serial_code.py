@@ -65,7 +65,9 @@ class SerialCodeWriter(VariableWriter):
     def write(self) -> None:
         self.hostility = self.pick(0, 0.05, 0.15, 0.4)
         """How often a choice is one that is likely to make a dependence."""
-        self.deepest = 3
+        self.is_simple = self.chance(0.6)
+        """One loop with plain subscripts and few statements, so that one detail decides."""
+        self.deepest = self.pick(1, 2, 2) if self.is_simple else 3
         if self.chance(0.1):
             self.size, self.deepest = self.pick(300, 5000), 1
         self.indices: list[Bounded] = []
@@ -91,8 +93,9 @@ class SerialCodeWriter(VariableWriter):
 
     def new_array(self, prefix: str) -> Variable:
         rank = min(self.deepest, self.pick(1, 1, 2, 2, 2, 3))
+        rank = self.deepest if self.is_simple else rank
         extent = {1: 12 * self.size + 12, 2: 2 * self.size + 10, 3: self.size + 10}[rank]
-        lows = [self.pick(1, 1, 0, -4) for _ in range(rank)]
+        lows = [-1 if self.is_simple and self.chance(0.8) else self.pick(1, 0, -4)] * rank
         return self.variable(prefix, [(low, low + extent) for low in lows], self.storage())
 
     def new_scalar(self) -> str:
@@ -123,7 +126,7 @@ class SerialCodeWriter(VariableWriter):
                 data.add(f"copyin({self.inputs[0].name})")
                 stack.enter_context(self.block(data, "!$acc end data"))
             stack.enter_context(self.block(self.construct, f"!$acc end {name}"))
-            for _ in range(self.pick(1, 1, 2)):
+            for _ in range(1 if self.is_simple else self.pick(1, 1, 2)):
                 self.outermost_statement()
         if self.has("regions"):
             self.give_scalars_clauses(data)
@@ -199,7 +202,8 @@ class SerialCodeWriter(VariableWriter):
             if self.chance(0.2):
                 self.random.shuffle(indices)
             first = [self.any_subscript() for _ in array.bounds[len(indices) :]]
-            first += [i if self.chance(0.75) else self.any_subscript() for i in indices]
+            plain = 0.95 if self.is_simple else 0.7
+            first += [i if self.chance(plain) else self.any_subscript() for i in indices]
             self.usual_subscripts[array.name] = list(map(self.fitted, first, array.bounds))
         subscripts = list(self.usual_subscripts[array.name])
         while not usual:
@@ -238,7 +242,9 @@ class SerialCodeWriter(VariableWriter):
 
     def loop(self) -> None:
         depth = min(self.pick(1, 1, 2, 2, 3), self.deepest - len(self.indices))
-        counter = self.local("k") if not self.indices and self.chance(0.12) else None
+        if self.is_simple:
+            depth = self.deepest - len(self.indices)
+        counter = self.local("k") if not self.indices and self.chance(0.08) else None
         if counter:
             self.emit(f"{counter} = 0")
         directive = self.loop_directive(depth) if self.chance(0.4) else None
@@ -260,7 +266,7 @@ class SerialCodeWriter(VariableWriter):
                 guard = f"if ({self.condition()}) " if self.chance(0.5) else ""
                 self.emit(f"{guard}{counter} = {counter} + 1")
                 self.subscript_scalars += [Bounded(counter, 0, self.size**depth)] * 3
-            self.statements(self.pick(0, 1, 1, 2, 3))
+            self.statements(1 if self.is_simple else self.between(0, 3))
             if self.chance(0.85):
                 self.store()
         self.may_jump, self.may_exit = could_jump, False
@@ -283,7 +289,8 @@ class SerialCodeWriter(VariableWriter):
 
     def statement_weights(self) -> dict[Callable[[], None], float]:
         return {
-            self.store: 3,
+            self.store: 2,
+            self.stencil: 2,
             self.temporary: 3,
             self.accumulation: 3,
             self.other_accumulation: 1,
@@ -300,7 +307,16 @@ class SerialCodeWriter(VariableWriter):
         }
 
     def store(self) -> None:
-        self.emit(f"{self.output()} = {self.value(*self.terms[-1:])}")
+        """Most stores read what they overwrite, so as not to hide an earlier wrong value."""
+        element = self.output()
+        self.emit(f"{element} = {self.value(*[element] * self.chance(0.7), *self.terms[-1:])}")
+
+    def stencil(self) -> None:
+        """It reads a neighbour in any direction, which tiles or threads may have changed."""
+        array = self.pick(*self.outputs)
+        here = self.subscripts(array, usual=True)
+        neighbour = array.at(*(s.plus(self.pick(-1, 0, 1)).text for s in here))
+        self.emit(f"{self.element(array, usual=True)} = {self.value(neighbour)}")
 
     def temporary(self) -> None:
         scalar = self.new_scalar()
