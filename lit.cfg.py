@@ -41,6 +41,7 @@ for name, program in {
 
 config.environment["PATH"] = os.pathsep.join([str(links), str(scripts), os.environ["PATH"]])
 config.environment["HYPOTHESIS_STORAGE_DIRECTORY"] = f"{config.test_exec_root}/hypothesis"
+# After each pass, verify its changes as in a user's run, and then the whole module too.
 config.environment["FLANG_PASSES_VERIFY_ALL"] = "1"
 config.substitutions += [
     ("%python", sys.executable),

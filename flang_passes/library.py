@@ -13,7 +13,8 @@ from flang_passes.ir.bindings import NativeError
 from flang_passes.ir.errors import Diagnostic
 from flang_passes.pass_manager.base import Pass
 from flang_passes.pass_manager.manager import PassManager
-from flang_passes.pass_manager.pipeline import MODULE, Item, Nest, PipelineBuilder
+from flang_passes.pass_manager.pipeline import MODULE, Item, Nest
+from flang_passes.pass_manager.pipeline_builder import PipelineBuilder
 from flang_passes.pass_manager.registry import Registry
 from flang_passes.syntax.module import Module
 from flang_passes.syntax.parse.source import decode, name_in_ir, read_file

@@ -12,7 +12,7 @@ from mlir import ir
 import flang_passes
 from flang_passes import Error, Pass, Position, find, parse, parse_file, run, to_text
 from flang_passes.pass_manager.registry import built_in_modules
-from flang_passes.tools.opt.flags import BY_NAME
+from flang_passes.tools.opt.settings import BY_NAME
 
 ROOT = Path(__file__).parents[1]
 EXAMPLE = ROOT / "examples/workspace.fir"

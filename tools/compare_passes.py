@@ -18,7 +18,7 @@ from pass_inputs import WRITERS, generate
 import flang_passes
 from flang_passes.analysis.loops import loops
 from flang_passes.ir.traversal import find
-from flang_passes.pass_manager.pipeline import PipelineBuilder
+from flang_passes.pass_manager.pipeline_builder import PipelineBuilder
 from flang_passes.pass_manager.registry import Registry
 from flang_passes.tools.opt import flags
 from flang_passes.tools.opt.debugging.against import Comparison

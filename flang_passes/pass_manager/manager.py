@@ -27,6 +27,7 @@ from flang_passes.pass_manager.pipeline import Foreign, Nest, Step
 from flang_passes.pass_manager.plugins import PluginCrash
 from flang_passes.pass_manager.registry import is_built_in
 from flang_passes.syntax.module import Module
+from flang_passes.verifier.incremental import verify_both_ways, verify_changes
 from flang_passes.verifier.run import verify, verify_op
 
 Check = Callable[[], None]
@@ -164,14 +165,11 @@ class PassManager:
         if symbols := self._symbols:
             (op,) = targets
             return lambda: None if is_erased(op) else verify_op(op, symbols)
-        if _uses_helpers(action) and not os.environ.get("FLANG_PASSES_VERIFY_ALL"):
-            if not changes:
-                return None
-            from flang_passes.verifier.incremental import verify_changes
-
-            return partial(verify_changes, self.module.operation, changes)
-        # A plugin may go round the editing helpers, so their record cannot be trusted.
-        return lambda: verify(self.module)
+        if not _uses_helpers(action):  # So the record of its edits cannot be trusted.
+            return lambda: verify(self.module)
+        if os.environ.get("FLANG_PASSES_VERIFY_ALL"):
+            return lambda: verify_both_ways(self.module.operation, changes)
+        return partial(verify_changes, self.module.operation, changes) if changes else None
 
     def _run_foreign(self, steps: list[Step]) -> None:
         first = steps[0].action

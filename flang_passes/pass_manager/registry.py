@@ -3,30 +3,24 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from functools import cache, cached_property
 from importlib import import_module
 
-import flang_passes
 from flang_passes.ir.errors import Error
 from flang_passes.pass_manager import plugins
 from flang_passes.pass_manager.base import Pass
 
 _MODELS = ("cuda", "openacc", "openmp")
-_RESERVED = frozenset(
-    "acc-compute-lowering acc-declare-action-conversion acc-fir-map-info-prep"
-    " acc-recipe-materialization cuf-alloc-delay fir-acc-recipe-bufferization"
-    " omp-host-op-filter".split()
-)
-"""A plugin's pass wins over any other built-in one, so that a new pass breaks no plugin."""
 
 
 @cache
 def built_in_modules() -> dict[str, str]:
     """The module of each pass. `a-b-c` is the file or the package `MODEL/passes/a_b_c`."""
     modules = {"acc-to-host": "flang_passes.backends.host"}
+    package = os.path.dirname(os.path.dirname(__file__))
     for model in _MODELS:
-        for entry in os.listdir(os.path.join(flang_passes.__path__[0], model, "passes")):
+        for entry in os.listdir(os.path.join(package, model, "passes")):
             stem = entry.removesuffix(".py")
             if stem.isidentifier() and not stem.startswith("_"):
                 modules[stem.replace("_", "-")] = f"flang_passes.{model}.passes.{stem}"
@@ -38,11 +32,12 @@ def is_built_in(instance: Pass) -> bool:
 
 
 class Registry:
-    """The built-in passes, those of plugin files, and those of installed packages."""
+    """The built-in passes, those of plugin files, and those of installed packages.
 
-    def __init__(self, plugin_files: Iterable[str] = (), reserved: Collection[str] = ()) -> None:
-        """`reserved` holds the names that no pass can have, because they are other flags."""
-        self._reserved = reserved
+    A plugin's pass wins over a built-in pass or flag of its name, so an update breaks no plugin.
+    """
+
+    def __init__(self, plugin_files: Iterable[str] = ()) -> None:
         paths = {os.path.realpath(path): path for path in plugin_files}.values()
         self._from_files = self._by_name(cls for path in paths for cls in plugins.from_file(path))
 
@@ -55,8 +50,6 @@ class Registry:
 
     def of_plugin(self, name: str) -> type[Pass] | None:
         """A plugin's pass of this name. Quick if there are no plugins."""
-        if name in _RESERVED or name in self._reserved:
-            return None
         if cls := self._from_files.get(name):
             return cls
         return self._installed.get(name) if self._any_installed else None
@@ -78,7 +71,6 @@ class Registry:
     def _by_name(self, classes: Iterable[type[Pass]]) -> dict[str, type[Pass]]:
         found: dict[str, type[Pass]] = {}
         for cls in classes:
-            taken = cls.name in _RESERVED or cls.name in self._reserved
-            if taken or found.setdefault(cls.name, cls) is not cls:
+            if found.setdefault(cls.name, cls) is not cls:
                 raise Error(f"the name '{cls.name}' of the pass {cls.__name__} is taken")
         return found

@@ -12,6 +12,9 @@ from typing import NamedTuple
 from flang_passes.dialects.ods.lexer import Lexer
 from flang_passes.ir.strings import WORD, bare_or_quoted, quote, unquote
 
+REPRODUCER = "mlir_reproducer"
+"""The group that holds the pipeline of a crash reproducer."""
+
 _OPENER, _CLOSER = "{-#", "#-}"
 _BLOB = re.compile(r'"0x[0-9A-Fa-f]{8,}"')
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import cache
 from itertools import compress
 from operator import attrgetter
@@ -10,13 +11,14 @@ from operator import attrgetter
 from mlir import ir
 
 from flang_passes.ir.context import context_of
+from flang_passes.ir.errors import Diagnostic, Error
 from flang_passes.ir.listeners import Changes
 from flang_passes.ir.recursion import deep_recursion
 from flang_passes.ir.traversal import find, ops_in, walk
 from flang_passes.verifier.checks import structure
 from flang_passes.verifier.checks.scopes import ISOLATED_UPSTREAM
 from flang_passes.verifier.checks.subject import Subject
-from flang_passes.verifier.run import Run, kind_of, may_relate, ops_inside, verify_natively
+from flang_passes.verifier.run import Run, kind_of, may_relate, ops_inside, verify, verify_natively
 
 _name_of, _block_of = attrgetter("name"), attrgetter("block")
 _is_terminator = cache(structure.is_terminator)
@@ -27,6 +29,17 @@ def verify_changes(module: ir.Operation, changes: Changes) -> None:
     """Check a module that was valid before these changes."""
     if changes:
         _ChangesRun(module, changes).check()
+
+
+def verify_both_ways(module: ir.Operation, changes: Changes) -> None:
+    """Check the changes, and then everything, to show what the first check misses."""
+    verify_changes(module, changes)
+    try:
+        verify(module)
+    except Error as error:
+        missed = Diagnostic("note", "verifying only the pass's changes does not find this")
+        error.diagnostic = replace(error.diagnostic, notes=(*error.diagnostic.notes, missed))
+        raise
 
 
 class _ChangesRun(Run):

@@ -1,7 +1,7 @@
-// RUN: fir-opt-py --acc-legalize-serial --reduce --against %s --load-pass-plugin %S/Inputs/newer_names.py | FileCheck %s
+// RUN: fir-opt-py --acc-legalize-serial --reduce --diff %s --load-pass-plugin %S/Inputs/newer_names.py | FileCheck %s
 // CHECK:      plugin's acc-legalize-serial
 // CHECK-NEXT: plugin's reduce
-// CHECK-NEXT: plugin's against
+// CHECK-NEXT: plugin's diff
 // CHECK-NEXT: module {
 // CHECK-NEXT:   func.func private @f()
 

@@ -19,7 +19,7 @@ from flang_passes.syntax.module import Module
 from flang_passes.verifier import run as verifier
 from flang_passes.verifier.checks import checks_of
 from flang_passes.verifier.checks.table import has_kind
-from flang_passes.verifier.incremental import verify_changes
+from flang_passes.verifier.incremental import verify_both_ways, verify_changes
 
 
 def unread(text, **options):
@@ -262,6 +262,16 @@ def test_verifying_changes_agrees_with_verifying_everything():
         assert (fast is None) == (general is None), (seed, fast, general)
         outcomes.add(fast is None)
     assert outcomes == {True, False}
+
+
+def test_verifying_both_ways_finds_an_edit_that_was_not_recorded():
+    module = reader.read(PROGRAM)
+    with recording(module.operation.context) as changes:
+        del find(module, "fir.alloca")[0].attributes["in_type"]
+    assert verdict(verify_changes, module.operation, changes) is None
+    with pytest.raises(Error, match="in_type") as caught:
+        verify_both_ways(module.operation, changes)
+    assert "only the pass's changes" in caught.value.diagnostic.notes[-1].message
 
 
 TWO_OPS = """

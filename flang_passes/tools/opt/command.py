@@ -13,7 +13,8 @@ from mlir import ir
 
 from flang_passes.ir.errors import Crash, Error, summary
 from flang_passes.pass_manager import pipeline, plugins
-from flang_passes.pass_manager.pipeline import Nest, PipelineBuilder
+from flang_passes.pass_manager.pipeline import Nest
+from flang_passes.pass_manager.pipeline_builder import PipelineBuilder
 from flang_passes.pass_manager.registry import Registry
 from flang_passes.syntax.parse.source import decode
 from flang_passes.tools import files
@@ -21,7 +22,7 @@ from flang_passes.tools.opt import flags
 from flang_passes.tools.opt.console import Console
 from flang_passes.tools.opt.job import Job
 from flang_passes.tools.opt.session import Session
-from flang_passes.tools.opt.settings import Settings
+from flang_passes.tools.opt.settings import BY_NAME, Settings
 
 CLOSED_PIPE = 128 + signal.SIGPIPE
 """The exit status that a shell gives a process which SIGPIPE ended."""
@@ -55,7 +56,7 @@ def _reporting_errors(console: Console, action: Callable[[], int]) -> int:
 
 
 def _run(arguments: list[str], console: Console) -> int:
-    registry = Registry(flags.plugin_files(arguments), reserved=flags.RESERVED)
+    registry = Registry(flags.plugin_files(arguments))
     settings = flags.parse(arguments, registry.of_plugin)
     if settings.help or settings.version or settings.list_passes or settings.show_dialects:
         from flang_passes.tools.opt.help import answer
@@ -120,13 +121,16 @@ def _carry_out(job: Job, console: Console) -> int:
     if settings.print_checks:
         from flang_passes.tools.opt.debugging import lit_test
 
-        return lit_test.run(job, text, console)
+        # A run of the usual kind shows what is wrong, at the places of the user's own file.
+        session = Session(job, console)
+        succeeds = all(session.process(chunk, []) for chunk in job.chunks(text, console.emit))
+        return lit_test.run(job, text, console) if succeeds else 1
     return Session(job, console).run(text)
 
 
 def _pipeline(settings: Settings, builder: PipelineBuilder) -> Nest:
     passes = settings.pass_flags
-    nest = builder.from_flags(passes, flags.BY_NAME)
+    nest = builder.from_flags(passes, BY_NAME)
     if settings.pass_pipeline is None:
         return nest
     if passes:

@@ -18,8 +18,7 @@ from flang_passes.pass_manager import pass_options
 from flang_passes.pass_manager.base import Pass
 from flang_passes.pass_manager.registry import Registry
 from flang_passes.tools.opt.console import PROGRAM
-from flang_passes.tools.opt.flags import GROUPS
-from flang_passes.tools.opt.settings import Settings
+from flang_passes.tools.opt.settings import GROUPS, Settings
 
 
 def answer(settings: Settings, registry: Registry) -> str:
@@ -40,7 +39,7 @@ def answer(settings: Settings, registry: Registry) -> str:
             )
         for title, flags in GROUPS.items():
             with page.section(title):
-                page.write_dl([(flag.usage, flag.help) for flag in flags], col_max=36)
+                page.write_dl([(flag.usage, flag.help or "") for flag in flags], col_max=36)
     with page.section("Passes"):
         page.write_dl([row for cls in registry.classes() for row in _rows(cls)], col_max=36)
     if settings.help:

@@ -7,13 +7,16 @@ from typing import NamedTuple
 
 from mlir import ir
 
-from flang_passes.ir.errors import Diagnostic, position_of
-from flang_passes.pass_manager import plugins
+from flang_passes.ir.errors import Diagnostic, Error, position_of
+from flang_passes.ir.strings import unquote
+from flang_passes.pass_manager import pipeline, plugins
 from flang_passes.pass_manager.manager import Check, Observer, PassManager
-from flang_passes.pass_manager.pipeline import Nest, PipelineBuilder
+from flang_passes.pass_manager.pipeline import Nest
+from flang_passes.pass_manager.pipeline_builder import PipelineBuilder
 from flang_passes.syntax.module import Module
 from flang_passes.syntax.printer import PrintOptions
 from flang_passes.syntax.reader import parts_for, read
+from flang_passes.syntax.resources import REPRODUCER
 from flang_passes.tools import files
 from flang_passes.tools.opt import chunks
 from flang_passes.tools.opt.chunks import Chunk
@@ -21,9 +24,6 @@ from flang_passes.tools.opt.settings import Settings
 
 Emit = Callable[[Diagnostic], None]
 Progress = Callable[[float], None]
-
-REPRODUCER = "mlir_reproducer"
-"""The group of external resources that holds the pipeline of a crash reproducer."""
 
 
 def ignore(diagnostic: Diagnostic) -> None:
@@ -66,12 +66,26 @@ class Job(NamedTuple):
         return iter([Chunk(text)])
 
     def for_chunk(self, chunk: Chunk) -> Job:
-        """The job with the pipeline that the chunk holds, if it is to be run as a reproducer."""
+        """The job with the pipeline that the chunk holds, if it is to be run as a reproducer.
+
+        As in `fir-opt`, pass flags run after that pipeline, and `-p` in its place.
+        """
         if not self.settings.run_reproducer:
             return self
-        from flang_passes.tools.opt.debugging import reproducer
+        from flang_passes.tools.opt.stored_pipeline import entries_in
 
-        return reproducer.job_in(chunk, self)
+        job, entries = self, entries_in(chunk, self.name)
+        if "verify_each" in entries:
+            job = job.changed(verify_each=entries["verify_each"][0] == "true")
+        if "pipeline" not in entries or job.settings.pass_pipeline is not None:
+            return job
+        source, position = entries["pipeline"]
+        try:
+            stored = job.builder.from_string(unquote(source))
+        except Error as error:
+            raise Error(error.diagnostic.message, position) from None
+        nest = Nest(pipeline.MODULE, [*stored.items, *job.nest.items])
+        return job._replace(nest=nest).changed(pass_pipeline=pipeline.one_line(nest), pass_flags=[])
 
     def read(
         self,
@@ -98,7 +112,7 @@ class Job(NamedTuple):
         if self.settings.run_reproducer:  # Which uses these up.
             module.resources = tuple(r for r in module.resources if r.group != REPRODUCER)
         if self.settings.verify_roundtrip:
-            from flang_passes.tools.opt.debugging import roundtrip
+            from flang_passes.tools.opt import roundtrip
 
             roundtrip.verify(module, self.options)
         return module

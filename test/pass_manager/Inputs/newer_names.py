@@ -1,4 +1,4 @@
-"""Passes whose names came to be those of a built-in pass and of two flags."""
+"""Passes whose names are those of a built-in pass and of two flags."""
 
 from flang_passes import Pass
 
@@ -14,5 +14,5 @@ class Reduce(Serial):
     name = "reduce"
 
 
-class Against(Serial):
-    name = "against"
+class Diff(Serial):
+    name = "diff"

@@ -19,11 +19,11 @@
 // RUN: not fir-opt-py %s --emit-bytecode 2>&1 | FileCheck %s --check-prefix=LACKED
 // LACKED: error: unknown flag or pass '--emit-bytecode'
 // RUN: not fir-opt-py %s --diff=maybe 2>&1 | FileCheck %s --check-prefix=BOOL
-// BOOL: error: the value of '--diff' must be true or false, not 'maybe'
+// BOOL: error: Invalid value for '--diff': 'maybe' is not true or false
 // RUN: not fir-opt-py %s --syntax=21 2>&1 | FileCheck %s --check-prefix=CHOICE
 // CHOICE: error: {{.*}}'--syntax': '21' is not one of
 // RUN: not fir-opt-py %s -o 2>&1 | FileCheck %s --check-prefix=VALUE
-// VALUE: error: '-o' needs a value
+// VALUE: error: Option '-o' requires an argument
 // RUN: not fir-opt-py %s %s 2>&1 | FileCheck %s --check-prefix=TWO
 // TWO: error: there can be only one input file
 

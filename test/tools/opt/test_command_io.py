@@ -306,9 +306,7 @@ def test_start_up_imports_only_what_the_run_needs():
     imported = set(re.findall(r"(?m)^import '([\w.]+)'", done.stderr.decode()))
     assert "flang_passes.cuda.passes.cuf_alloc_delay" in imported
     unwanted = r"mlir\.dialects\..*|flang_passes\.(openacc.*|.*\.(acc|omp)(_\w+)?)"
-    unwanted += (
-        r"|.*\.driver\.(debugging|batch|workers|fir_opt|help)|click|importlib\.metadata|difflib"
-    )
+    unwanted += r"|.*\.(debugging|batch|workers|fir_opt|help)|importlib\.metadata|difflib"
     assert [name for name in imported if re.fullmatch(unwanted, name)] == []
 
 

@@ -48,7 +48,7 @@ def test_what_a_plugin_prints_keeps_the_order_too():
     [
         (["in/a", "other/a"], "'in/a' and 'other/a' would both be written to 'out/a'"),
         ([], "'--output-dir' needs input files"),
-        (["in/a", "-j", "0"], "the value of '-j' must be a whole number from 1 up, not '0'"),
+        (["in/a", "-j", "0"], "'--jobs': 0 is not in the range"),
     ],
 )
 def test_refusals_come_before_anything_is_written(arguments, message):

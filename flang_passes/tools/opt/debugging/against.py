@@ -18,12 +18,9 @@ from flang_passes.tools.opt.console import PROGRAM, Console, wants_colour
 from flang_passes.tools.opt.debugging import diff
 from flang_passes.tools.opt.job import Job
 
-_PRINT_SWITCHES = (
-    "allow_unregistered_dialect",
-    "mlir_print_op_generic",
-    "mlir_print_debuginfo",
-    "mlir_pretty_debuginfo",
-    "mlir_print_local_scope",
+_PASSED_ON = (
+    "allow-unregistered-dialect verify-each mlir-print-op-generic mlir-print-debuginfo"
+    " mlir-pretty-debuginfo mlir-print-local-scope"
 )
 _REFUSED_FLAG = re.compile(
     r"Unknown command line argument '.*?'|'.*' does not refer to a registered pass"
@@ -83,11 +80,7 @@ class Comparison:
     def theirs(self, text: str, steps: list[Step], *more_flags: str) -> Result:
         settings = self.job.settings
         flags = ["--mlir-disable-threading", "--mlir-print-op-on-diagnostic=false", *more_flags]
-        switches = (
-            f"--{name.replace('_', '-')}" for name in _PRINT_SWITCHES if vars(settings)[name]
-        )
-        flags += [switch for switch in switches if switch not in more_flags]
-        flags += [] if settings.verify_each else ["--verify-each=false"]
+        flags += [word for word in settings.words(_PASSED_ON) if word not in more_flags]
         if steps:
             flags += fir_opt.pass_flags(steps, finds_anchor=settings.pass_pipeline is None)
         status, output, log = self.program.call(flags, text)

@@ -18,13 +18,8 @@ from flang_passes.tools.opt.debugging.dump_tree import DumpTree
 from flang_passes.tools.opt.settings import Settings
 
 _SHAPING = (
-    "mlir_print_op_generic",
-    "mlir_print_debuginfo",
-    "mlir_pretty_debuginfo",
-    "mlir_print_local_scope",
-    "mlir_print_ir_after_change",
-    "mlir_print_ir_after_failure",
-    "mlir_print_ir_module_scope",
+    "mlir-print-op-generic mlir-print-debuginfo mlir-pretty-debuginfo mlir-print-local-scope"
+    " mlir-print-ir-after-change mlir-print-ir-after-failure mlir-print-ir-module-scope"
 )
 """The switches that `fir-opt` needs to dump as we do."""
 
@@ -63,11 +58,7 @@ class Dumper(Observer):
         flags = [f"--mlir-print-ir-before={name}" for name in names if self._before(name)]
         flags += [f"--mlir-print-ir-after={name}" for name in names if self._after(name)]
         if flags:
-            flags += [
-                f"--{name.replace('_', '-')}"
-                for name, value in vars(self.settings).items()
-                if name in _SHAPING and value
-            ]
+            flags += self.settings.words(_SHAPING)
             assert isinstance(steps[0].action, Foreign)
             program = steps[0].action.program
             if self.tree:

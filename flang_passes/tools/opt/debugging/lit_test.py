@@ -9,18 +9,16 @@ import shlex
 from flang_passes.ir.errors import Diagnostic, Error
 from flang_passes.ir.strings import STRING
 from flang_passes.tools import files
-from flang_passes.tools.opt import flags
-from flang_passes.tools.opt.chunks import DEFAULT_MARKER, Chunk
+from flang_passes.tools.opt.chunks import Chunk
 from flang_passes.tools.opt.console import PROGRAM, Console
 from flang_passes.tools.opt.debugging.check_lines import check_lines
 from flang_passes.tools.opt.job import Job
-from flang_passes.tools.opt.session import Session
 
 _KEPT_FLAGS = (
     "allow-unregistered-dialect source-extent-last split-input-file syntax mlir-print-op-generic"
     " mlir-print-debuginfo mlir-pretty-debuginfo mlir-print-local-scope verify-each"
     " verify-diagnostics run-reproducer pass-pipeline"
-).split()
+)
 _DIRECTIVE = r"(?<![\w-])CHECK(?:-(?:NEXT|SAME|NOT|DAG|LABEL|EMPTY|COUNT-\d+))?(?:\{LITERAL\})?:"
 _CHECK_COMMENT = re.compile(rf"//(?:(?!COM:|RUN:).)*?{_DIRECTIVE}.*")
 # Strings are matched only to be stepped over.
@@ -35,10 +33,6 @@ _OTHER_NAME = "a/test/that/has/moved.mlir"
 
 def run(job: Job, text: str, console: Console) -> int:
     """The exit status."""
-    # A run of the usual kind shows what is wrong, at the places of the user's own file.
-    session = Session(job, console)
-    if not all(session.process(chunk, []) for chunk in job.chunks(text, console.emit)):
-        return 1
     console.stage("writing checks")
     test, tells = "", False
     for chunk in job.chunks(_with_run_line(text, _run_line(job)), lambda diagnostic: None):
@@ -79,12 +73,8 @@ def _lines(printed: list[str]) -> list[str]:
 
 
 def _run_line(job: Job) -> str:
-    settings, words = job.settings, []
-    for name in _KEPT_FLAGS:
-        flag = flags.BY_NAME[name]
-        if (value := vars(settings)[flag.setting]) != flag.default:
-            is_implied = value is True or value in (DEFAULT_MARKER, "all")
-            words.append(_word(name, "" if is_implied else "false" if value is False else value))
+    settings = job.settings
+    words = [_word(*word[2:].partition("=")[::2]) for word in settings.words(_KEPT_FLAGS)]
     plugins = [f"--load-pass-plugin={_path(path, job)}" for path in settings.load_pass_plugin]
     passes = [_word(name, options) for name, options in settings.pass_flags]
     return f"// RUN: {' '.join([PROGRAM, '%s', *plugins, *words, *passes])} | FileCheck %s\n"

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import re
 import signal
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -12,62 +11,22 @@ from typing import Any
 
 from mlir import ir
 
-from flang_passes.dialects.ods.lexer import Lexer, ParseError
 from flang_passes.ir.errors import Diagnostic, Error, Position, position_of
-from flang_passes.ir.strings import STRING, bare_or_quoted, quote, unquote
+from flang_passes.ir.strings import bare_or_quoted, quote
 from flang_passes.ir.symbols import symbol_name
 from flang_passes.pass_manager import pipeline
 from flang_passes.pass_manager.base import Report
 from flang_passes.pass_manager.manager import Observer
-from flang_passes.pass_manager.pipeline import Nest, Step
+from flang_passes.pass_manager.pipeline import Step
 from flang_passes.processes import describe_death, fork
 from flang_passes.syntax import resources
 from flang_passes.syntax.module import Module
-from flang_passes.syntax.resources import Resource
+from flang_passes.syntax.resources import REPRODUCER, Resource
 from flang_passes.tools import files, streams
-from flang_passes.tools.opt.chunks import Chunk
 from flang_passes.tools.opt.console import Console
-from flang_passes.tools.opt.job import REPRODUCER, Emit, Job
+from flang_passes.tools.opt.job import Emit, Job
 
-# Strings and comments are matched only to be stepped over.
-_METADATA = re.compile(rf"{STRING.pattern}|//[^\n]*|(\{{-#)")
-_KINDS = {"pipeline": '".*', "disable_threading": "true|false", "verify_each": "true|false"}
 _FROM_OUTSIDE = "SIGINT", "SIGTERM", "SIGHUP"
-
-
-def job_in(chunk: Chunk, job: Job) -> Job:
-    """As in `fir-opt`, pass flags run after the chunk's pipeline, and `-p` in its place."""
-    entries = _entries(chunk, job.name)
-    if "verify_each" in entries:
-        job = job.changed(verify_each=entries["verify_each"][0] == "true")
-    if "pipeline" not in entries or job.settings.pass_pipeline is not None:
-        return job
-    source, position = entries["pipeline"]
-    try:
-        stored = job.builder.from_string(unquote(source))
-    except Error as error:
-        raise Error(error.diagnostic.message, position) from None
-    nest = Nest(pipeline.MODULE, [*stored.items, *job.nest.items])
-    return job._replace(nest=nest).changed(pass_pipeline=pipeline.one_line(nest), pass_flags=[])
-
-
-def _entries(chunk: Chunk, name: str) -> dict[str, tuple[str, Position]]:
-    text, entries = chunk.text, dict[str, tuple[str, Position]]()
-    lexer, found = Lexer(text), list[Resource]()
-    for start in [match.start() for match in _METADATA.finditer(text) if match[1]]:
-        lexer.reset(text, start)
-        with suppress(ParseError):  # The reader will say what is wrong.
-            found += (entry for entry in resources.read(lexer) if entry.group == REPRODUCER)
-    for _, key, value, offset in found:
-        line = chunk.first_line + text.count("\n", 0, offset)
-        position = Position(name, line, offset - text.rfind("\n", 0, offset))
-        if key not in _KINDS:
-            raise Error(f"unknown '{REPRODUCER}' resource key '{key}'", position)
-        if not re.fullmatch(_KINDS[key], value):
-            kind = "string" if key == "pipeline" else "'true' or 'false'"
-            raise Error(f"expected {kind} value for key '{key}'", position)
-        entries[key] = value, position
-    return entries
 
 
 def _text(job: Job, module: Module) -> str:

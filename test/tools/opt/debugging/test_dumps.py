@@ -11,8 +11,7 @@ from flang_passes.pass_manager.manager import PassManager
 from flang_passes.pass_manager.pipeline import MODULE, Nest
 from flang_passes.syntax import module as printing
 from flang_passes.syntax.printer import PrintOptions
-from flang_passes.tools.opt import flags
-from flang_passes.tools.opt.debugging import roundtrip
+from flang_passes.tools.opt import flags, roundtrip
 from flang_passes.tools.opt.debugging.dumps import Dumper
 from flang_passes.verifier import run as verifier
 
