@@ -13,7 +13,7 @@ from flang_passes.ir.bindings import NativeError
 from flang_passes.ir.errors import Diagnostic
 from flang_passes.pass_manager.base import Pass
 from flang_passes.pass_manager.manager import PassManager
-from flang_passes.pass_manager.pipeline import MODULE, Item, Nest
+from flang_passes.pass_manager.pipeline import MODULE, Item, NestedPassManager
 from flang_passes.pass_manager.pipeline_builder import PipelineBuilder
 from flang_passes.pass_manager.registry import Registry
 from flang_passes.syntax.module import Module
@@ -74,8 +74,8 @@ def run(
         items += builder.from_list(entry) if isinstance(entry, str) else builder.anchored([entry])
     diagnostics: list[Diagnostic] = []
     manager = PassManager(module, diagnostics.append, verify_each, lambda kind, name: remarks)
-    forget_analyses(module)  # The caller may have gone round the editing helpers.
-    manager.run(Nest(MODULE, items))
+    forget_analyses(module)  # The caller may have edited through the bindings.
+    manager.run(NestedPassManager(MODULE, items))
     return diagnostics
 
 

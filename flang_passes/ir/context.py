@@ -15,7 +15,6 @@ from typing import TYPE_CHECKING, Any
 from mlir import ir, passmanager
 
 from flang_passes.ir import bindings
-from flang_passes.ir.known_dialects import UPSTREAM_DIALECTS as UPSTREAM_DIALECTS
 
 if TYPE_CHECKING:
     from flang_passes.ir.index import NameIndex
@@ -39,9 +38,9 @@ class Caches(dict[str, Any]):
 
 
 class Context(_BareContext):
-    """A context with `UPSTREAM_DIALECTS` loaded."""
+    """A context with the upstream dialects of `known_dialects` loaded."""
 
-    holder = 0
+    graveyard = 0
     """The address of the op that holds erased IR. A handle to freed IR would crash."""
 
     def __init__(self) -> None:
@@ -65,25 +64,25 @@ class Context(_BareContext):
         empty = ir.Module.create(location)
         passmanager.PassManager.parse(_LOADERS, self).run(empty.operation)
 
-        holder = ir.Operation.create("erased.holder", regions=1, loc=location, ip=False).operation
-        block = holder.regions[0].blocks.append(ir.NoneType.get(self), arg_locs=[location])
-        self._holder_block = bindings.block_address(block)
-        self.holder = bindings.address(holder)
-        holder._set_invalid()  # So that the handle does not free it.
+        graveyard = ir.Operation.create("erased.ops", regions=1, loc=location, ip=False).operation
+        block = graveyard.regions[0].blocks.append(ir.NoneType.get(self), arg_locs=[location])
+        self._graveyard_block = bindings.block_address(block)
+        self.graveyard = bindings.address(graveyard)
+        graveyard._set_invalid()  # So that the handle does not free it.
 
     def adopt(self, root: ir.Operation) -> None:
         """Take over an op that is in no block, and that its handle would otherwise free."""
         if not root.attached:
-            bindings.op_at(self.holder).regions[0].blocks[0].append(root)
+            bindings.op_at(self.graveyard).regions[0].blocks[0].append(root)
             bindings.remove_from_block(root)
             self._roots.add(bindings.address(root))
 
     def __del__(self, is_exiting: Callable[[], bool] = sys.is_finalizing) -> None:
         # At exit, the globals of a module may be gone already.
-        if self.holder and not is_exiting():
+        if self.graveyard and not is_exiting():
             for root in self._roots:
-                bindings.append_root(self._holder_block, root)
-            bindings.destroy(self.holder)
+                bindings.append_root(self._graveyard_block, root)
+            bindings.destroy(self.graveyard)
 
 
 bindings.hash_ops_by_address(Context)

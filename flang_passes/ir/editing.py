@@ -15,6 +15,7 @@ from flang_passes.ir.handles import is_erased as is_erased
 from flang_passes.ir.traversal import (
     ancestor_in,
     ancestors,
+    is_inside,
     next_op,
     ops_in,
     owner_of,
@@ -27,7 +28,7 @@ def _graveyard(context: Context) -> tuple[ir.Block, Value]:
     """The block that erased ops go to, and the value that they use in place of live ones."""
     known = caches(context)
     if (found := known.get("graveyard")) is None:
-        block = bindings.op_at(context.holder).regions[0].blocks[0]
+        block = bindings.op_at(context.graveyard).regions[0].blocks[0]
         found = known["graveyard"] = block, block.arguments[0]
     return found
 
@@ -57,7 +58,7 @@ def check_live(context: Any, *parts: AnyOp | ir.Block | ir.Region | Value) -> No
         if op.context is not context:
             raise EditError(f"'{op.name}' belongs to another module's context")
         if address(op) in erased:
-            if address(op) == context_of(op).holder:
+            if address(op) == context_of(op).graveyard:
                 raise EditError("this block was erased and cannot be used")
             raise erased_error(op)
 
@@ -151,7 +152,7 @@ def erase_blocks(*blocks: ir.Block) -> None:
     graveyard, _ = _graveyard(context)
     for block in blocks:
         block.append_to(graveyard.region)
-    context.erased.add(context.holder)  # So that `check_live` looks at their arguments.
+    context.erased.add(context.graveyard)  # So that `check_live` looks at their arguments.
     _bury(context, ops)
 
 
@@ -298,7 +299,7 @@ def replace_uses(
 def _holds(outer: AnyOp | ir.Region, op: ir.Operation) -> bool:
     if isinstance(outer, ir.Region):
         return ancestor_in(outer, op) is not None
-    return outer.operation in ancestors(op)
+    return is_inside(op, outer)
 
 
 def replace(op: AnyOp, values: Iterable[Value] | Value) -> None:

@@ -54,7 +54,7 @@ class View(ir.OpView):
     __slots__ = ()
 
     classes: ClassVar[dict[str, type[Self]]]
-    """By op name, this class, or those of the family that it stands for."""
+    """By op name: this class or, if it is an interface, the classes of the ops that have it."""
 
     @classmethod
     def of(cls, op: AnyOp | None) -> Self | None:

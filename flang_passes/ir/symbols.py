@@ -104,11 +104,6 @@ class Symbols:
                 symbols[name] = op
         return symbols
 
-    def defined_in(self, table: AnyOp) -> dict[str, ir.Operation]:
-        """The symbols of a table. Of two with one name, the first counts."""
-        table = live(table)
-        return {name: op for name, op in self._names(table).items() if _is_named(op, name, table)}
-
     @overload
     def lookup(self, user: AnyOp, reference: Reference) -> ir.Operation | None: ...
     @overload

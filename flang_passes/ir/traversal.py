@@ -247,7 +247,7 @@ def is_inside(op: AnyOp, outer: AnyOp) -> bool:
 
 def is_defined_inside(value: Value, outer: AnyOp) -> bool:
     """Whether a value is a block argument or a result in the regions of an op."""
-    return (holder := owner_of(defining_block(value))) == outer or is_inside(holder, outer)
+    return (owner := owner_of(defining_block(value))) == outer or is_inside(owner, outer)
 
 
 def ancestor_in(region: ir.Region, op: AnyOp) -> ir.Operation | None:

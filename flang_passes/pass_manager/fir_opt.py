@@ -13,7 +13,7 @@ from functools import cached_property
 
 from flang_passes.ir.errors import Diagnostic, Error, Position, op_printer
 from flang_passes.pass_manager import pipeline
-from flang_passes.pass_manager.pipeline import Foreign, Step
+from flang_passes.pass_manager.pipeline import FirOptPass, Step
 from flang_passes.syntax.module import Module
 from flang_passes.syntax.printer import PrintOptions, print_lines
 from flang_passes.syntax.reader import read
@@ -99,7 +99,7 @@ class FirOpt:
         log = self._run_on(module, steps, [*flags, *quiet])[2]
         return log[log.find("// -----// IR Dump") :] if "// -----// IR Dump" in log else ""
 
-    def anchors_of(self, action: Foreign) -> tuple[str, ...]:
+    def anchors_of(self, action: FirOptPass) -> tuple[str, ...]:
         """The anchors under the module that `fir-opt` puts around a pass that a flag names."""
         log = self.call([*_pass_flags([Step((), action)]), "--dump-pass-pipeline"], "")[2]
         return tuple(re.findall(r"^ +([\w.]+)\($", log, re.MULTILINE))
@@ -152,7 +152,7 @@ class FirOpt:
 
 def _pass_flags(steps: Sequence[Step]) -> list[str]:
     first = steps[0].action
-    return pass_flags(steps, finds_anchor=isinstance(first, Foreign) and first.finds_anchor)
+    return pass_flags(steps, finds_anchor=isinstance(first, FirOptPass) and first.finds_anchor)
 
 
 def pass_flags(steps: Sequence[Step], *, finds_anchor: bool) -> list[str]:

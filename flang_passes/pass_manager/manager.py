@@ -23,7 +23,7 @@ from flang_passes.ir.recursion import deep_recursion
 from flang_passes.ir.symbols import Symbols
 from flang_passes.pass_manager import pipeline
 from flang_passes.pass_manager.base import Pass, Report
-from flang_passes.pass_manager.pipeline import Foreign, Nest, Step
+from flang_passes.pass_manager.pipeline import FirOptPass, NestedPassManager, Step
 from flang_passes.pass_manager.plugins import PluginCrash
 from flang_passes.pass_manager.registry import is_built_in
 from flang_passes.syntax.module import Module
@@ -40,11 +40,11 @@ class Failed(Error):
         super().__init__(first.message, first.position, first.notes)
 
 
-class Observer:
-    """Something that wants to see passes run, such as a timer."""
+class Instrumentation:
+    """Is told when passes run, as MLIR's `PassInstrumentation` is. A timer is one."""
 
     one_op_at_a_time = False
-    """Whether each op must go through a whole nest before the next starts, as it does in MLIR."""
+    """Whether each op must go through all passes on it before the next starts, as in MLIR."""
 
     @contextmanager
     def around_pass(self, step: Step, op: ir.Operation, report: Report) -> Iterator[None]:
@@ -64,22 +64,22 @@ class PassManager:
     emit: Callable[[Diagnostic], None]
     verify_each: bool = True
     wants_remarks: Callable[[str, str], bool] = lambda kind, pass_name: False
-    observers: Sequence[Observer] = ()
+    instrumentations: Sequence[Instrumentation] = ()
     start_check: Callable[[Check], None] | None = None
     """Is given the verifying of what a pass left, to have it done while the next pass runs."""
     _symbols: Symbols | None = None
-    """What the verifier keeps from op to op, while they go through a nest one at a time."""
+    """What the verifier keeps from op to op, while passes take one op at a time."""
 
     @deep_recursion()
-    def run(self, nest: Nest) -> None:
+    def run(self, passes: NestedPassManager) -> None:
         """Change the module in place. A pass of `fir-opt` replaces `module.operation`."""
-        for kind, group in groupby(pipeline.steps(nest), _runner):
+        for kind, group in groupby(pipeline.steps(passes), _runner):
             if kind is None:
                 ours = list(group)
                 with indexed(self.module.operation) if all_use_helpers(ours) else nullcontext():
                     self._run_nested(ours, [self.module.operation], 0)
             else:
-                self._run_foreign(list(group))
+                self._run_in_fir_opt(list(group))
 
     def _run_nested(self, steps: list[Step], targets: list[ir.Operation], depth: int) -> None:
         for anchor, group in groupby(steps, lambda step: step.path[depth : depth + 1]):
@@ -88,14 +88,14 @@ class PassManager:
                     self._run_pass(step, targets)
                 continue
             inner = [op for target in targets for op in _children(target, anchor[0])]
-            if any(observer.one_op_at_a_time for observer in self.observers):
+            if any(each.one_op_at_a_time for each in self.instrumentations):
                 self._run_apart(list(group), inner, depth + 1)
             else:
                 # A pass takes all its ops before the next starts, so that one verification serves.
                 self._run_nested(list(group), inner, depth + 1)
 
     def _run_apart(self, steps: list[Step], targets: list[ir.Operation], depth: int) -> None:
-        """As in MLIR, verify only a pass's own op after it, and the module after the nest."""
+        """As in MLIR, verify only a pass's own op after it, and the module at the end."""
         outermost = self._symbols is None
         self._symbols = self._symbols or Symbols()
         for op in targets:
@@ -108,14 +108,14 @@ class PassManager:
     def _run_pass(self, step: Step, targets: list[ir.Operation]) -> None:
         action = step.action
         assert isinstance(action, Pass)
-        targets = [op for op in targets if not is_erased(op)]  # By an earlier pass of the nest.
+        targets = [op for op in targets if not is_erased(op)]  # By an earlier pass.
         if not targets:
             return
         kinds = {kind for kind in ("passed", "missed") if self.wants_remarks(kind, action.name)}
         report = Report(wants_remarks=bool(kinds))
         with ExitStack() as stack:
-            for observer in self.observers:
-                stack.enter_context(observer.around_pass(step, targets[0], report))
+            for instrumentation in self.instrumentations:
+                stack.enter_context(instrumentation.around_pass(step, targets[0], report))
             try:
                 check = self._apply(action, targets, report)
             finally:
@@ -125,7 +125,7 @@ class PassManager:
                 self._emit_all(report.diagnostics, fail=not sys.exc_info()[0])
             self._verify(check, f"'{action.name}'")
 
-    def _verify(self, check: Check | None, suspects: str) -> None:
+    def _verify(self, check: Check | None, pass_names: str) -> None:
         if check is None or not self.verify_each:
             return
         if self.start_check:
@@ -137,14 +137,14 @@ class PassManager:
             message = error.diagnostic.message
             if error.op_name and not message.startswith(f"'{error.op_name}'"):
                 message += f" (at '{error.op_name}')"
-            message = f"pass {suspects} left invalid IR: {message}"
+            message = f"pass {pass_names} left invalid IR: {message}"
             self._emit_all([replace(error.diagnostic, message=message)])
 
     def _apply(self, action: Pass, targets: list[ir.Operation], report: Report) -> Check | None:
         """Run a pass on each op, and return the check that its work needs, if any."""
         context = context_of(self.module.operation)
         if context.index is None:
-            forget_analyses(self.module)  # Code that goes round the helpers may have run.
+            forget_analyses(self.module)  # Code that does not use the editing helpers may have run.
         with context, recording(context) as changes:
             for op in targets:
                 location = op.location
@@ -171,12 +171,12 @@ class PassManager:
             return lambda: verify_both_ways(self.module.operation, changes)
         return partial(verify_changes, self.module.operation, changes) if changes else None
 
-    def _run_foreign(self, steps: list[Step]) -> None:
+    def _run_in_fir_opt(self, steps: list[Step]) -> None:
         first = steps[0].action
-        assert isinstance(first, Foreign)
+        assert isinstance(first, FirOptPass)
         with ExitStack() as stack:
-            for observer in self.observers:
-                stack.enter_context(observer.around_fir_opt(steps))
+            for instrumentation in self.instrumentations:
+                stack.enter_context(instrumentation.around_fir_opt(steps))
             self._emit_all(first.program.run(self.module, steps, verify_each=self.verify_each))
 
     def _emit_all(self, diagnostics: list[Diagnostic], *, fail: bool = True) -> None:
@@ -187,7 +187,7 @@ class PassManager:
             raise Failed(errors[0])
 
 
-def _uses_helpers(action: Pass | Foreign) -> bool:
+def _uses_helpers(action: Pass | FirOptPass) -> bool:
     return isinstance(action, Pass) and is_built_in(action)
 
 
@@ -197,7 +197,7 @@ def all_use_helpers(steps: Iterable[Step]) -> bool:
 
 def _runner(step: Step) -> bool | None:
     """Neighbours with the same answer run together: None for ours, else in one `fir-opt`."""
-    return step.action.finds_anchor if isinstance(step.action, Foreign) else None
+    return step.action.finds_anchor if isinstance(step.action, FirOptPass) else None
 
 
 def _children(op: ir.Operation, anchor: str) -> list[ir.Operation]:

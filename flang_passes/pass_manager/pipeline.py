@@ -18,7 +18,7 @@ MODULE = "builtin.module"
 ANY = "any"
 
 
-class Foreign(NamedTuple):
+class FirOptPass(NamedTuple):
     """A pass that `fir-opt` runs for us."""
 
     name: str
@@ -28,21 +28,21 @@ class Foreign(NamedTuple):
     """Whether it was named without an anchor, which only `fir-opt` knows."""
 
 
-class Nest(NamedTuple):
-    """Passes to run on each `anchor` op directly inside the op of the enclosing nest."""
+class NestedPassManager(NamedTuple):
+    """Passes to run on each `anchor` op directly inside the op of the enclosing manager."""
 
     anchor: str
     items: list[Item]
 
 
-Item: TypeAlias = Pass | Foreign | Nest
+Item: TypeAlias = Pass | FirOptPass | NestedPassManager
 
 
 class Step(NamedTuple):
     """One pass, and the anchors that lead from the module to the ops it runs on."""
 
     path: tuple[str, ...]
-    action: Pass | Foreign
+    action: Pass | FirOptPass
 
 
 def is_anchor(name: str) -> bool:
@@ -50,9 +50,9 @@ def is_anchor(name: str) -> bool:
     return name in ISOLATED_UPSTREAM or is_isolated(name)  # The first needs no table loaded.
 
 
-def steps(nest: Nest, path: tuple[str, ...] = ()) -> Iterator[Step]:
-    for item in nest.items:
-        if isinstance(item, Nest):
+def steps(manager: NestedPassManager, path: tuple[str, ...] = ()) -> Iterator[Step]:
+    for item in manager.items:
+        if isinstance(item, NestedPassManager):
             # `any` takes only the ops that all of its passes can run on.
             required = (p.anchor for p in item.items if isinstance(p, Pass) and p.anchor)
             yield from steps(item, (*path, next(required, item.anchor)))
@@ -62,37 +62,39 @@ def steps(nest: Nest, path: tuple[str, ...] = ()) -> Iterator[Step]:
 
 def text(item: Item, indent: str = "") -> str:
     """A pipeline as `--dump-pass-pipeline` shows it."""
-    if isinstance(item, Nest):
+    if isinstance(item, NestedPassManager):
         inside = ",\n".join(text(child, indent + "  ") for child in item.items)
         return f"{indent}{item.anchor}(\n{inside}\n{indent})"
-    options = item.options if isinstance(item, Foreign) else options_text(item)
+    options = item.options if isinstance(item, FirOptPass) else options_text(item)
     return indent + item.name + (f"{{{options}}}" if options else "")
 
 
-def listing(nest: Nest) -> str:
-    return f"Pass Manager with {len(nest.items)} passes:\n{text(nest)}\n\n"
+def listing(manager: NestedPassManager) -> str:
+    return f"Pass Manager with {len(manager.items)} passes:\n{text(manager)}\n\n"
 
 
 def one_line(item: Item) -> str:
     """A pipeline string for any `fir-opt`. It has only the options that are not the defaults."""
-    if isinstance(item, Nest):
+    if isinstance(item, NestedPassManager):
         return f"{item.anchor}({','.join(map(one_line, item.items))})"
-    if isinstance(item, Foreign) and item.finds_anchor:
+    if isinstance(item, FirOptPass) and item.finds_anchor:
         anchors = item.program.anchors_of(item)
         return one_line(nested([Step(anchors, item._replace(finds_anchor=False))]).items[0])
     return item.name + (f"{{{options}}}" if (options := given_options(item)) else "")
 
 
-def given_options(action: Pass | Foreign) -> str:
-    return action.options if isinstance(action, Foreign) else options_text(action, defaults=False)
+def given_options(action: Pass | FirOptPass) -> str:
+    return (
+        action.options if isinstance(action, FirOptPass) else options_text(action, defaults=False)
+    )
 
 
-def nested(steps: Sequence[Step], anchor: str = MODULE, depth: int = 0) -> Nest:
-    """The nest that has these steps."""
+def nested(steps: Sequence[Step], anchor: str = MODULE, depth: int = 0) -> NestedPassManager:
+    """The pass manager that has these steps."""
     items: list[Item] = []
     for inner, group in groupby(steps, lambda step: step.path[depth : depth + 1]):
         if inner:
             items.append(nested(list(group), inner[0], depth + 1))
         else:
             items += (step.action for step in group)
-    return Nest(anchor, items)
+    return NestedPassManager(anchor, items)

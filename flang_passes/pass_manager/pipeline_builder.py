@@ -10,7 +10,14 @@ from flang_passes.dialects.ods.spec import DIALECTS, table
 from flang_passes.ir.errors import Error, did_you_mean, summary
 from flang_passes.pass_manager.base import Pass, Pipeline
 from flang_passes.pass_manager.pass_options import configure
-from flang_passes.pass_manager.pipeline import ANY, MODULE, Foreign, Item, Nest, is_anchor
+from flang_passes.pass_manager.pipeline import (
+    ANY,
+    MODULE,
+    FirOptPass,
+    Item,
+    NestedPassManager,
+    is_anchor,
+)
 from flang_passes.pass_manager.plugins import PluginCrash
 from flang_passes.pass_manager.registry import Registry
 from flang_passes.verifier.checks.scopes import ISOLATED_UPSTREAM
@@ -34,24 +41,30 @@ class PipelineBuilder:
         self._members: dict[str, list[str]] = {}
         """The names of the passes in each named pipeline that was spelt out."""
 
-    def from_flags(self, flags: Iterable[tuple[str, str]], other_flags: Collection[str]) -> Nest:
+    def from_flags(
+        self, flags: Iterable[tuple[str, str]], other_flags: Collection[str]
+    ) -> NestedPassManager:
         """Each (name, options) runs on the module or on the ops in it, as its anchor says."""
         items = (self._pass(name, options, True, other_flags) for name, options in flags)
-        return Nest(MODULE, self.anchored(items))
+        return NestedPassManager(MODULE, self.anchored(items))
 
-    def from_string(self, source: str) -> Nest:
+    def from_string(self, source: str) -> NestedPassManager:
         """The pipeline of a string like `builtin.module(func.func(a, b{x=1}), c)`."""
         items = self._parse(source, nest_implicitly=False)
-        if len(items) != 1 or not isinstance(items[0], Nest):
+        if len(items) != 1 or not isinstance(items[0], NestedPassManager):
             raise Error(f"a pipeline must be wrapped in its anchor, as in '{MODULE}(...)'")
         return self._root(items[0])
 
     def from_list(self, source: str) -> list[Item]:
         """The items of a pipeline string, which need not name the module or anchor its passes."""
         items = self._parse(source, nest_implicitly=True)
-        if len(items) == 1 and isinstance(items[0], Nest) and items[0].anchor == MODULE:
+        if (
+            len(items) == 1
+            and isinstance(items[0], NestedPassManager)
+            and items[0].anchor == MODULE
+        ):
             return self._root(items[0]).items
-        return self._root(Nest(MODULE, self.anchored(items))).items
+        return self._root(NestedPassManager(MODULE, self.anchored(items))).items
 
     def anchored(self, items: Iterable[Item]) -> list[Item]:
         """Items that can stand directly under the module, with each `Pipeline` spelt out."""
@@ -63,7 +76,7 @@ class PipelineBuilder:
                 found += self.anchored(passes)
             elif isinstance(item, Pass) and item.anchor and item.anchor != MODULE:
                 _check_anchor(item.anchor, f" of pass '{item.name}'")
-                found.append(Nest(item.anchor, [item]))
+                found.append(NestedPassManager(item.anchor, [item]))
             else:
                 found.append(item)
         return found
@@ -77,18 +90,18 @@ class PipelineBuilder:
             found += self._members.get(name, [name])
         return tuple(found)
 
-    def _root(self, nest: Nest) -> Nest:
-        if nest.anchor not in (MODULE, ANY):
+    def _root(self, manager: NestedPassManager) -> NestedPassManager:
+        if manager.anchor not in (MODULE, ANY):
             raise Error(
-                f"can't run '{nest.anchor}' pass manager on '{MODULE}' op;"
-                f" write '{MODULE}({nest.anchor}(...))'"
+                f"can't run '{manager.anchor}' pass manager on '{MODULE}' op;"
+                f" write '{MODULE}({manager.anchor}(...))'"
             )
-        _check_passes(Nest(MODULE, nest.items))
-        return nest
+        _check_passes(NestedPassManager(MODULE, manager.items))
+        return manager
 
     def _pass(
         self, name: str, options: str, finds_anchor: bool, flags: Collection[str] = ()
-    ) -> Pass | Foreign:
+    ) -> Pass | FirOptPass:
         if cls := self._registry.find(name):
             return configure(cls, options)
 
@@ -97,7 +110,7 @@ class PipelineBuilder:
         self._fir_opt = self._fir_opt or fir_opt.find(self._fir_opt_path)
         theirs = self._fir_opt.pass_names if self._fir_opt else frozenset()
         if self._fir_opt and name in theirs:
-            return Foreign(name, options, self._fir_opt, finds_anchor)
+            return FirOptPass(name, options, self._fir_opt, finds_anchor)
         what, prefix = ("flag or pass", "--") if flags else ("pass", "")
         message = f"unknown {what} '{prefix}{name}'"
         message += did_you_mean(name, {*self._registry.names(), *theirs, *flags}, prefix)
@@ -109,39 +122,39 @@ class PipelineBuilder:
         def fail(message: str, at: int) -> NoReturn:
             raise Error(f"{message} at character {at + 1} of the pipeline `{source}`")
 
-        top = Nest(MODULE, [])
-        open_nests, at = [(top, 0)], 0
+        top = NestedPassManager(MODULE, [])
+        unclosed, at = [(top, 0)], 0
         while True:
             found = re.compile(_NAME).match(source, at)
             assert found
-            name, at, items = found[1], found.end(), open_nests[-1][0].items
+            name, at, items = found[1], found.end(), unclosed[-1][0].items
             if source.startswith("(", at):
                 if name != ANY:
                     _check_anchor(name)
-                if len(open_nests) > _MAX_DEPTH:
+                if len(unclosed) > _MAX_DEPTH:
                     fail(f"more than {_MAX_DEPTH} levels of nesting", at)
-                items.append(nest := Nest(name, []))
-                open_nests.append((nest, at))
+                items.append(manager := NestedPassManager(name, []))
+                unclosed.append((manager, at))
                 at += 1
                 continue
             if name:
                 end = _options_end(source, at) or fail("unbalanced '{'", at)
                 options = source[at:end].strip()[1:-1]
-                item = self._pass(name, options, nest_implicitly and len(open_nests) == 1)
-                on_module = open_nests[-1][0].anchor in (MODULE, ANY)
+                item = self._pass(name, options, nest_implicitly and len(unclosed) == 1)
+                on_module = unclosed[-1][0].anchor in (MODULE, ANY)
                 is_pipeline = isinstance(item, Pipeline) and on_module
                 items += self.anchored([item]) if is_pipeline else [item]
                 at = end
             elif items or source[at : at + 1] not in (")", ""):
                 fail("expected the name of a pass", at)
             while source.startswith(")", at := _after_space(source, at)):
-                if len(open_nests) == 1:
+                if len(unclosed) == 1:
                     fail("unbalanced ')'", at)
-                open_nests.pop()
+                unclosed.pop()
                 at += 1
             if at == len(source):
-                if len(open_nests) > 1:
-                    fail("unbalanced '('", open_nests[-1][1])
+                if len(unclosed) > 1:
+                    fail("unbalanced '('", unclosed[-1][1])
                 return top.items
             if source[at] != ",":
                 fail("unbalanced '}'" if source[at] == "}" else "expected ',' or ')'", at)
@@ -193,10 +206,10 @@ def _check_anchor(name: str, whose: str = "") -> None:
         raise Error(f"the anchor '{name}'{whose} is not an op that is isolated from above{hint}")
 
 
-def _check_passes(nest: Nest) -> None:
-    anchor = nest.anchor
-    for item in nest.items:
-        if isinstance(item, Nest):
+def _check_passes(manager: NestedPassManager) -> None:
+    anchor = manager.anchor
+    for item in manager.items:
+        if isinstance(item, NestedPassManager):
             _check_passes(item)
         elif isinstance(item, Pass) and item.anchor:
             anchor = item.anchor if anchor == ANY else anchor

@@ -53,11 +53,11 @@ def print_lines(
     """The lines of an op's text, each with its line break. Unverified IR is printed generically."""
     generic = options.generic or not verified
     spelling = SPELLINGS.get(options.syntax, Spelling(changes_read))
-    as_dumped = versions.NO_ALIASES in spelling.changes and not options.debug_info
+    is_later_dump = versions.NO_ALIASES in spelling.changes and not options.debug_info
     flags = {
         "print_generic_op_form": generic,
         "enable_debug_info": options.debug_info,
-        "use_local_scope": options.local_scope or (as_dumped and op.parent is None),
+        "use_local_scope": options.local_scope or (is_later_dump and op.parent is None),
         "assume_verified": True,
     }
     names_values = False
@@ -97,7 +97,7 @@ def print_lines(
 def _inexpressible(root: ir.Operation, needed: NeedsChange, spelling: Spelling) -> Error:
     """The error at the op that the spelling cannot express."""
 
-    def is_culprit(op: ir.Operation) -> bool:
+    def needs_the_change(op: ir.Operation) -> bool:
         printer = _Printer(op.context, spelling, generic=True, cache_lines=False)
         try:
             printer.lines(native_lines(op, use_local_scope=True, assume_verified=True))
@@ -105,11 +105,11 @@ def _inexpressible(root: ir.Operation, needed: NeedsChange, spelling: Spelling) 
             return str(again) == str(needed)
         return False
 
-    suspects = find(root, needed.op) if "." in needed.op else []
-    culprit = next(filter(is_culprit, suspects), root)
+    candidates = find(root, needed.op) if "." in needed.op else []
+    found = next(filter(needs_the_change, candidates), root)
     syntax = "the syntax 'main'" if spelling.has(MAIN) else "LLVM 22's syntax"
     remedy = "main" if needed.change == MAIN else "latest"
-    return Error(f"{needed} in {syntax}; use --syntax={remedy}", position_of(culprit.location))
+    return Error(f"{needed} in {syntax}; use --syntax={remedy}", position_of(found.location))
 
 
 class _Printer:

@@ -30,7 +30,7 @@ from flang_passes.syntax.parse import hazards, upstream
 from flang_passes.syntax.parse.ops import NextOps, OpParser
 from flang_passes.syntax.parse.source import with_plain_line_ends
 from flang_passes.syntax.parse.translation import Edit, Translation
-from flang_passes.verifier.run import verify_read
+from flang_passes.verifier.after_reading import verify_read
 
 # The function is the allocation scope that a `memref.alloca` in a recipe needs.
 _OPENER = "func.func @file() { builtin.module { "
@@ -75,7 +75,7 @@ def read(
             module = reading.module(cache_lines and keep_locations, parts)
             if before_verifying and keep_locations:
                 before_verifying(module)
-            verify_read(module.operation, parser.fresh, parser.forward_references)
+            verify_read(module.operation, parser.is_new_signature, parser.forward_references)
         if warn:
             for message, offset in parser.warnings.items():
                 warn(Diagnostic("warning", message, reading.position_at(offset)))
@@ -103,7 +103,7 @@ def _with_error_in_file(attempt: Callable[[bool], Module], name: str) -> Module:
         found = error.diagnostic
         if found.position and found.position.file == name:
             raise
-    # The op has a location of its own, but the fault is in this file.
+    # The op has a location of its own, but the user must be shown the place in this file.
     try:
         attempt(False)
     except Error as error:
@@ -171,7 +171,7 @@ class _Reading:
         return definitions
 
     def _native(self, definitions: list[tuple[str, int]], text: str, told: str) -> ir.Operation:
-        """Let MLIR parse the translation, and say where in the user's file it found a fault."""
+        """Let MLIR parse the translation, and say where in the user's file it found an error."""
 
         def original(at: Position | None) -> Position | None:
             if at is None or at.file != told:

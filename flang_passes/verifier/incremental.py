@@ -18,7 +18,14 @@ from flang_passes.ir.traversal import find, ops_in, walk
 from flang_passes.verifier.checks import structure
 from flang_passes.verifier.checks.scopes import ISOLATED_UPSTREAM
 from flang_passes.verifier.checks.subject import Subject
-from flang_passes.verifier.run import Run, kind_of, may_relate, ops_inside, verify, verify_natively
+from flang_passes.verifier.run import (
+    Run,
+    kind_of,
+    may_need_context,
+    ops_inside,
+    verify,
+    verify_natively,
+)
 
 _name_of, _block_of = attrgetter("name"), attrgetter("block")
 _is_terminator = cache(structure.is_terminator)
@@ -48,7 +55,7 @@ class _ChangesRun(Run):
         self.root, self.changes = module, changes
         self.rewritten, self.moved, self.left = changes.rewritten, changes.moved, changes.left
         self.touched = [*(op for op in self.rewritten if op != self.root), *self.moved]
-        # Most touched ops have a name, and are in a block, that leaves little to check.
+        # For most of these, the name and the block are enough to show that little can be wrong.
         self.names = list(map(_name_of, self.touched))
         self.blocks = list(map(_block_of, self.touched))
 
@@ -56,28 +63,30 @@ class _ChangesRun(Run):
         root, scopes, left = self.root, self.scopes, self.left
         self.check_signatures(self.rewritten)
         examples = dict(zip(self.names, self.touched, strict=True))
-        relating = {name for name, op in examples.items() if may_relate(op)}
-        related = list(compress(self.touched, map(relating.__contains__, self.names)))
+        names_in_context = {name for name, op in examples.items() if may_need_context(op)}
+        in_context = list(compress(self.touched, map(names_in_context.__contains__, self.names)))
         # What an op holds may depend on where it stands. That is not so for a function.
-        holders = (op for op in related if len(op.regions) and op.name not in ISOLATED_UPSTREAM)
-        inner = ops_inside(holders)
+        region_ops = (
+            op for op in in_context if len(op.regions) and op.name not in ISOLATED_UPSTREAM
+        )
+        inner = ops_inside(region_ops)
         blocks = list(dict.fromkeys(self.blocks))
         around = [*left, *scopes.owners([*blocks, *(op.block for op in left if op != root)])]
 
         verify_natively(root)
-        branches = self.check_structure([*related, *inner])
+        branches = self.check_structure([*in_context, *inner])
         self.check_blocks(blocks, set(compress(self.blocks, map(_is_terminator, self.names))))
-        watched = {block for block in blocks if scopes.of(block).watched}
-        for op in *self.touched_in(watched), *inner:
+        needs_check = {block for block in blocks if scopes.of(block).needs_check}
+        for op in *self.touched_in(needs_check), *inner:
             scopes.check_operands(op)
         # MLIR has checked the uses of what moved between its own regions. The users of a new op
         # were rewritten, and so are checked already.
         moved = self.moved
-        if not any(op != root and scopes.is_watched_inside(op) for op in left):
-            moved = [op for op in moved if op.block in watched] if watched else []
+        if not any(op != root and scopes.may_need_check_inside(op) for op in left):
+            moved = [op for op in moved if op.block in needs_check] if needs_check else []
         users = self.check_users([*self.changes.modified, *moved])
-        concerned = *related, *inner, *branches, *around, *users
-        self.check_context(dict.fromkeys(op for op in concerned if kind_of(op.name).related))
+        concerned = *in_context, *inner, *branches, *around, *users
+        self.check_context(dict.fromkeys(op for op in concerned if kind_of(op.name).context_checks))
         if self.changes.symbols_erased or any("sym_name" in op.attributes for op in self.rewritten):
             self.check_references()
 
@@ -93,7 +102,7 @@ class _ChangesRun(Run):
         referring = find(root, *(name for name in names if kind_of(name).checks.symbols))
         for op in referring:
             for check in kind_of(op.name).checks.symbols:
-                check(Subject(op, self.session))
+                check(Subject(op, self.symbols))
 
     def check_blocks(self, blocks: list[ir.Block], with_new_terminator: set[ir.Block]) -> None:
         """Check the ends of these blocks."""

@@ -17,6 +17,7 @@ from flang_passes.ir.traversal import find, walk
 from flang_passes.syntax import reader
 from flang_passes.syntax.module import Module
 from flang_passes.verifier import run as verifier
+from flang_passes.verifier.after_reading import verify_read
 from flang_passes.verifier.checks import checks_of
 from flang_passes.verifier.checks.table import has_kind
 from flang_passes.verifier.incremental import verify_both_ways, verify_changes
@@ -216,7 +217,7 @@ def test_reading_agrees_with_verifying_everything(monkeypatch):
     verdicts = []
 
     def both(module, fresh, forward_references):
-        fast = verdict(verifier.verify_read, module, fresh, forward_references)
+        fast = verdict(verify_read, module, fresh, forward_references)
         verdicts.append((fast is None, verdict(verifier.verify, module) is None, 0 in fresh))
 
     monkeypatch.setattr(reader, "verify_read", both)

@@ -33,14 +33,19 @@ class LineCache:
         start = p.text.rfind("\n", p.end, p.pos) + 1
         if start and _LINE.match(p.text, start):
             p.settle()
-            # A template would not show the type of the first use of a watched argument.
-            if None not in p.watched.values() and self._cached_lines(p, start):
+            # A template would not show the type of an argument's first use.
+            if None not in p.first_use_types.values() and self._cached_lines(p, start):
                 return
         upstream.next_ops(p)
 
     def _cached_lines(self, p: OpParser, start: int) -> bool:
         """Translate a run of lines that each hold one op without regions. False if none does."""
-        text, recall, fresh, scope = p.text, self._recent.get, p.fresh, p.scope
+        text, recall, is_new_signature, scope = (
+            p.text,
+            self._recent.get,
+            p.is_new_signature,
+            p.scope,
+        )
         mentioned = scope.mentioned if scope.tracked else None
         first, pause = p.pos, p.pause
         lines: list[str] = []
@@ -59,7 +64,7 @@ class LineCache:
             translated, template, holes, result, last = known
             lines.append(translated)
             if template.flang:
-                fresh.append(not template.used)
+                is_new_signature.append(not template.used)
                 template.used = True
             if mentioned is not None:
                 mentioned.update(holes)
@@ -96,15 +101,17 @@ class LineCache:
 
 def _probe(p: OpParser, name: str, rest: str) -> str | None:
     """The general translation of one line, if that is one op and nothing is shifted in it."""
-    saved = p.text, p.pos, p.end, p.out, p.fresh, p.scope, p.depth
+    saved = p.text, p.pos, p.end, p.out, p.is_new_signature, p.scope, p.depth
     opened, changes = len(p.open_ops), set(p.changes)
     p.reset(name + rest)
-    p.out, p.fresh = Translation(p.text), bytearray()
+    p.out, p.is_new_signature = Translation(p.text), bytearray()
     p.scope = Scope(False, Scope(False, None))
     p.probing = True
     try:
         is_whole = upstream.rest_of_line(p) and p.pos == len(p.text)
-        is_one_op = len(p.fresh) == bool(op_spec(name.strip('"'))) and not p.scope.defined
+        is_one_op = (
+            len(p.is_new_signature) == bool(op_spec(name.strip('"'))) and not p.scope.defined
+        )
         return "".join(p.out.pieces) if is_whole and is_one_op and not p.out.anchors else None
     except ParseError:
         p.changes = changes
@@ -112,4 +119,4 @@ def _probe(p: OpParser, name: str, rest: str) -> str | None:
     finally:
         p.probing = False
         del p.open_ops[opened:]
-        p.text, p.pos, p.end, p.out, p.fresh, p.scope, p.depth = saved
+        p.text, p.pos, p.end, p.out, p.is_new_signature, p.scope, p.depth = saved

@@ -11,6 +11,7 @@ from flang_passes.syntax import hooks, respelling
 from flang_passes.syntax.form import Form, dictionary_text
 from flang_passes.syntax.parse.formats import format_parser
 from flang_passes.syntax.parse.ops import OpenOp, OpParser, count_message
+from flang_passes.verifier.checks.table import segments_problem
 
 _NAMES = re.compile(r'(?<== )(?:(?<=sym_name = )"\w+"|@[\w$.]+)')
 
@@ -22,8 +23,8 @@ def translate_op(p: OpParser, spec: OpSpec, end: int, generic: bool) -> None:
     if spec.regions and not p.probing:
         current.position = p.out.position(p.pos)
     p.open_ops.append(current)
-    index = len(p.fresh)
-    p.fresh.append(1)
+    index = len(p.is_new_signature)
+    p.is_new_signature.append(1)
     p.advance(end)
     if generic:
         _read_generic(p, op)
@@ -38,7 +39,7 @@ def translate_op(p: OpParser, spec: OpSpec, end: int, generic: bool) -> None:
     _write_generic(p, current, p.location())
     p.open_ops.pop()
     if spec.regions and not p.probing:
-        p.fresh[index] = _is_new(p, op)
+        p.is_new_signature[index] = _is_new(p, op)
     p.last_op = spec.name
 
 
@@ -91,20 +92,10 @@ def _operand_groups(p: OpParser, op: Form, count: int) -> dict[str, int]:
     if not re.fullmatch(r"array<\s*i32\s*(:\s*\d{1,9}(\s*,\s*\d{1,9})*\s*)?>", text):
         p.op_error(op, f"requires dense i32 array attribute '{SEGMENTS}'")
     sizes = [int(size) for size in re.findall(r"\b\d+", text)]
-    groups = spec.operands_22 if len(sizes) == len(spec.operands_22) else list(spec.operands)
-    if len(sizes) != len(groups):
-        p.op_error(
-            op,
-            f"'{SEGMENTS}' attribute for specifying operand segments must have"
-            f" {len(spec.operands_22)} elements, but got {len(sizes)}",
-        )
-    if sum(sizes) != count:
-        p.op_error(
-            op,
-            f"operand count ({count}) does not match with the total size ({sum(sizes)})"
-            f" specified in attribute '{SEGMENTS}'",
-        )
-    if groups != spec.operands_22:
+    groups = list(spec.operands) if len(sizes) == len(spec.operands) else spec.operands_22
+    if problem := segments_problem(sizes, len(groups), count):
+        p.op_error(op, problem)
+    if len(groups) != len(spec.operands_22):
         p.met(MAIN)
     return dict(zip(groups, sizes, strict=True))
 
@@ -115,9 +106,9 @@ def _write_generic(p: OpParser, current: OpenOp, location: str) -> None:
         p.check_count(op.operands[group], op.types[group], current.start)
     values, types = op.all_operands(), op.operand_types()
     p.mention(values)
-    for value, type in zip(values, types, strict=True) if p.watched else ():
-        if value in p.watched and p.watched[value] is None:
-            p.watched[value] = type
+    for value, type in zip(values, types, strict=True) if p.first_use_types else ():
+        if value in p.first_use_types and p.first_use_types[value] is None:
+            p.first_use_types[value] = type
     text = f'"{spec.name}"({", ".join(values)})'
     if op.successors:
         text += f"[{', '.join(op.successors)}]"

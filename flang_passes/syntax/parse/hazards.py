@@ -41,9 +41,9 @@ def disguise_layouts(text: str) -> str | None:
 
 def restore_layouts(module: ir.Operation) -> None:
     """Undo `disguise_layouts`, unless nested layouts have entries for one kind of builtin type."""
-    holders = find_with_attribute(module, _DISGUISE)
-    kinds = {op: set(re.findall(_BUILTIN_KEY, str(op.attributes[_DISGUISE]))) for op in holders}
-    for op in holders:
+    with_layout = find_with_attribute(module, _DISGUISE)
+    kinds = {op: set(re.findall(_BUILTIN_KEY, str(op.attributes[_DISGUISE]))) for op in with_layout}
+    for op in with_layout:
         if any(kinds[op] & kinds.get(outer, set()) for outer in ancestors(op)):
             problem = "has a data layout for a kind of builtin type that an enclosing one has too"
             raise InvalidOperation(op, problem)

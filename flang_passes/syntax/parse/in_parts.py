@@ -30,7 +30,7 @@ class _Part(NamedTuple):
     made_up: dict[str, tuple[str, int]]
     records: dict[str, str]
     """The text of each record that it met first; empty for one that it knows by name alone."""
-    fresh: bytes
+    is_new_signature: bytes
     changes: set[str]
     possible_changes: set[str]
     warnings: dict[str, int]
@@ -82,7 +82,7 @@ class _Parts:
         self._forks = {}
         p.progress, p.pause = None, stop + 1
         p.alias_prefix = f"p{number}$"
-        p.fresh, p.out = bytearray(), Translation(p.text)
+        p.is_new_signature, p.out = bytearray(), Translation(p.text)
         p.out.line = first_line = p.out.position(start)[0]
         known_aliases = len(p.made_up)
         defined = {name for name, record in p.table.records.items() if record.is_defined}
@@ -100,7 +100,7 @@ class _Parts:
             len(p.aliases),
             {alias: (str(thing), offset) for alias, (thing, offset) in made_up},
             {record.symbol: str(record) if record.is_defined else "" for record in records},
-            bytes(p.fresh),
+            bytes(p.is_new_signature),
             p.changes,
             p.possible_changes,
             p.warnings,
@@ -130,7 +130,7 @@ class _Parts:
         out.anchors += [(len(out.pieces) + at, line, column) for at, line, column in part.anchors]
         out.pieces += part.pieces
         out.line = part.last_line
-        p.fresh += part.fresh
+        p.is_new_signature += part.is_new_signature
         p.changes |= part.changes
         p.possible_changes |= part.possible_changes
         p.warnings = p.warnings | part.warnings | p.warnings

@@ -71,10 +71,10 @@ class OpParser(SourceParser):
         """Whether generic `acc.bounds` has its operands in the order that version 0.1 printed."""
         self.warnings: dict[str, int] = {}
         """Each message, with the offset at which it first arose."""
-        self.fresh = bytearray()
-        """For each op, whether its shape is new to the verifier."""
+        self.is_new_signature = bytearray()
+        """For each of Flang's ops, 0 if an earlier one has its types and attributes."""
         self.last_op = ""
-        self.watched: dict[str, Type | None] = {}
+        self.first_use_types: dict[str, Type | None] = {}
         """Block arguments, each with the type of its first use once that is met."""
         self.open_ops: list[OpenOp] = []
         self.signatures: set[tuple[object, ...]] = set()
@@ -264,11 +264,11 @@ class OpParser(SourceParser):
             self.fail("invalid block name in region with named arguments")
         current.gaps[index] = gap = len(pieces)
         pieces += "", ""
-        self.watched.update(dict.fromkeys(descriptors))
+        self.first_use_types.update(dict.fromkeys(descriptors))
         self.last_op = ""
         filled = not self.at("}")
         self.nested(flang=True)
-        used = {name: self.watched.pop(name, None) for name in descriptors}
+        used = {name: self.first_use_types.pop(name, None) for name in descriptors}
         listed = ", ".join(
             f"{name}: {self.spell(use if isinstance(use := used.get(name), Box) else type)}{where}"
             for name, type, where in arguments
@@ -285,7 +285,7 @@ class OpParser(SourceParser):
         self.expect("}")
 
     def _implied(self, terminator: str) -> str:
-        self.fresh.append(terminator not in self._terminators)
+        self.is_new_signature.append(terminator not in self._terminators)
         if terminator not in self._terminators:
             op = Form(op_spec(terminator) or self.fail(f"no op '{terminator}'"))
             self._terminators[terminator] = (

@@ -32,7 +32,7 @@ _TOKEN = re.compile(
 
 
 def misread_op(complaint: str) -> str | None:
-    """The real fault, if MLIR complains of a Flang op that was copied as an attribute's name.
+    """The real error, if MLIR complains of a Flang op that was copied as an attribute's name.
 
     Only MLIR can tell whether an upstream op's `{fir.x}` is a dictionary or a region.
     """

@@ -135,13 +135,13 @@ def _loops(root: ir.Operation) -> Iterator[tuple[ir.Operation, str]]:
         path = () if isolated else path
         for index, region in enumerate(regions):
             choice = index if len(regions) > 1 and not isolated else None
-            holders = [o for block in _blocks(region) for o in ops_in(block) if len(o.regions)]
-            alone = len(holders) == 1
+            region_ops = [o for block in _blocks(region) for o in ops_in(block) if len(o.regions)]
+            alone = len(region_ops) == 1
             continues = path and alone and choice is None
             depth = path[-1].depth + path[-1].is_loop if continues else 0
-            for position, holder in enumerate(holders):
-                level = _Level(choice, None if alone else position, holder.name == _LOOP, depth)
-                pending.append((holder, (*path, level)))
+            for position, inner in enumerate(region_ops):
+                level = _Level(choice, None if alone else position, inner.name == _LOOP, depth)
+                pending.append((inner, (*path, level)))
 
 
 def _suffix(path: tuple[_Level, ...]) -> str:

@@ -16,7 +16,7 @@ from contextlib import ExitStack
 from functools import partial
 
 from flang_passes.ir.errors import Diagnostic
-from flang_passes.pass_manager.manager import Observer
+from flang_passes.pass_manager.manager import Instrumentation
 from flang_passes.processes import Fork
 from flang_passes.syntax.module import Module
 from flang_passes.tools.opt.job import Emit, Job, Progress
@@ -28,9 +28,11 @@ _MAX_CHECKS = 4
 class RunAhead(ExitStack):
     """Ends its fork on exit."""
 
-    def __init__(self, job: Job, observers: Sequence[Observer], on_print: Progress) -> None:
+    def __init__(
+        self, job: Job, instrumentations: Sequence[Instrumentation], on_print: Progress
+    ) -> None:
         super().__init__()
-        self._job, self._observers, self._on_print = job, observers, on_print
+        self._job, self._observers, self._on_print = job, instrumentations, on_print
 
     def start(self, unverified: Module) -> None:
         self._fork = self.enter_context(Fork(partial(self._work, unverified)))

@@ -13,7 +13,7 @@ from mlir import ir
 
 from flang_passes.ir.errors import Crash, Error, summary
 from flang_passes.pass_manager import pipeline, plugins
-from flang_passes.pass_manager.pipeline import Nest
+from flang_passes.pass_manager.pipeline import NestedPassManager
 from flang_passes.pass_manager.pipeline_builder import PipelineBuilder
 from flang_passes.pass_manager.registry import Registry
 from flang_passes.syntax.parse.source import decode
@@ -80,7 +80,7 @@ def _run(arguments: list[str], console: Console) -> int:
 
         current_op.show_in_diagnostics()
     if settings.dump_pass_pipeline and not settings.run_reproducer:
-        console.write(pipeline.listing(job.nest))
+        console.write(pipeline.listing(job.passes))
     if settings.output_dir:
         from flang_passes.tools.opt import batch
 
@@ -128,11 +128,11 @@ def _carry_out(job: Job, console: Console) -> int:
     return Session(job, console).run(text)
 
 
-def _pipeline(settings: Settings, builder: PipelineBuilder) -> Nest:
-    passes = settings.pass_flags
-    nest = builder.from_flags(passes, BY_NAME)
+def _pipeline(settings: Settings, builder: PipelineBuilder) -> NestedPassManager:
+    from_flags = builder.from_flags(settings.pass_flags, BY_NAME)
     if settings.pass_pipeline is None:
-        return nest
-    if passes:
-        raise Error(f"'--pass-pipeline' can't be used with a pass flag such as '--{passes[0][0]}'")
+        return from_flags
+    if settings.pass_flags:
+        name = settings.pass_flags[0][0]
+        raise Error(f"'--pass-pipeline' can't be used with a pass flag such as '--{name}'")
     return builder.from_string(settings.pass_pipeline)

@@ -10,8 +10,8 @@ from mlir import ir
 from flang_passes.ir.errors import Diagnostic, Error, position_of
 from flang_passes.ir.strings import unquote
 from flang_passes.pass_manager import pipeline, plugins
-from flang_passes.pass_manager.manager import Check, Observer, PassManager
-from flang_passes.pass_manager.pipeline import Nest
+from flang_passes.pass_manager.manager import Check, Instrumentation, PassManager
+from flang_passes.pass_manager.pipeline import NestedPassManager
 from flang_passes.pass_manager.pipeline_builder import PipelineBuilder
 from flang_passes.syntax.module import Module
 from flang_passes.syntax.printer import PrintOptions
@@ -32,7 +32,7 @@ def ignore(diagnostic: Diagnostic) -> None:
 
 class Job(NamedTuple):
     settings: Settings
-    nest: Nest
+    passes: NestedPassManager
     builder: PipelineBuilder
     cores: int = 1
     """More than one only where the process may fork."""
@@ -53,7 +53,7 @@ class Job(NamedTuple):
         )
 
     @property
-    def trusted(self) -> bool:
+    def verified(self) -> bool:
         """Whether the IR is known to be valid once the passes have run."""
         return self.settings.verify_each or not plugins.any_loaded()
 
@@ -84,8 +84,10 @@ class Job(NamedTuple):
             stored = job.builder.from_string(unquote(source))
         except Error as error:
             raise Error(error.diagnostic.message, position) from None
-        nest = Nest(pipeline.MODULE, [*stored.items, *job.nest.items])
-        return job._replace(nest=nest).changed(pass_pipeline=pipeline.one_line(nest), pass_flags=[])
+        passes = NestedPassManager(pipeline.MODULE, [*stored.items, *job.passes.items])
+        return job._replace(passes=passes).changed(
+            pass_pipeline=pipeline.one_line(passes), pass_flags=[]
+        )
 
     def read(
         self,
@@ -121,14 +123,22 @@ class Job(NamedTuple):
         self,
         module: Module,
         emit: Emit = ignore,
-        observers: Sequence[Observer] = (),
+        instrumentations: Sequence[Instrumentation] = (),
         start_check: Callable[[Check], None] | None = None,
     ) -> None:
-        verify_each, wants_remarks = self.settings.verify_each, self.settings.wants_remarks
-        PassManager(module, emit, verify_each, wants_remarks, observers, start_check).run(self.nest)
+        settings = self.settings
+        manager = PassManager(
+            module,
+            emit,
+            settings.verify_each,
+            settings.wants_remarks,
+            instrumentations,
+            start_check,
+        )
+        manager.run(self.passes)
 
     def print(self, module: Module, progress: Progress | None = None) -> list[str]:
-        lines = module.lines(self.options, verified=self.trusted, progress=progress)
+        lines = module.lines(self.options, verified=self.verified, progress=progress)
         if not self.settings.mlir_print_local_scope:
             lines.append("\n")
         return lines

@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from mlir import ir
 
 from flang_passes.pass_manager.base import Report
-from flang_passes.pass_manager.manager import Observer
+from flang_passes.pass_manager.manager import Instrumentation
 from flang_passes.pass_manager.pipeline import Step
 
 _RULE = f"==={'-' * 73}===\n"
@@ -20,16 +20,16 @@ def _heading(title: str) -> str:
     return f"{_RULE}{' ' * 25}... {title} ...\n{_RULE}"
 
 
-def _new_nests(path: tuple[str, ...], previous: tuple[str, ...]) -> Iterator[int]:
-    """The depths at which a path enters a nest that the previous row was not in."""
+def _new_managers(path: tuple[str, ...], previous: tuple[str, ...]) -> Iterator[int]:
+    """The depths at which a path enters a pass manager that the previous row was not in."""
     return (depth for depth in range(len(path)) if path[: depth + 1] != previous[: depth + 1])
 
 
-def _nest_row(path: tuple[str, ...], depth: int) -> str:
+def _manager_row(path: tuple[str, ...], depth: int) -> str:
     return f"{'  ' * depth}'{path[depth]}' Pipeline"
 
 
-class Timer(Observer):
+class Timer(Instrumentation):
     def __init__(self) -> None:
         self._start = time.perf_counter()
         # A step's identity is part of the key, since a pass may stand in a pipeline twice.
@@ -58,14 +58,14 @@ class Timer(Observer):
     def text(self) -> str:
         total = time.perf_counter() - self._start
         rows: list[tuple[str, list[float]]] = []
-        nests: list[list[float]] = []
+        managers: list[list[float]] = []
         previous: tuple[str, ...] = ()
         for (path, name, _), seconds in self._seconds.items():
-            for depth in _new_nests(path, previous):
-                nests[depth:] = [[]]
-                rows.append((_nest_row(path, depth), nests[depth]))
-            for nest in nests[: len(path)]:
-                nest.append(seconds)
+            for depth in _new_managers(path, previous):
+                managers[depth:] = [[]]
+                rows.append((_manager_row(path, depth), managers[depth]))
+            for times in managers[: len(path)]:
+                times.append(seconds)
             rows.append(("  " * len(path) + name, [seconds]))
             previous = path
         rows += [("Rest", [total - sum(self._seconds.values())]), ("Total", [total])]
@@ -75,7 +75,7 @@ class Timer(Observer):
         ) + "".join(f"{sum(s):10.4f} ({sum(s) / total:6.1%})  {name}\n" for name, s in rows)
 
 
-class Statistics(Observer):
+class Statistics(Instrumentation):
     def __init__(self) -> None:
         self._counts: dict[int, tuple[Step, Counter[str]]] = {}
 
@@ -88,7 +88,7 @@ class Statistics(Observer):
         lines: list[str] = []
         previous: tuple[str, ...] = ()
         for (path, action), counts in self._counts.values():
-            lines += (_nest_row(path, depth) for depth in _new_nests(path, previous))
+            lines += (_manager_row(path, depth) for depth in _new_managers(path, previous))
             indent, width = "  " * len(path), len(str(max(counts.values(), default=0)))
             lines.append(indent + type(action).__name__)
             lines += (f"{indent}  (S) {n:{width}} {name}" for name, n in sorted(counts.items()))

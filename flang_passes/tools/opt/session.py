@@ -13,7 +13,7 @@ from flang_passes.ir.errors import Crash, Error
 from flang_passes.ir.listeners import recording
 from flang_passes.pass_manager import pipeline, plugins
 from flang_passes.pass_manager.base import Report
-from flang_passes.pass_manager.manager import Failed, Observer, all_use_helpers
+from flang_passes.pass_manager.manager import Failed, Instrumentation, all_use_helpers
 from flang_passes.pass_manager.pipeline import Step
 from flang_passes.syntax.module import Module
 from flang_passes.syntax.reader import parts_for
@@ -24,7 +24,7 @@ from flang_passes.tools.opt.job import Emit, Job
 from flang_passes.tools.opt.reports import Statistics, Timer
 
 
-class Session(Observer):
+class Session(Instrumentation):
     last_module: ClassVar[Module | None] = None
     """Freeing a module takes long, so the last one is left to the end of the process."""
 
@@ -115,7 +115,7 @@ class Session(Observer):
     ) -> list[str]:
         settings, job = self.settings, self.job.for_chunk(chunk)
         if settings.dump_pass_pipeline and settings.run_reproducer:
-            self.console.write(pipeline.listing(job.nest))
+            self.console.write(pipeline.listing(job.passes))
         self._stage("reading")
         if _may_run_ahead(job, chunk):
             from flang_passes.tools.opt.ahead import RunAhead
@@ -139,7 +139,9 @@ class Session(Observer):
                 self._run_passes(job, module, emit, [timer, statistics])
             self._stage("comparing")
             with timer.timing("Output"):
-                after = diff.snapshot(module, job.options, trusted=job.trusted, moved=changes.moved)
+                after = diff.snapshot(
+                    module, job.options, verified=job.verified, moved=changes.moved
+                )
                 colour = settings.output == files.STANDARD_STREAM and wants_colour(1)
                 return diff.unified(before, after, job.name, colour=colour)
 
@@ -152,17 +154,19 @@ class Session(Observer):
                 return cfg.graph(job.changed(mlir_pretty_debuginfo=False).print(module))
             return job.print(module, self.console.progress)
 
-    def _run_passes(self, job: Job, module: Module, emit: Emit, meters: list[Observer]) -> None:
-        observers: list[Observer] = [self]
+    def _run_passes(
+        self, job: Job, module: Module, emit: Emit, reports: list[Instrumentation]
+    ) -> None:
+        instrumentations: list[Instrumentation] = [self]
         if self.settings.dumps_ir:
             from flang_passes.tools.opt.debugging.dumps import Dumper
 
             write = self.console.write
-            observers.append(Dumper(job.settings, module, job.options, write, self._tree))
+            instrumentations.append(Dumper(job.settings, module, job.options, write, self._tree))
         with ExitStack() as stack:
             if self._recorder:
-                observers.append(stack.enter_context(self._recorder.recording(job, module)))
-            job.run(module, emit, [*observers, *meters])
+                instrumentations.append(stack.enter_context(self._recorder.recording(job, module)))
+            job.run(module, emit, [*instrumentations, *reports])
 
 
 def free_last_module() -> None:
@@ -179,5 +183,5 @@ def _may_run_ahead(job: Job, chunk: Chunk) -> bool:
     other_output = settings.diff or settings.view_cfg
     if reports or other_output or settings.mlir_pass_pipeline_crash_reproducer:
         return False
-    is_ours = all_use_helpers(pipeline.steps(job.nest)) and not plugins.any_loaded()
+    is_ours = all_use_helpers(pipeline.steps(job.passes)) and not plugins.any_loaded()
     return is_ours and not settings.split_input_file

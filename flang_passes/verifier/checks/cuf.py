@@ -99,7 +99,7 @@ def kernel(op: Subject) -> None:
 def register_kernel(op: Subject) -> None:
     path = op.get("name").path
     op.refuse(path[0] == path[-1], "expect a module and a kernel name")
-    known = op.session.symbols
+    known = op.symbols
     host = enclosing(op.operation, "builtin.module") or op.operation
     module = known.lookup(host, path[0])
     if module is not None and module.name == "gpu.binary":

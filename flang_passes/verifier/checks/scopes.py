@@ -23,7 +23,7 @@ ISOLATED_UPSTREAM = frozenset((*SYMBOL_TABLES, "func.func", "gpu.func", "llvm.fu
 class Scope:
     """A block, with the way out of it."""
 
-    __slots__ = ("around", "block", "isolation", "ordered", "outer", "owner", "watched")
+    __slots__ = ("around", "block", "isolation", "needs_check", "ordered", "outer", "owner")
 
     def __init__(self, block: ir.Block, owner: ir.Operation, outer: Scope | None) -> None:
         self.block = block
@@ -37,8 +37,8 @@ class Scope:
         self.isolation: int = len(self.around) if isolated else outer.isolation if outer else -1
         """The depth of the innermost isolated scope among this and those around it, or -1."""
         self.ordered = spec is not None and _is_only_block(block)
-        inherited = outer is not None and outer.watched and name not in ISOLATED_UPSTREAM
-        self.watched: bool = isolated or self.ordered or inherited
+        inherited = outer is not None and outer.needs_check and name not in ISOLATED_UPSTREAM
+        self.needs_check: bool = isolated or self.ordered or inherited
         """Whether an op here can use a value wrongly without MLIR noticing."""
 
 
@@ -79,9 +79,9 @@ class Scopes:
                 scope = scope.outer
         return list(seen.values())
 
-    def is_watched_inside(self, op: ir.Operation) -> bool:
-        """Whether a block of this op may be `watched`."""
-        return op_spec(op.name) is not None or self.of(op.block).watched
+    def may_need_check_inside(self, op: ir.Operation) -> bool:
+        """Whether `needs_check` may be true of a block of this op."""
+        return op_spec(op.name) is not None or self.of(op.block).needs_check
 
     def sees_values(self, op: ir.Operation) -> bool:
         """False if there is surely no value around an op, as in most modules."""
@@ -94,12 +94,12 @@ class Scopes:
 
     def check_operands(self, op: ir.Operation) -> None:
         operands = op.operands
-        if (count := len(operands)) and (scope := self.of(op.block)).watched:
+        if (count := len(operands)) and (scope := self.of(op.block)).needs_check:
             for index in range(count):
                 self._check_use(op, index, operands[index], scope)
 
     def check_use(self, op: ir.Operation, use: ir.OpOperand, value: Value) -> None:
-        if (scope := self.of(op.block)).watched:
+        if (scope := self.of(op.block)).needs_check:
             self._check_use(op, use.operand_number, value, scope)
 
     def _check_use(self, op: ir.Operation, index: int, value: Value, start: Scope) -> None:
@@ -111,8 +111,8 @@ class Scopes:
         if home != start.block and (depth := len(self.of(home).around)) < len(start.around):
             inward = (*start.around[depth : depth + 2], start)
             if start.isolation > depth:
-                wall = (*start.around, start)[start.isolation]
-                note = "required by region isolation constraints", wall.owner
+                isolated = (*start.around, start)[start.isolation]
+                note = "required by region isolation constraints", isolated.owner
                 raise refusal(op, "using value defined outside the region", note)
             scope, anchor = inward[0], inward[1].owner
         if definition is None or not scope.ordered or scope.block != home:

@@ -40,7 +40,7 @@ def check_position(op: ir.Operation, spec: OpSpec) -> None:
         raise InvalidOperation(op, "must be the last operation in the parent block")
     if not spec.parents and "symbol" not in spec.traits:
         return
-    parent = "" if (holder := parent_of(op)) is None else holder.name
+    parent = "" if (outer := parent_of(op)) is None else outer.name
     if spec.parents and parent not in spec.parents:
         several = "to be one of " * (len(spec.parents) > 1)
         raise InvalidOperation(op, f"expects parent op {several}'{', '.join(spec.parents)}'")

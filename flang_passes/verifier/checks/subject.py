@@ -59,21 +59,14 @@ def element_behind(address: Value) -> Type | None:
     return found.element if isinstance(found := type_of(native), Wrapper) else None
 
 
-class Session:
-    """What the checks of one run of the verifier share."""
-
-    def __init__(self) -> None:
-        self.symbols = Symbols()
-
-
 class Subject:
     """An op of Flang's that obeys the rules of its table."""
 
-    __slots__ = ("attributes", "name", "operands", "operation", "ranges", "session", "spec")
+    __slots__ = ("attributes", "name", "operands", "operation", "ranges", "spec", "symbols")
 
-    def __init__(self, operation: ir.Operation, session: Session) -> None:
+    def __init__(self, operation: ir.Operation, symbols: Symbols) -> None:
         self.operation = operation
-        self.session = session
+        self.symbols = symbols
         self.spec = spec_of(operation)
         self.name = self.spec.name
         self.operands = operation.operands
@@ -81,7 +74,7 @@ class Subject:
         self.ranges = operand_ranges(operation)
 
     def other(self, operation: ir.Operation) -> Subject:
-        return Subject(operation, self.session)
+        return Subject(operation, self.symbols)
 
     def fail(self, message: str, *, prefix: bool = True) -> NoReturn:
         raise InvalidOperation(self.operation, message, prefix=prefix)
@@ -147,7 +140,7 @@ class Subject:
 
     def symbol(self, reference: Reference, *names: str) -> ir.Operation | None:
         """The op that a reference leads to, if it has one of these names."""
-        found = self.session.symbols.lookup(self.operation, reference)
+        found = self.symbols.lookup(self.operation, reference)
         return found if found is not None and found.name in names else None
 
     def blocks(self, region: str | int = 0) -> list[ir.Block]:

@@ -133,19 +133,22 @@ def _operand_sizes(op: ir.Operation, spec: OpSpec, count: int) -> list[int]:
     if not isinstance(segments, ir.DenseI32ArrayAttr):
         raise InvalidOperation(op, f"requires dense i32 array attribute '{SEGMENTS}'")
     sizes = list(segments)
-    if len(sizes) != len(spec.operands):
-        problem = f"must have {len(spec.operands)} elements, but got {len(sizes)}"
-        raise InvalidOperation(
-            op, f"'{SEGMENTS}' attribute for specifying operand segments {problem}"
-        )
-    if min(sizes) < 0:
-        raise InvalidOperation(op, f"'{SEGMENTS}' attribute cannot have negative elements")
-    if sum(sizes) != count:
-        problem = f"does not match with the total size ({sum(sizes)})"
-        raise InvalidOperation(
-            op, f"operand count ({count}) {problem} specified in attribute '{SEGMENTS}'"
-        )
+    if problem := segments_problem(sizes, len(spec.operands), count):
+        raise InvalidOperation(op, problem)
     return sizes
+
+
+def segments_problem(sizes: list[int], groups: int, operands: int) -> str | None:
+    """What is wrong with the sizes of so many groups of so many operands, in MLIR's words."""
+    if len(sizes) != groups:
+        problem = f"must have {groups} elements, but got {len(sizes)}"
+        return f"'{SEGMENTS}' attribute for specifying operand segments {problem}"
+    if min(sizes) < 0:
+        return f"'{SEGMENTS}' attribute cannot have negative elements"
+    if sum(sizes) != operands:
+        problem = f"does not match with the total size ({sum(sizes)})"
+        return f"operand count ({operands}) {problem} specified in attribute '{SEGMENTS}'"
+    return None
 
 
 def _shared_out(op: ir.Operation, what: str, groups: dict[str, Group], count: int) -> list[int]:

@@ -53,7 +53,7 @@ class Comparison:
     def __init__(self, job: Job) -> None:
         assert job.settings.against
         self.job = job.changed(input=files.STANDARD_STREAM)
-        self.steps = list(pipeline.steps(job.nest))
+        self.steps = list(pipeline.steps(job.passes))
         self.program = fir_opt.FirOpt(job.settings.against)
         if not shutil.which(self.program.path):
             raise Error(f"cannot run '{self.program.path}': there is no such program")
@@ -117,7 +117,7 @@ class Comparison:
 
     def _transformed(self, text: str, steps: list[Step]) -> Module:
         module = self.job.read(Chunk(text))
-        self.job._replace(nest=pipeline.nested(steps)).run(module)
+        self.job._replace(passes=pipeline.nested(steps)).run(module)
         return module
 
 

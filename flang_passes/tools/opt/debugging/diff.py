@@ -24,12 +24,12 @@ def snapshot(
     module: Module,
     options: PrintOptions,
     *,
-    trusted: bool = True,
+    verified: bool = True,
     moved: Iterable[ir.Operation] = (),
 ) -> Listing:
     carried = {inner for op in moved for inner in walk(op)}
     ops = [Op(op.name, str(op.location), op in carried) for op in walk(module.operation)]
-    return Listing(module.lines(options, verified=trusted), ops)
+    return Listing(module.lines(options, verified=verified), ops)
 
 
 def unified(before: Listing, after: Listing, name: str, *, colour: bool) -> list[str]:

@@ -10,8 +10,8 @@ from mlir import ir
 
 from flang_passes.ir.errors import Error
 from flang_passes.pass_manager.base import Report
-from flang_passes.pass_manager.manager import Observer
-from flang_passes.pass_manager.pipeline import Foreign, Step
+from flang_passes.pass_manager.manager import Instrumentation
+from flang_passes.pass_manager.pipeline import FirOptPass, Step
 from flang_passes.syntax.module import Module
 from flang_passes.syntax.printer import PrintOptions
 from flang_passes.tools.opt.debugging.dump_tree import DumpTree
@@ -25,7 +25,7 @@ _SHAPING = (
 
 
 @dataclass
-class Dumper(Observer):
+class Dumper(Instrumentation):
     settings: Settings
     module: Module
     options: PrintOptions
@@ -59,7 +59,7 @@ class Dumper(Observer):
         flags += [f"--mlir-print-ir-after={name}" for name in names if self._after(name)]
         if flags:
             flags += self.settings.words(_SHAPING)
-            assert isinstance(steps[0].action, Foreign)
+            assert isinstance(steps[0].action, FirOptPass)
             program = steps[0].action.program
             if self.tree:
                 with self.tree.taking_over() as folder:
@@ -95,10 +95,10 @@ class Dumper(Observer):
             self.write(text)
 
     def _print(self, op: ir.Operation, *, verified: bool = True) -> str:
-        trusted = verified and self.settings.verify_each
+        verified = verified and self.settings.verify_each
         options = self.options
         if op != self.module.operation:
             # As in MLIR. Otherwise each print would number the values of the whole module.
             options = options._replace(local_scope=True)
-        lines = self.module.lines(options, verified=trusted, part=op)
+        lines = self.module.lines(options, verified=verified, part=op)
         return "".join(lines)

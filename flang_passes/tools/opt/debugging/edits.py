@@ -49,7 +49,7 @@ def strategies(current: Callable[[], ir.Operation]) -> Iterator[Strategy]:
     """Those that can take away most come first. `current` gives the module as it is by then."""
     yield _bodies
     yield _unreferenced_symbols
-    yield _module_attributes
+    yield _attributes_of
     for in_functions in True, False:
         for depth in count(1 if in_functions else 0):
             if depth and not _Level(depth, in_functions).ops(current()):
@@ -197,10 +197,6 @@ def _unused_arguments(root: ir.Operation) -> list[Edit]:
         for index, argument in enumerate(block.arguments)
         if not has_uses(argument)
     ]
-
-
-def _module_attributes(root: ir.Operation) -> list[Edit]:
-    return _attributes_of(root)
 
 
 def _attributes(root: ir.Operation) -> list[Edit]:

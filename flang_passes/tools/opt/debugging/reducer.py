@@ -39,7 +39,7 @@ _HANG = "the time runs out"
 
 def run(job: Job, text: str, console: Console) -> int:
     """The exit status."""
-    if job.settings.reduce_test and job.nest.items:
+    if job.settings.reduce_test and job.passes.items:
         raise Error("'--reduce-test' runs no passes of its own; name them in its command")
     job = job.for_chunk(Chunk(text))
     module = job.read(Chunk(text), console.emit)

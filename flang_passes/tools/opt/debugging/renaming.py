@@ -94,13 +94,13 @@ class Listing:
         for key in keys:
             old, new = _pair(old, new, key)
 
-        fresh = count()
+        numbers = count()
         for scope in self._scopes:
             definitions, scope.names = list(scope.names.values()), {}
             for definition in definitions:
                 name = definition.earlier.name if definition.earlier else None
                 if name is None or _look_up(scope, name):
-                    name = f"{definition.name[0]}new{next(fresh)}"
+                    name = f"{definition.name[0]}new{next(numbers)}"
                 definition.name = name
                 scope.names[name] = definition
         return [_spelt(line) for line in self._lines]

@@ -16,7 +16,7 @@ from flang_passes.ir.strings import bare_or_quoted, quote
 from flang_passes.ir.symbols import symbol_name
 from flang_passes.pass_manager import pipeline
 from flang_passes.pass_manager.base import Report
-from flang_passes.pass_manager.manager import Observer
+from flang_passes.pass_manager.manager import Instrumentation
 from flang_passes.pass_manager.pipeline import Step
 from flang_passes.processes import describe_death, fork
 from flang_passes.syntax import resources
@@ -31,7 +31,7 @@ _FROM_OUTSIDE = "SIGINT", "SIGTERM", "SIGHUP"
 
 def _text(job: Job, module: Module) -> str:
     entries = {
-        "pipeline": quote(pipeline.one_line(job.nest)),
+        "pipeline": quote(pipeline.one_line(job.passes)),
         "disable_threading": str(job.settings.mlir_disable_threading).lower(),
         "verify_each": str(job.settings.verify_each).lower(),
     }
@@ -42,7 +42,7 @@ def _text(job: Job, module: Module) -> str:
     return "".join(lines)
 
 
-class Recorder(Observer):
+class Recorder(Instrumentation):
     """Writes the reproducer of a pipeline that fails.
 
     A pass may abort the process. So the run goes on in a child, which keeps its parent informed.
@@ -82,7 +82,7 @@ class Recorder(Observer):
         return os.WEXITSTATUS(status)
 
     @contextmanager
-    def recording(self, job: Job, module: Module) -> Iterator[Observer]:
+    def recording(self, job: Job, module: Module) -> Iterator[Instrumentation]:
         self._update(_text=_text(job, module))
         yield self
         self._update(_text="")

@@ -8,7 +8,7 @@ import pytest
 from flang_passes import Error, Pass, erase, find, parse, set_attribute
 from flang_passes.ir import symbols
 from flang_passes.pass_manager.manager import PassManager
-from flang_passes.pass_manager.pipeline import MODULE, Nest
+from flang_passes.pass_manager.pipeline import MODULE, NestedPassManager
 from flang_passes.syntax import module as printing
 from flang_passes.syntax.printer import PrintOptions
 from flang_passes.tools.opt import flags, roundtrip
@@ -29,8 +29,8 @@ def dump(text, action):
     dumper = Dumper(
         flags.parse(["--mlir-print-ir-after-all"]), module, PrintOptions(), dumps.append
     )
-    manager = PassManager(module, lambda diagnostic: None, observers=[dumper])
-    manager.run(Nest(MODULE, [Nest("func.func", [action])]))
+    manager = PassManager(module, lambda diagnostic: None, instrumentations=[dumper])
+    manager.run(NestedPassManager(MODULE, [NestedPassManager("func.func", [action])]))
     return dumps
 
 
