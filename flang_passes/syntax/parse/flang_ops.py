@@ -92,10 +92,11 @@ def _operand_groups(p: OpParser, op: Form, count: int) -> dict[str, int]:
     if not re.fullmatch(r"array<\s*i32\s*(:\s*\d{1,9}(\s*,\s*\d{1,9})*\s*)?>", text):
         p.op_error(op, f"requires dense i32 array attribute '{SEGMENTS}'")
     sizes = [int(size) for size in re.findall(r"\b\d+", text)]
-    groups = list(spec.operands) if len(sizes) == len(spec.operands) else spec.operands_22
+    is_main = len(sizes) == len(spec.operands) != len(spec.operands_22)
+    groups = list(spec.operands) if is_main else spec.operands_22
     if problem := segments_problem(sizes, len(groups), count):
         p.op_error(op, problem)
-    if len(groups) != len(spec.operands_22):
+    if is_main:
         p.met(MAIN)
     return dict(zip(groups, sizes, strict=True))
 
