@@ -8,17 +8,29 @@ from typing import NamedTuple
 
 from mlir import ir
 
-from flang_passes.analysis.cache import symbols
-from flang_passes.dialects import cuf, fir, func, types
-from flang_passes.dialects.attributes import Attribute
-from flang_passes.dialects.ods.attribute_values import get_attribute, set_attribute
-from flang_passes.dialects.ods.build import Builder
-from flang_passes.dialects.ods.traits import has_trait, is_terminator
-from flang_passes.dialects.ods.type_parser import type_of
-from flang_passes.ir import Value
-from flang_passes.ir.symbols import Symbol
-from flang_passes.ir.traversal import defining_op, find_with_attribute, ops_in, parent_of
-from flang_passes.pass_manager.base import Pass, Report
+from flang_passes import (
+    Attribute,
+    Builder,
+    Declined,
+    Pass,
+    Report,
+    Symbol,
+    Value,
+    cuf,
+    defining_op,
+    find_with_attribute,
+    fir,
+    func,
+    get_attribute,
+    has_trait,
+    is_terminator,
+    ops_in,
+    parent_of,
+    set_attribute,
+    symbols,
+    type_of,
+    types,
+)
 
 
 class _Action(NamedTuple):
@@ -63,12 +75,8 @@ class AccDeclareActionConversion(Pass):
                             converter.call(holder, action, its_recipe)
                     else:
                         converter.call(op, action, recipe)
-            except _Unconvertible as error:
+            except Declined as error:
                 report.error(op, str(error))
-
-
-class _Unconvertible(Exception):
-    """Why a recipe cannot be called."""
 
 
 def _recipes_on(op: ir.Operation) -> dict[_Action, Symbol]:
@@ -92,11 +100,11 @@ class _Converter:
             self.report.missed(op, f"{name} is not in this module, so it is not called {when}")
             return
         if not (recipe := func.Func.of(symbol)):
-            raise _Unconvertible("declare action callee is not a func.func operation")
+            raise Declined("declare action callee is not a func.func operation")
         if _MARKER not in recipe.attributes:
             set_attribute(recipe, _MARKER, ir.UnitAttr.get(op.context))
         if (parent := parent_of(op)) is None or has_trait(parent, "symbol-table"):
-            raise _Unconvertible("declare action is not inside a function")
+            raise Declined("declare action is not inside a function")
 
         signature = fir.function_type(symbol)
         builder = Builder.before(op) if action.side == "before" else Builder.after(op)
@@ -113,9 +121,9 @@ class _Converter:
         local = fir.original_def(address, strip_declare=False, leave_regions=False)
         origin = fir.original_def(local, strip_declare=False)
         if wanted[0] not in (local.type, origin.type):
-            raise _Unconvertible("declare action recipe expects typed box ref")
+            raise Declined("declare action recipe expects typed box ref")
         if len(wanted) > 1:
-            raise _Unconvertible("declare action recipe takes more than one argument")
+            raise Declined("declare action recipe takes more than one argument")
         return [fir.convert(builder, local, wanted[0])]
 
 
@@ -134,11 +142,11 @@ def _descriptor(op: ir.Operation) -> Value | None:
 
 def _descriptor_address(op: ir.Operation) -> Value:
     if (descriptor := _descriptor(op)) is None:
-        raise _Unconvertible("could not find argument for declare action recipe call")
+        raise Declined("could not find argument for declare action recipe call")
     if type_of(descriptor).name not in _BOX_VALUES:
         return descriptor
     if not (load := defining_op(descriptor, fir.Load)):
-        raise _Unconvertible("varRef for declare action is not from fir.load")
+        raise Declined("varRef for declare action is not from fir.load")
     return load.memref
 
 
@@ -160,7 +168,7 @@ def _meant_by(end: ir.Operation, action: _Action, name: Symbol) -> dict[ir.Opera
             candidates.append(op)
     if name not in recipes.values():
         if not candidates:
-            raise _Unconvertible("declare action recipe cannot be called after a terminator")
+            raise Declined("declare action recipe cannot be called after a terminator")
         recipes[candidates[-1]] = name
     return {op: recipe for op, recipe in recipes.items() if _recipes_on(op).get(action) != recipe}
 

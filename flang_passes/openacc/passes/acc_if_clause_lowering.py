@@ -6,28 +6,37 @@ from dataclasses import dataclass
 
 from mlir import ir
 
-from flang_passes.analysis.live_ins import live_ins
-from flang_passes.dialects import acc, arith, scf
-from flang_passes.dialects.ods.build import Builder
-from flang_passes.ir import Value
-from flang_passes.ir.blocks import move_blocks
-from flang_passes.ir.cloning import Mapping, clone
-from flang_passes.ir.editing import erase, replace_uses
-from flang_passes.ir.errors import InvalidOperation
-from flang_passes.ir.traversal import (
+from flang_passes import (
+    Builder,
+    GreedyConfig,
+    InvalidOperation,
+    IRMapping,
+    Pass,
+    Report,
+    Value,
+    acc,
+    apply_to_ops,
+    arith,
+    clone,
     defining_op,
+    erase,
+    exits,
     find,
+    func,
     has_uses,
     is_a,
     is_inside,
+    live_ins,
+    move_blocks,
+    move_to_execute_region,
     operands_first,
+    replace_uses,
+    runs_to_its_end,
+    scf,
     users,
     walk,
 )
 from flang_passes.openacc.utils.host_code import FALLBACK, warn_of_lost_copies
-from flang_passes.openacc.utils.regions import exits, is_straight, move_to_execute_region
-from flang_passes.pass_manager.base import Pass, Report
-from flang_passes.rewrite import GreedyConfig, apply_to_ops
 
 
 @dataclass(frozen=True)
@@ -35,12 +44,11 @@ class AccIfClauseLowering(Pass):
     """Turn a compute construct with an `if` clause into a branch to it, or to plain host code."""
 
     name = "acc-if-clause-lowering"
-    anchor = "func.func"
 
     self_clause: bool = False
     """Lower the `self` clause too. fir-opt has no such option."""
 
-    def run(self, function: ir.Operation, report: Report) -> None:
+    def run(self, function: func.Func, report: Report) -> None:
         for construct in find(function, acc.ComputeConstruct, post_order=True):
             has_self = construct.self_cond is not None or construct.self_attr
             if has_self and not self.self_clause:
@@ -72,7 +80,7 @@ def _lower(construct: acc.ComputeConstruct, condition: Value) -> None:
     branch = scf.If.create(Builder.before(construct), condition)
 
     device = Builder.in_new_block(branch.then_region)
-    mapping: Mapping = {}
+    mapping: IRMapping = {}
     for entry in clauses.moved:
         clone(entry, device.point, mapping)
     clone(construct, device.point, mapping).if_cond = None
@@ -80,7 +88,7 @@ def _lower(construct: acc.ComputeConstruct, condition: Value) -> None:
         clone(data_exit, device.point, mapping)
     scf.Yield.create(device)
 
-    if is_straight(construct.region):
+    if runs_to_its_end(construct.region):
         erase(*exits(construct.region))
         move_blocks(construct.region, branch.else_region)
         host = Builder.at_end(branch.else_region.blocks[0])

@@ -7,23 +7,31 @@ from dataclasses import dataclass
 
 from mlir import ir
 
-from flang_passes.analysis.cache import symbols
-from flang_passes.dialects import acc, fir, func, types
-from flang_passes.dialects.attributes import Attribute
-from flang_passes.dialects.ods.attribute_values import set_attribute
-from flang_passes.dialects.ods.type_parser import type_of
-from flang_passes.fortran.type_descriptors import descriptor_names
-from flang_passes.ir.editing import move_before
-from flang_passes.ir.handles import AnyOp
-from flang_passes.ir.symbols import symbol_name
-from flang_passes.ir.traversal import find, is_a, ops_in
+from flang_passes import (
+    AnyOp,
+    Attribute,
+    Pass,
+    Report,
+    acc,
+    find,
+    fir,
+    fortran,
+    func,
+    is_a,
+    move_before,
+    ops_in,
+    set_attribute,
+    symbol_name,
+    symbols,
+    type_of,
+    types,
+)
 from flang_passes.openacc.utils.device_symbols import (
     ADDRESS_OPS,
     addressed_symbol,
     is_constant_global,
     is_on_device,
 )
-from flang_passes.pass_manager.base import Pass, Report
 
 _TYPE_USERS = ("fir.alloca", "fir.embox", "fir.rebox", "fir.type_desc")
 _ROUTINE_MARKS = ("acc.routine_info", "acc.specialized_routine")
@@ -87,10 +95,10 @@ def _add_type_descriptors(op: ir.Operation, descriptors: dict[ir.Operation, None
         type = description.in_type
     else:
         type = type_of(op.result if op.name == "fir.alloca" else op.operands[0])
-    record = types.scalar(types.contents(types.pointee(type)))
+    record = types.element_type(types.unwrap_ref(types.pointee(type)))
     if not isinstance(record, types.Record):
         return
-    found = (symbols(op).lookup(op, name) for name in descriptor_names(record))
+    found = (symbols(op).lookup(op, name) for name in fortran.type_descriptor_names(record.symbol))
     pending = [next(filter(None, found), None)]
     while pending:
         variable = pending.pop()

@@ -7,18 +7,22 @@ from itertools import count
 
 from mlir import ir
 
-from flang_passes.analysis.cache import symbols
-from flang_passes.analysis.calls import callee
-from flang_passes.dialects import acc, func
-from flang_passes.dialects.attributes import Attribute
-from flang_passes.dialects.ods.attribute_values import set_attribute
-from flang_passes.dialects.ods.build import Builder
-from flang_passes.ir.handles import AnyOp
-from flang_passes.ir.symbols import Symbol
-from flang_passes.ir.traversal import find
+from flang_passes import (
+    AnyOp,
+    Attribute,
+    Builder,
+    Pass,
+    Report,
+    Symbol,
+    acc,
+    callee,
+    find,
+    func,
+    set_attribute,
+    symbols,
+)
 from flang_passes.openacc.utils.device_clauses import DeviceType
 from flang_passes.openacc.utils.device_symbols import is_on_device
-from flang_passes.pass_manager.base import Pass, Report
 
 _CALLS = ("fir.call", "func.call", "llvm.call", "llvm.invoke", "cuf.kernel_launch")
 

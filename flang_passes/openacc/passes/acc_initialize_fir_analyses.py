@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from mlir import ir
 
-from flang_passes.pass_manager.base import Pass, Report
+from flang_passes import Pass, Report
 
 
 @dataclass(frozen=True)

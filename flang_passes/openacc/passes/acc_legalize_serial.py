@@ -4,13 +4,18 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from mlir import ir
-
-from flang_passes.dialects import acc, arith
-from flang_passes.dialects.ods import ops
-from flang_passes.ir.blocks import move_blocks
-from flang_passes.pass_manager.base import Pass, Report
-from flang_passes.rewrite import Rewriter, apply_greedily, pattern
+from flang_passes import (
+    Pass,
+    Report,
+    Rewriter,
+    acc,
+    apply_greedily,
+    arith,
+    func,
+    move_blocks,
+    operand_groups,
+    pattern,
+)
 
 
 @dataclass(frozen=True)
@@ -18,9 +23,8 @@ class AccLegalizeSerial(Pass):
     """Turn `acc.serial` into `acc.parallel` with one gang, one worker and one vector lane."""
 
     name = "acc-legalize-serial"
-    anchor = "func.func"
 
-    def run(self, function: ir.Operation, report: Report) -> None:
+    def run(self, function: func.Func, report: Report) -> None:
         apply_greedily(function, [serial_to_parallel], report)
 
 
@@ -28,7 +32,7 @@ class AccLegalizeSerial(Pass):
 def serial_to_parallel(serial: acc.Serial, rewriter: Rewriter) -> None:
     one = arith.constant(rewriter, 1, "i32")
     sizes = {"numGangs": [one], "numWorkers": [one], "vectorLength": [one]}
-    clauses = ops.operand_groups(serial) | sizes
+    clauses = operand_groups(serial) | sizes
     attributes = {name: serial.attributes.get(name) for name in serial.spec.attributes}
     parallel = acc.Parallel(rewriter.create("acc.parallel", clauses, attributes=attributes))
     parallel.num_gangs_segments = [1]

@@ -4,27 +4,34 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from mlir import ir
-
-from flang_passes.analysis.live_ins import OFFLOAD_REGIONS
-from flang_passes.dialects import acc, arith, fir, types
-from flang_passes.dialects.ods.build import Builder
-from flang_passes.dialects.ods.type_parser import type_of
-from flang_passes.fortran.variable_forms import address_in, address_type, dimensions_of, is_trivial
-from flang_passes.ir import Value
-from flang_passes.ir.editing import erase, move_before, replace, replace_uses
-from flang_passes.ir.traversal import (
+from flang_passes import (
+    OFFLOAD_REGIONS,
+    Builder,
+    Pass,
+    Report,
+    Value,
+    acc,
     ancestor_in,
     ancestors,
+    arith,
     defining_op,
     enclosing,
+    erase,
     find,
+    fir,
+    fortran,
+    func,
     has_uses,
+    hlfir,
     is_a,
     is_defined_inside,
+    move_before,
+    replace,
+    replace_uses,
+    type_of,
+    types,
     users,
 )
-from flang_passes.pass_manager.base import Pass, Report
 
 _REGIONS = (*OFFLOAD_REGIONS, "acc.compute_region")
 # What can be asked of a descriptor that has no address.
@@ -39,12 +46,11 @@ class AccOptimizeFirstprivateMap(Pass):
     """Read firstprivate scalars and array bounds on the host, so that they need no mapping."""
 
     name = "acc-optimize-firstprivate-map"
-    anchor = "func.func"
 
     rebuild_descriptors: bool = True
     """Pass an array's bounds as values too. That takes `fir.create_box`, which LLVM 22 lacks."""
 
-    def run(self, function: ir.Operation, report: Report) -> None:
+    def run(self, function: func.Func, report: Report) -> None:
         for mapping in find(function, acc.FirstprivateMap):
             reason = self._optimize(mapping)
             subject = fir.describe(mapping.result) if report.wants_remarks else ""
@@ -72,7 +78,7 @@ class AccOptimizeFirstprivateMap(Pass):
             return "it may be absent"
         type = type_of(variable)
         held = types.pointee(type) if type.name == "!fir.ref" else types.NONE
-        if is_trivial(held):
+        if types.is_trivial(held):
             return _load_on_host(mapping, folds_presence=is_optional)
         if self.rebuild_descriptors and _is_plain_array(held):
             return _read_bounds_on_host(mapping)
@@ -81,7 +87,7 @@ class AccOptimizeFirstprivateMap(Pass):
 
 def _may_be_optional(variable: Value) -> bool:
     origin = defining_op(fir.original_def(variable, strip_declare=False))
-    if is_a(origin, fir.AnyDeclare, "hlfir.designate", "hlfir.associate"):
+    if is_a(origin, fir.AnyDeclare, hlfir.Designate, hlfir.Associate):
         declare = fir.AnyDeclare.of(origin)
         return declare is not None and "optional" in (declare.fortran_attrs or ())
     return not is_a(origin, fir.Alloca, fir.Allocmem)
@@ -112,7 +118,7 @@ def _load_on_host(mapping: acc.FirstprivateMap, *, folds_presence: bool) -> str 
 
 def _is_plain_array(box: types.Type) -> bool:
     """Whether a descriptor says no more than an address, bounds and strides."""
-    array = types.contents(box)
+    array = types.unwrap_ref(box)
     if box.name != "!fir.box" or not isinstance(array, types.Array) or array.shape is None:
         return False
     return not types.has_dynamic_size(array.element)
@@ -129,7 +135,7 @@ def _read_bounds_on_host(mapping: acc.FirstprivateMap) -> str | None:
     if used:
         host = Builder.before(region, mapping.location)
         lowers, extents, strides = zip(
-            *dimensions_of(host, fir.load(host, mapping.var)), strict=True
+            *fortran.dimensions_of(host, fir.load(host, mapping.var)), strict=True
         )
         for load in used:
             _rebuild(load, {"lbounds": lowers, "extents": extents, "strides": strides})
@@ -140,11 +146,11 @@ def _rebuild(load: fir.Load, dimensions: dict[str, tuple[Value, ...]]) -> None:
     builder, box, readers = Builder.after(load), load.result, users(load.result)
     needs_address = any(reader.name not in _INQUIRIES for reader in readers)
     if needs_address:
-        address = address_in(builder, box)
+        address = fortran.address_in(builder, box)
     else:
         type = type_of(box)
         assert isinstance(type, types.Box)
-        address = fir.ZeroBits.create(builder, result_type=address_type(type)).result
+        address = fir.ZeroBits.create(builder, result_type=types.address_type(type)).result
     rebuilt = builder.create(
         "fir.create_box", {"memref": address, **dimensions}, results=[box.type]
     )

@@ -6,18 +6,22 @@ from dataclasses import dataclass, replace
 
 from mlir import ir
 
-from flang_passes.dialects import acc
-from flang_passes.ir.traversal import find, is_a, walk
-from flang_passes.openacc.utils.removal import REMOVALS
-from flang_passes.pass_manager.base import Pass, Report
-from flang_passes.rewrite import (
+from flang_passes import (
     GreedyConfig,
+    Pass,
     Pattern,
+    Report,
     Rewriter,
+    acc,
     apply_greedily,
     apply_to_ops,
+    find,
+    func,
+    is_a,
     pattern,
+    walk,
 )
+from flang_passes.openacc.utils.removal import REMOVALS
 
 
 @dataclass(frozen=True)
@@ -25,9 +29,8 @@ class AccSpecializeForDevice(Pass):
     """Strip data movement and compute constructs from code that is already on the device."""
 
     name = "acc-specialize-for-device"
-    anchor = "func.func"
 
-    def run(self, function: ir.Operation, report: Report) -> None:
+    def run(self, function: func.Func, report: Report) -> None:
         patterns = [use_mapped_variable, *REMOVALS]
         if "acc.specialized_routine" in function.attributes:
             apply_greedily(function, patterns, report, GreedyConfig(top_down=True))

@@ -4,13 +4,8 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from mlir import ir
-
-from flang_passes.dialects import acc
-from flang_passes.ir.traversal import find
+from flang_passes import GreedyConfig, Pass, Report, acc, apply_greedily, find, func
 from flang_passes.openacc.utils.host_code import FALLBACK, ORPHANS, warn_of_lost_copies
-from flang_passes.pass_manager.base import Pass, Report
-from flang_passes.rewrite import GreedyConfig, apply_greedily
 
 
 @dataclass(frozen=True)
@@ -18,12 +13,11 @@ class AccSpecializeForHost(Pass):
     """Turn the OpenACC loops and atomics outside compute constructs into plain code."""
 
     name = "acc-specialize-for-host"
-    anchor = "func.func"
 
     enable_host_fallback: bool = False
     """Turn all of OpenACC into plain code, compute constructs and data movement included."""
 
-    def run(self, function: ir.Operation, report: Report) -> None:
+    def run(self, function: func.Func, report: Report) -> None:
         if "acc.specialized_routine" in function.attributes:
             report.missed(function, "left alone: this is the device's copy of a routine")
             return

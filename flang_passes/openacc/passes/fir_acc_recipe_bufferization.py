@@ -6,24 +6,29 @@ from dataclasses import dataclass
 
 from mlir import ir
 
-from flang_passes.dialects import acc, fir, types
-from flang_passes.dialects.ods.build import Builder, to_type
-from flang_passes.dialects.ods.ops import regions
-from flang_passes.dialects.ods.type_parser import type_of
-from flang_passes.fortran.adapting import spill
-from flang_passes.ir.editing import replace_uses, set_type
-from flang_passes.ir.traversal import (
+from flang_passes import (
+    Builder,
+    Pass,
+    Report,
+    acc,
     defining_op,
     enclosing,
     entry_block,
     find,
+    fir,
+    fortran,
     is_inside,
     last_op,
+    regions,
+    replace_uses,
+    set_type,
+    to_type,
+    type_of,
+    types,
     users,
     users_by_use,
 )
 from flang_passes.openacc.utils.recipe_clauses import recipe_clause_operands, recipe_of
-from flang_passes.pass_manager.base import Pass, Report
 
 
 @dataclass(frozen=True)
@@ -66,7 +71,9 @@ def _bufferize_recipe(recipe: acc.Recipe) -> None:
                     replace_uses(argument, fir.load(builder, argument), within=readers)
         for end in filter(None, (acc.Yield.of(last_op(block)) for block in region)):
             builder = Builder.before(end, recipe.location)
-            end.operands_ = [spill(builder, v) if v.type == box else v for v in end.operands_]
+            end.operands_ = [
+                fortran.spill(builder, v) if v.type == box else v for v in end.operands_
+            ]
 
 
 def _clauses_using(recipes: list[acc.Recipe], module: ir.Operation) -> list[acc.RecipeClause]:
@@ -84,7 +91,7 @@ def _clauses_using(recipes: list[acc.Recipe], module: ir.Operation) -> list[acc.
 
 
 def _bufferize_clause(clause: acc.RecipeClause) -> None:
-    clause.var = spill(_place_for_slot(clause), clause.var)
+    clause.var = fortran.spill(_place_for_slot(clause), clause.var)
     set_type(clause.result, clause.var.type)
     for user in users_by_use(clause.result):
         if not acc.PrivatizingConstruct.of(user):

@@ -7,26 +7,39 @@ from functools import cache
 
 from mlir import ir
 
-from flang_passes.analysis.live_ins import OFFLOAD_REGIONS, LiveIns, live_ins
-from flang_passes.dialects import types
-from flang_passes.dialects.ods.build import Builder
-from flang_passes.dialects.ods.traits import is_constant
-from flang_passes.dialects.ods.type_parser import type_of
-from flang_passes.dialects.sources import Via, trace
-from flang_passes.ir import Value
-from flang_passes.ir.cloning import clone
-from flang_passes.ir.editing import move_to, replace_uses
-from flang_passes.ir.traversal import defining_op, entry_block, find, operands_first, owner_of
+from flang_passes import (
+    OFFLOAD_REGIONS,
+    Builder,
+    LiveIns,
+    Pass,
+    Report,
+    Value,
+    clone,
+    defining_op,
+    entry_block,
+    find,
+    func,
+    is_constant,
+    live_ins,
+    move_to,
+    operands_first,
+    owner_of,
+    replace_uses,
+    sources,
+    type_of,
+    types,
+)
 from flang_passes.openacc.utils.device_symbols import (
     addressed_symbol,
     is_constant_global,
     is_on_device,
 )
-from flang_passes.pass_manager.base import Pass, Report
 
 # Their types exist only in the compiler, so no kernel can take them as arguments.
 _ABSTRACT = ("fir.shape", "fir.shape_shift", "fir.shift", "fir.field_index", "acc.bounds")
-_WITHOUT_DESCRIPTORS = Via.CAST | Via.NUMBER | Via.DECLARE | Via.PART
+_WITHOUT_DESCRIPTORS = (
+    sources.Via.CAST | sources.Via.NUMBER | sources.Via.DECLARE | sources.Via.PART
+)
 
 
 @dataclass(frozen=True)
@@ -37,9 +50,8 @@ class OffloadLiveinValueCanonicalization(Pass):
     """
 
     name = "offload-livein-value-canonicalization"
-    anchor = "func.func"
 
-    def run(self, function: ir.Operation, report: Report) -> None:
+    def run(self, function: func.Func, report: Report) -> None:
         is_wanted = cache(_belongs_inside)
         for construct in find(function, *OFFLOAD_REGIONS, post_order=True):
             if (block := entry_block(construct.regions[0])) is None:
@@ -52,7 +64,7 @@ class OffloadLiveinValueCanonicalization(Pass):
 def _belongs_inside(value: Value) -> bool:
     if _is_address_as_integer(value):
         return not _needs_itself(value)
-    if (op := defining_op(trace(value, _WITHOUT_DESCRIPTORS)[-1])) is None:
+    if (op := defining_op(sources.trace(value, _WITHOUT_DESCRIPTORS)[-1])) is None:
         return False
     target = addressed_symbol(op)
     is_there = target is not None and (is_on_device(target) or is_constant_global(target))
@@ -61,7 +73,7 @@ def _belongs_inside(value: Value) -> bool:
 
 def _is_address_as_integer(value: Value) -> bool:
     """Outside the region it would be the host's address, and nothing would map the variable."""
-    source = trace(value, Via.NUMBER)[-1]
+    source = sources.trace(value, sources.Via.NUMBER)[-1]
     is_integer = isinstance(value.type, ir.IntegerType | ir.IndexType)
     return is_integer and isinstance(type_of(source), types.Pointer)
 

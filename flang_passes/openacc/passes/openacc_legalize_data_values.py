@@ -7,15 +7,24 @@ from dataclasses import dataclass
 
 from mlir import ir
 
-from flang_passes.analysis.dominance import Dominance
-from flang_passes.analysis.live_ins import live_ins
-from flang_passes.analysis.post_dominance import PostDominance
-from flang_passes.dialects import acc, fir
-from flang_passes.dialects.ods import ops
-from flang_passes.ir import Value
-from flang_passes.ir.editing import replace_uses
-from flang_passes.ir.traversal import defining_op, enclosing, find, is_a, users
-from flang_passes.pass_manager.base import Pass, Report
+from flang_passes import (
+    Dominance,
+    Pass,
+    PostDominance,
+    Report,
+    Value,
+    acc,
+    defining_op,
+    enclosing,
+    find,
+    fir,
+    func,
+    is_a,
+    live_ins,
+    operands,
+    replace_uses,
+    users,
+)
 
 _DATA_CONSTRUCTS = ("acc.data", "acc.declare", "acc.host_data")
 _PRIVATE_GROUPS = ("reductionOperands", "privateOperands", "firstprivateOperands")
@@ -32,14 +41,13 @@ class OpenaccLegalizeDataValues(Pass):
     """Make OpenACC's device code use the results of the data clauses around it."""
 
     name = "openacc-legalize-data-values"
-    anchor = "func.func"
 
     host_to_device: bool = True
     """If false, go the other way: use the variables in place of the results."""
     apply_to_acc_data_construct: bool = True
     """Also take the clauses of `acc.data`, `acc.declare` and `acc.host_data`."""
 
-    def run(self, function: ir.Operation, report: Report) -> None:
+    def run(self, function: func.Func, report: Report) -> None:
         around = _DATA_CONSTRUCTS if self.apply_to_acc_data_construct else ()
         kinds = (*acc.COMPUTE_CONSTRUCTS, "acc.loop", *around, "acc.declare_enter")
         dominance, post_dominance = Dominance(), PostDominance()
@@ -47,7 +55,7 @@ class OpenaccLegalizeDataValues(Pass):
             changes = self._changes(directive)
             if directive.name != "acc.declare_enter":
                 _replace_inside(directive, changes, report)
-            elif not (ends := users(directive.result, "acc.declare_exit")):
+            elif not (ends := users(directive.result, acc.DeclareExit)):
                 report.missed(directive, "nothing here ends the lifetime of this data")
             else:
                 for old, new in changes:
@@ -62,7 +70,7 @@ class OpenaccLegalizeDataValues(Pass):
     def _changes(self, directive: ir.Operation) -> list[tuple[Value, Value]]:
         """Each value to replace, with its replacement."""
         groups = _GROUPS.get(directive.name, ("dataClauseOperands",))
-        values = (value for group in groups for value in ops.operands(directive, group))
+        values = (value for group in groups for value in operands(directive, group))
         clauses = filter(None, (defining_op(value, acc.DataEntry) for value in values))
         pairs = [(clause.var, clause.result) for clause in clauses]
         return pairs if self.host_to_device else [(new, old) for old, new in pairs]
@@ -78,7 +86,7 @@ def _replace_inside(
     used = live_ins(construct) if changes else {}
     for old, new in changes:
         inside = used.pop(old, [])
-        if is_a(construct, "acc.data", "acc.declare"):
+        if is_a(construct, acc.Data, acc.Declare):
             inside = [op for op in inside if _is_on_device(op)]
         _replace(old, new, inside, report)
         used.setdefault(new, []).extend(inside)

@@ -4,11 +4,7 @@ from __future__ import annotations
 
 from mlir import ir
 
-from flang_passes.dialects import acc
-from flang_passes.dialects.ods import ops
-from flang_passes.ir import Value
-from flang_passes.ir.handles import AnyOp
-from flang_passes.ir.traversal import defining_op, users
+from flang_passes import AnyOp, Value, acc, defining_op, operands, users
 from flang_passes.openacc.utils.dimensions import par_dims
 from flang_passes.openacc.utils.map_queries import MapFlags, clause_word, exits_of
 from flang_passes.openacc.utils.policy import DEFAULT_POLICY, MappingPolicy
@@ -107,7 +103,7 @@ def _has_sibling(entry: acc.DataEntry | acc.MapInfo, known: CopyOuts) -> bool:
     for construct in users(entry.result, *_CONSTRUCTS):
         if construct not in known:
             known[construct] = {}
-            for op in filter(None, map(_copy_out, ops.operands(construct, "dataClauseOperands"))):
+            for op in filter(None, map(_copy_out, operands(construct, "dataClauseOperands"))):
                 known[construct].setdefault(op.var, []).append(op)
         siblings = (op for op in known[construct].get(entry.var, ()) if op != entry)
         if any(may_overlap(entry.bounds, op.bounds) for op in siblings):

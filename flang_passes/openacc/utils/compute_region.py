@@ -6,12 +6,19 @@ from collections.abc import Sequence
 
 from mlir import ir
 
-from flang_passes.dialects import acc
-from flang_passes.dialects.ods.build import Builder
-from flang_passes.dialects.ods.traits import is_terminator
-from flang_passes.ir import Value
-from flang_passes.ir.cloning import Mapping, clone
-from flang_passes.ir.traversal import defining_op, has_uses, last_op, ops_in, owner_of
+from flang_passes import (
+    Builder,
+    IRMapping,
+    Value,
+    acc,
+    clone,
+    defining_op,
+    has_uses,
+    is_terminator,
+    last_op,
+    ops_in,
+    owner_of,
+)
 from flang_passes.openacc.utils.preconditions import require
 from flang_passes.openacc.utils.regions import copy_to_execute_region, yielded_types
 
@@ -23,7 +30,7 @@ def build_compute_region(
     origin: str,
     launch_args: Sequence[Value] = (),
     input_args: Sequence[Value] = (),
-    mapping: Mapping | None = None,
+    mapping: IRMapping | None = None,
     output: Sequence[Value] = (),
     kernel_func_name: str | None = None,
     kernel_module_name: str | None = None,

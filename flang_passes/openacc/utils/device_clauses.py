@@ -4,14 +4,17 @@ from __future__ import annotations
 
 from typing import Any, Literal, NamedTuple
 
-from flang_passes.analysis.cache import symbols
-from flang_passes.analysis.value_bounds import known_integer
-from flang_passes.dialects import acc
+from flang_passes import (
+    AnyOp,
+    InvalidOperation,
+    Value,
+    acc,
+    get_attribute,
+    known_integer,
+    operand_groups,
+    symbols,
+)
 from flang_passes.dialects.ods import ops
-from flang_passes.dialects.ods.attribute_values import get_attribute
-from flang_passes.ir import Value
-from flang_passes.ir.errors import InvalidOperation
-from flang_passes.ir.handles import AnyOp
 from flang_passes.openacc.utils.policy import GANG_LEVELS, ParLevel
 
 DeviceType = Literal["none", "star", "default", "host", "multicore", "nvidia", "radeon"]
@@ -54,7 +57,7 @@ class Clauses:
 
     def __init__(self, op: AnyOp, device: DeviceType = "none") -> None:
         self.op = op = op.operation
-        self._groups = ops.operand_groups(op)
+        self._groups = operand_groups(op)
         self._lists: dict[str, list[Any]] = {
             name: get_attribute(op, name)
             for name, field in ops.spec_of(op).attributes.items()

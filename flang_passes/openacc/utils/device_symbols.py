@@ -4,10 +4,7 @@ from __future__ import annotations
 
 from mlir import ir
 
-from flang_passes.analysis.cache import symbols
-from flang_passes.dialects import acc, fir, func, memref
-from flang_passes.ir.handles import AnyOp
-from flang_passes.ir.traversal import is_a
+from flang_passes import AnyOp, acc, fir, func, is_a, memref, symbols
 
 ADDRESS_OPS = ("fir.address_of", "memref.get_global")
 

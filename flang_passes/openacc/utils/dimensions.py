@@ -5,13 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable
 from enum import Enum
 
-from flang_passes.dialects import acc
-from flang_passes.dialects.attributes import Attribute, attribute_of, enum_attribute
-from flang_passes.dialects.ods.build import set_attribute
+from flang_passes import AnyOp, Attribute, Value, acc, defining_op, enum_attribute, set_attribute
+from flang_passes.dialects.attributes import attribute_of
 from flang_passes.dialects.ods.spec import any_op_spec
-from flang_passes.ir import Value
-from flang_passes.ir.handles import AnyOp
-from flang_passes.ir.traversal import defining_op
 from flang_passes.openacc.utils.preconditions import broken, require, require_op
 
 _PAR_DIMS = "acc.par_dims"

@@ -9,12 +9,21 @@ from typing import NamedTuple
 
 from mlir import ir
 
-from flang_passes.analysis.cache import symbols
+from flang_passes import (
+    AnyOp,
+    acc,
+    arith,
+    entry_block,
+    find,
+    find_with_attribute,
+    fir,
+    first_op,
+    ops_in,
+    symbols,
+    type_of,
+    types,
+)
 from flang_passes.analysis.places import Places
-from flang_passes.dialects import acc, arith, fir, types
-from flang_passes.dialects.ods.type_parser import type_of
-from flang_passes.ir.handles import AnyOp
-from flang_passes.ir.traversal import entry_block, find, find_with_attribute, first_op, ops_in
 from flang_passes.openacc.utils.misbound_uses import misbound_uses, original_of
 from flang_passes.openacc.utils.recipe_clauses import recipe_of
 from flang_passes.openacc.utils.reduction_values import (
@@ -85,7 +94,7 @@ def starting_values(recipe: acc.Recipe) -> dict[arith.Constant, ir.Attribute]:
 
 def has_default_values(type: types.Type, user: AnyOp) -> bool:
     """Whether it is a derived type, or an array of one, whose new variables are initialized."""
-    if not isinstance(record := types.scalar(type), types.Record):
+    if not isinstance(record := types.element_type(type), types.Record):
         return False
     info = symbols(user).lookup(user, record.symbol, fir.TypeInfo)
     return info is not None and not info.no_init
@@ -106,7 +115,7 @@ def _facts_of(recipe: acc.Recipe) -> _RecipeFacts:
     has_storage = any(op.uniq_name in _STORAGE_NAMES for op in find(recipe, fir.AnyDeclare))
     blocks = [block for region in recipe.regions if (block := entry_block(region)) is not None]
     starts = {op.attributes["value"]: right for op, right in starting_values(recipe).items()}
-    data = types.contents(types.pointee(recipe.type))
+    data = types.unwrap_ref(types.pointee(recipe.type))
     needs_defaults = isinstance(recipe, acc.PrivateRecipe) and has_default_values(data, recipe)
     return _RecipeFacts(
         type=recipe.type,

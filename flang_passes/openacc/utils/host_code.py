@@ -4,22 +4,41 @@ from __future__ import annotations
 
 from mlir import ir
 
-from flang_passes.analysis.value_bounds import INDEX_WIDTH, known_integer, width_of
-from flang_passes.dialects import acc, arith, fir, llvm, memref, scf, types
-from flang_passes.dialects.ods.build import Builder
-from flang_passes.dialects.ods.type_parser import type_of
-from flang_passes.fortran.arithmetic import convert
-from flang_passes.ir import Value, editing
-from flang_passes.ir.blocks import inline_block
-from flang_passes.ir.cloning import inline_region
-from flang_passes.ir.errors import Error, position_of
-from flang_passes.ir.handles import AnyOp
-from flang_passes.ir.report import Report
-from flang_passes.ir.traversal import defining_op, enclosing, find, users
+from flang_passes import (
+    AnyOp,
+    Builder,
+    Error,
+    Report,
+    Rewriter,
+    Value,
+    acc,
+    arith,
+    defining_op,
+    enclosing,
+    exits,
+    find,
+    fir,
+    folded,
+    fortran,
+    inline_block,
+    inline_body,
+    inline_region,
+    known_integer,
+    llvm,
+    memref,
+    pattern,
+    position_of,
+    runs_to_its_end,
+    scf,
+    set_location,
+    type_of,
+    types,
+    users,
+    value_bounds,
+)
 from flang_passes.openacc.utils import loops as acc_loops
-from flang_passes.openacc.utils.regions import copy_to_execute_region, exits, is_straight
-from flang_passes.openacc.utils.removal import REMOVALS, inline_body, use_variable
-from flang_passes.rewrite import Rewriter, folded, pattern
+from flang_passes.openacc.utils.regions import copy_to_execute_region
+from flang_passes.openacc.utils.removal import REMOVALS, use_variable
 
 Atomic = acc.AtomicRead | acc.AtomicWrite | acc.AtomicUpdate | acc.AtomicCapture
 
@@ -37,7 +56,7 @@ def lower_loop(loop: acc.Loop, rewriter: Rewriter) -> None:
     rewriter.report.count("loops made sequential")
     if not loop.step:
         _run_body_once(loop, rewriter)
-    elif is_straight(loop.region) and all(map(_is_valid_for_step, loop.step)):
+    elif runs_to_its_end(loop.region) and all(map(_is_valid_for_step, loop.step)):
         _loop_over_same_range(loop, rewriter)
     else:
         acc_loops.to_for_nest(loop)
@@ -45,7 +64,9 @@ def lower_loop(loop: acc.Loop, rewriter: Rewriter) -> None:
 
 def _is_valid_for_step(step: Value) -> bool:
     """Whether a step surely is a positive index, as `scf.for` needs."""
-    return (known_integer(step) or 0) > 0 and width_of(step.type) <= INDEX_WIDTH
+    return (known_integer(step) or 0) > 0 and value_bounds.width_of(
+        step.type
+    ) <= value_bounds.INDEX_WIDTH
 
 
 def _run_body_once(loop: acc.Loop, rewriter: Rewriter) -> None:
@@ -56,7 +77,7 @@ def _run_body_once(loop: acc.Loop, rewriter: Rewriter) -> None:
     wrapper = scf.ExecuteRegion(copy_to_execute_region(rewriter, loop.region, ends, {}))
     for end in find(wrapper, scf.Yield):
         if end.operation.parent == wrapper.operation:
-            editing.set_location(end, loop.location)
+            set_location(end, loop.location)
     rewriter.replace(loop, wrapper)
 
 
@@ -68,18 +89,20 @@ def _loop_over_same_range(loop: acc.Loop, rewriter: Rewriter) -> None:
     for first, last, step, is_inclusive in zip(
         loop.lowerbound, loop.upperbound, loop.step, inclusive, strict=True
     ):
-        start = convert(builder, first, index)
+        start = fortran.convert_integer(builder, first, index)
         at_bound = builder.at(last.location)
-        end = convert(at_bound, last, index)
+        end = fortran.convert_integer(at_bound, last, index)
         if is_inclusive:
             one = arith.constant(at_bound, 1)
             end = folded(arith.Addi.create(at_bound, end, one, overflow_flags="nsw").result)
-        step = convert(builder, step, index)
+        step = fortran.convert_integer(builder, step, index)
         body = Builder.in_new_block(scf.For.create(builder, start, end, step).region, [index])
         counters.append(body.block.arguments[0])
         builder = Builder.before(scf.Yield.create(body))
     variables = zip(counters, loop.entry_block.arguments, strict=True)
-    values = [convert(builder, counter, variable.type) for counter, variable in variables]
+    values = [
+        fortran.convert_integer(builder, counter, variable.type) for counter, variable in variables
+    ]
     rewriter.erase(*exits(loop.region))
     with rewriter.postponing():
         inline_block(loop.entry_block, builder.point, values)
@@ -128,7 +151,7 @@ def _points_to_one_value(address: Value) -> bool:
 
 def _load(builder: Builder, address: Value, type: ir.Type | types.Type) -> Value:
     if isinstance(address.type, ir.MemRefType):
-        return memref.Load.create(builder, address, result_type=address.type.element_type).result
+        return memref.Load.create(builder, address).result
     if isinstance(type_of(address), types.Pointer):
         return fir.load(builder, address)
     return llvm.Load.create(builder, address, result_type=type).result

@@ -7,32 +7,36 @@ from functools import reduce
 
 from mlir import ir
 
-from flang_passes.analysis.value_bounds import INDEX_WIDTH, known_integer, magnitude, width_of
-from flang_passes.dialects import acc, scf
-from flang_passes.dialects.ods.build import Builder, set_attribute
-from flang_passes.dialects.ods.spec import SEGMENTS
-from flang_passes.dialects.ods.views import Op
-from flang_passes.fortran.arithmetic import Arithmetic, Term
-from flang_passes.ir import Value, editing
-from flang_passes.ir.blocks import move_blocks
-from flang_passes.ir.errors import InvalidOperation
-from flang_passes.ir.traversal import has_uses
-from flang_passes.openacc.utils.regions import (
+from flang_passes import (
+    Builder,
+    InvalidOperation,
+    Op,
+    Value,
+    acc,
+    add_argument,
+    discardable_attributes,
+    erase,
+    erase_arguments,
     exits,
-    is_straight,
+    fortran,
+    has_uses,
+    induction_variables,
+    known_integer,
+    move_blocks,
     move_to_execute_region,
-    yielded_types,
+    replace,
+    replace_uses,
+    runs_to_its_end,
+    scf,
+    set_attribute,
+    value_bounds,
 )
-
-
-def induction_variables(loop: acc.Loop) -> list[Value]:
-    """There are none if the body does the looping, by branches or by loops of its own."""
-    return list(loop.entry_block.arguments)
+from flang_passes.openacc.utils.regions import yielded_types
 
 
 def check_loop(loop: acc.Loop) -> None:
     """Raise unless one of the functions below can replace this loop."""
-    variables = induction_variables(loop)
+    variables = list(loop.entry_block.arguments)
     if any(len(group) != len(variables) for group in (loop.lowerbound, loop.upperbound, loop.step)):
         raise InvalidOperation(loop, "needs bounds and a step for each induction variable")
     if not all(isinstance(value.type, ir.IntegerType | ir.IndexType) for value in variables):
@@ -50,11 +54,13 @@ class _Range:
     """The values of one induction variable. Making it inserts the ops that count them."""
 
     def __init__(self, builder: Builder, bounds: Sequence[Value], inclusive: bool) -> None:
-        widest = max((value.type for value in bounds), key=width_of)
-        type = widest if width_of(widest) > INDEX_WIDTH else None
+        widest = max((value.type for value in bounds), key=value_bounds.width_of)
+        type = widest if value_bounds.width_of(widest) > value_bounds.INDEX_WIDTH else None
         # The distance between the bounds may not fit in an index, although each of them does.
-        self.may_wrap = sum(map(magnitude, bounds)) + 1 >= 1 << (INDEX_WIDTH - 1)
-        math = Arithmetic(builder, type, may_wrap=self.may_wrap)
+        self.may_wrap = sum(map(value_bounds.magnitude, bounds)) + 1 >= 1 << (
+            value_bounds.INDEX_WIDTH - 1
+        )
+        math = fortran.Arithmetic(builder, type, may_wrap=self.may_wrap)
         self.type = math.type
         self.first, last, self.step = map(math.term, bounds)
         first, step = known_integer(self.first), known_integer(self.step)
@@ -64,16 +70,20 @@ class _Range:
             count = self._wide_count(math, last, inclusive)
         else:
             count = self._count(math, last, inclusive)
-        self.count = Arithmetic(builder).term(max(count, 0) if isinstance(count, int) else count)
+        self.count = fortran.Arithmetic(builder).term(
+            max(count, 0) if isinstance(count, int) else count
+        )
         """Zero or less for an empty range."""
 
-    def _count(self, math: Arithmetic, last: Term, inclusive: bool) -> Term:
+    def _count(self, math: fortran.Arithmetic, last: fortran.Term, inclusive: bool) -> fortran.Term:
         offset = math.subtract(self.step, self.first)
         if not inclusive:
             offset = math.subtract(offset, math.direction(self.step))
         return math.divide(math.add(last, offset), self.step)
 
-    def _wide_count(self, math: Arithmetic, last: Term, inclusive: bool) -> Term:
+    def _wide_count(
+        self, math: fortran.Arithmetic, last: fortran.Term, inclusive: bool
+    ) -> fortran.Term:
         """Takes the distance between the bounds as an unsigned number, which always holds it."""
         downwards = math.is_less(self.step, 0)
         low = math.select(downwards, last, self.first)
@@ -85,8 +95,8 @@ class _Range:
             return math.select(math.is_less(high, low), 0, count)
         return math.select(math.is_less(low, high), count, 0)
 
-    def at(self, builder: Builder, trip: Term) -> Term:
-        math = Arithmetic(builder, self.type, may_wrap=self.may_wrap)
+    def at(self, builder: Builder, trip: fortran.Term) -> fortran.Term:
+        math = fortran.Arithmetic(builder, self.type, may_wrap=self.may_wrap)
         return math.add(math.multiply(math.term(trip), self.step), self.first)
 
 
@@ -97,7 +107,7 @@ class _Replacement:
         self.loop = loop
         self.variables = induction_variables(loop)
         self.builder = Builder.before(loop)
-        self.math = Arithmetic(self.builder)
+        self.math = fortran.Arithmetic(self.builder)
         self.zero, self.one = self.math.value(0), self.math.value(1)
         controls = zip(loop.lowerbound, loop.upperbound, loop.step, strict=True)
         inclusive = loop.inclusive_upperbound or [False] * len(self.variables)
@@ -112,22 +122,22 @@ class _Replacement:
     def move_body(self, new: scf.For | scf.Parallel, counters: int = 1) -> list[Value]:
         """Give the body to a new loop, with new block arguments that count its trips from 0."""
         old = self.loop.region
-        if is_straight(old):
-            editing.erase(*exits(old))
+        if runs_to_its_end(old):
+            erase(*exits(old))
             move_blocks(old, new.region)
         else:
             move_to_execute_region(Builder.in_new_block(new.region), old)
         terminator = scf.Yield if isinstance(new, scf.For) else scf.Reduce
         terminator.create(Builder.at_end(new.entry_block))
-        return [editing.add_argument(new.entry_block, self.math.type) for _ in range(counters)]
+        return [add_argument(new.entry_block, self.math.type) for _ in range(counters)]
 
-    def rebuild_variables(self, builder: Builder, trips: Sequence[Term]) -> None:
+    def rebuild_variables(self, builder: Builder, trips: Sequence[fortran.Term]) -> None:
         """Compute the induction variables from the number of each one's trip."""
         for variable, range_, trip in zip(self.variables, self.ranges, trips, strict=True):
             if has_uses(variable):
-                value = Arithmetic(builder, variable.type).value(range_.at(builder, trip))
-                editing.replace_uses(variable, value)
-        editing.erase_arguments(ir.BlockArgument(self.variables[0]).owner, self.variables)
+                value = fortran.Arithmetic(builder, variable.type).value(range_.at(builder, trip))
+                replace_uses(variable, value)
+        erase_arguments(ir.BlockArgument(self.variables[0]).owner, self.variables)
 
     def total_count(self) -> Value:
         """The trips of the whole nest."""
@@ -135,12 +145,12 @@ class _Replacement:
             # Or else two empty ranges would have a positive product.
             self.counts = [self.math.maximum(count, 0) for count in self.counts]
         return self.math.value(
-            reduce(Arithmetic(self.builder, may_wrap=True).multiply, self.counts)
+            reduce(fortran.Arithmetic(self.builder, may_wrap=True).multiply, self.counts)
         )
 
-    def rebuild_collapsed(self, builder: Builder, trip: Term) -> None:
+    def rebuild_collapsed(self, builder: Builder, trip: fortran.Term) -> None:
         """Compute the induction variables from a trip of the whole nest."""
-        math, trips = Arithmetic(builder), [trip]
+        math, trips = fortran.Arithmetic(builder), [trip]
         for count in reversed(self.counts[1:]):
             trips[:1] = [math.divide(trips[0], count), math.remainder(trips[0], count)]
         self.rebuild_variables(builder, trips)
@@ -153,14 +163,13 @@ class _Replacement:
 
 def copy_annotations(old: Op, new: ir.Operation) -> None:
     """Hand on the attributes that are not an op's own, such as `llvm.loop_annotation`."""
-    for name, attribute in old.attributes.items():
-        if name not in old.spec.attributes and name != SEGMENTS:
-            editing.set_attribute(new, name, attribute)
+    for name, attribute in discardable_attributes(old).items():
+        set_attribute(new, name, attribute)
 
 
 def _replace(loop: acc.Loop, new: ir.Operation) -> ir.Operation:
     copy_annotations(loop, new)
-    editing.replace(loop, new.results)
+    replace(loop, new.results)
     return new
 
 
@@ -212,7 +221,7 @@ def to_chunks(
     length = math.maximum(math.term(size), 1)
     chunks = math.value(math.divide(math.add(total, math.subtract(length, 1)), length))
     outer = scf.Parallel.create(nest.builder, [nest.zero], [chunks], [nest.one])
-    math = Arithmetic(Builder.in_new_block(outer.region, [math.type]))
+    math = fortran.Arithmetic(Builder.in_new_block(outer.region, [math.type]))
     start = math.multiply(outer.entry_block.arguments[0], length)
     count = math.value(math.minimum(length, math.subtract(total, start)))
     inner: scf.For | scf.Parallel
@@ -223,11 +232,13 @@ def to_chunks(
     scf.Reduce.create(math.builder)
     (trip,) = nest.move_body(inner)
     builder = Builder.at_start(inner.entry_block)
-    nest.rebuild_collapsed(builder, Arithmetic(builder).add(start, trip))
+    nest.rebuild_collapsed(builder, fortran.Arithmetic(builder).add(start, trip))
     return nest.finish(outer, collapsed=False), inner.operation
 
 
 def to_execute_region(loop: acc.Loop) -> ir.Operation:
     """Replace a loop that has no induction variables with its body, which runs once."""
     results = loop.results.types
-    return _replace(loop, move_to_execute_region(Builder.before(loop), loop.region, results))
+    return _replace(
+        loop, move_to_execute_region(Builder.before(loop), loop.region, results).operation
+    )

@@ -10,11 +10,7 @@ from typing import TypeVar
 
 from mlir import ir
 
-from flang_passes.dialects import acc
-from flang_passes.dialects.attributes import Attribute, enum_attribute
-from flang_passes.ir import Value
-from flang_passes.ir.handles import AnyOp
-from flang_passes.ir.traversal import defining_op, users_by_use
+from flang_passes import AnyOp, Attribute, Value, acc, defining_op, enum_attribute, users_by_use
 
 _B = TypeVar("_B", bound="_Bits")
 

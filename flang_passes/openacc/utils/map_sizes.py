@@ -6,14 +6,23 @@ from collections.abc import Sequence
 
 from mlir import ir
 
-from flang_passes.dialects import acc, arith, types
-from flang_passes.dialects.data_layout import Size
-from flang_passes.dialects.ods.build import AnyType, Builder, set_operands, to_type
-from flang_passes.dialects.ods.type_parser import type_of
-from flang_passes.dialects.sizes import DataLayout, data_layout
-from flang_passes.ir import Value
+from flang_passes import (
+    AnyType,
+    Builder,
+    Value,
+    acc,
+    arith,
+    builtin,
+    defining_op,
+    enclosing,
+    fortran,
+    owner_of,
+    set_operands,
+    to_type,
+    type_of,
+    types,
+)
 from flang_passes.ir.context import caches
-from flang_passes.ir.traversal import defining_op, enclosing, owner_of
 from flang_passes.openacc.utils.map_queries import DataDescKind
 
 UNKNOWN_SIZE = -1
@@ -25,7 +34,7 @@ def map_info_size_bytes(
     kind: DataDescKind = DataDescKind.NONE,
     bounds: Sequence[Value] = (),
     *,
-    layout: DataLayout | None = None,
+    layout: fortran.DataLayout | None = None,
 ) -> int:
     """The `size` of an `acc.map_info`: 0 if bounds or a descriptor give it, -1 if it is unknown.
 
@@ -34,7 +43,9 @@ def map_info_size_bytes(
     if bounds or kind:
         return 0
     owner = owner_of(variable)
-    if enclosing(owner, "builtin.module") is None or not (layout := layout or data_layout(owner)):
+    if enclosing(owner, builtin.Module) is None or not (
+        layout := layout or fortran.data_layout(owner)
+    ):
         return UNKNOWN_SIZE
     given = type_of(to_type(variable_type, owner.context))
     for type in given, type_of(variable):
@@ -46,13 +57,15 @@ def map_info_size_bytes(
     return UNKNOWN_SIZE
 
 
-def static_size(type: types.Type, layout: DataLayout, context: ir.Context) -> Size | None:
+def static_size(
+    type: types.Type, layout: fortran.DataLayout, context: ir.Context
+) -> fortran.Size | None:
     """As `size_of`, but a record with pointer or allocatable components has none.
 
     Upstream leaves the size of those to their type descriptor.
     """
     known: dict[types.Record, bool] = caches(context).setdefault("plain records", {})
-    if isinstance(record := types.scalar(type), types.Record):
+    if isinstance(record := types.element_type(type), types.Record):
         if record not in known:
             known[record] = _is_plain(record)
         if not known[record]:
@@ -64,7 +77,7 @@ def _is_plain(record: types.Record) -> bool:
     seen, pending = {record}, [record]
     while pending:
         for _, field in pending.pop().fields:
-            element = types.scalar(field)
+            element = types.element_type(field)
             if isinstance(element, types.Box | types.Pointer) or element.name == "!fir.boxproc":
                 return False
             if isinstance(element, types.Record) and element not in seen:

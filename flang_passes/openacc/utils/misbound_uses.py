@@ -5,17 +5,29 @@ Flang 22 leaves these for `private`, `firstprivate` and `reduction`; see docs/fl
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from mlir import ir
 
+from flang_passes import (
+    AnyOp,
+    Value,
+    acc,
+    ancestors,
+    arith,
+    defining_op,
+    find,
+    fir,
+    fortran,
+    hlfir,
+    is_inside,
+    types,
+    users,
+    value_bounds,
+    walk,
+)
 from flang_passes.analysis.places import Place, Places, Step, is_variable, viewed_variable
-from flang_passes.analysis.value_bounds import Sum, constant_of, difference, linear_sum
-from flang_passes.dialects import acc, arith, fir, hlfir, types
-from flang_passes.ir import Value
-from flang_passes.ir.handles import AnyOp
-from flang_passes.ir.traversal import ancestors, defining_op, find, is_inside, users, walk
 from flang_passes.openacc.utils.recipe_clauses import recipe_clause_operands
 
 _INQUIRIES = ("fir.box_dims", "fir.box_elesize", "fir.is_present", "fir.is_contiguous_box")
@@ -158,9 +170,12 @@ def _tests(op: ir.Operation, clause: acc.RecipeClause, *, test_all: bool) -> lis
         bounds = defining_op(bound, acc.Bounds)
         if bounds is None or bounds.lowerbound is None or bounds.upperbound is None:
             continue
-        position = difference(_sum(subscript.index), _sum(subscript.origin))
+        position = value_bounds.difference(_sum(subscript.index), _sum(subscript.origin))
         lower, upper = _sum(bounds.lowerbound), _sum(bounds.upperbound)
-        gaps = [constant_of(difference(*ends)) for ends in ((position, lower), (upper, position))]
+        gaps = [
+            value_bounds.constant_of(value_bounds.difference(*ends))
+            for ends in ((position, lower), (upper, position))
+        ]
         if any(gap is not None and gap < 0 for gap in gaps):
             return None
         if None in gaps and (test_all or lower == upper):
@@ -168,8 +183,10 @@ def _tests(op: ir.Operation, clause: acc.RecipeClause, *, test_all: bool) -> lis
     return tests
 
 
-def _sum(term: Value | int) -> Sum:
-    return {None: term} if isinstance(term, int) else linear_sum(term, as_subscript=True)
+def _sum(term: Value | int) -> value_bounds.Sum:
+    return (
+        {None: term} if isinstance(term, int) else value_bounds.linear_sum(term, as_subscript=True)
+    )
 
 
 def _first_subscripts(op: ir.Operation, clause: acc.RecipeClause) -> list[Subscript] | None:
@@ -194,10 +211,5 @@ def _first_subscripts(op: ir.Operation, clause: acc.RecipeClause) -> list[Subscr
 
 
 def _counted_from(shape: Value | None, indices: list[Value]) -> list[Subscript]:
-    origins: list[Value | int] = [1] * len(indices)
-    if shape is not None and (shaper := defining_op(shape)) is not None:
-        if (shift := fir.Shift.of(shaper)) is not None:
-            origins = [*shift.origins]
-        elif (both := fir.ShapeShift.of(shaper)) is not None:
-            origins = [*both.pairs[::2]]
+    origins: Sequence[Value | int] = fortran.read_shape(shape).lower_bounds or [1] * len(indices)
     return [Subscript(*pair) for pair in zip(indices, origins, strict=False)]

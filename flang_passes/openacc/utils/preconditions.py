@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from flang_passes.ir.errors import Error, position_of
-from flang_passes.ir.handles import AnyOp
+from flang_passes import AnyOp, Error, position_of
 
 
 class PreconditionError(Error, ValueError):

@@ -11,14 +11,25 @@ from itertools import takewhile
 
 from mlir import ir
 
-from flang_passes.analysis.value_bounds import proven_constant
-from flang_passes.dialects import acc, func, types
-from flang_passes.dialects.ods.build import AnyType, to_type
-from flang_passes.dialects.ods.type_parser import type_of
-from flang_passes.dialects.sizes import data_layout, kind_map, kind_width, memref_shape
-from flang_passes.ir import Value
-from flang_passes.ir.errors import Error, position_of
-from flang_passes.ir.traversal import ancestors, defining_op, enclosing, owner_of, users
+from flang_passes import (
+    AnyType,
+    Error,
+    Value,
+    acc,
+    ancestors,
+    defining_op,
+    enclosing,
+    fortran,
+    func,
+    memref_shape,
+    owner_of,
+    position_of,
+    to_type,
+    type_of,
+    types,
+    users,
+    value_bounds,
+)
 from flang_passes.openacc.utils.dimensions import (
     ParDim,
     canonical_par_dims,
@@ -68,9 +79,9 @@ def privatize_op(
         passed = [*holder.launch_args, *holder.input_args]
         if (position := ir.BlockArgument(handle).arg_number) < len(passed):
             handle = passed[position]
-    if (privatize := defining_op(handle, "acc.privatize")) is None:
+    if (privatize := defining_op(handle, acc.Privatize)) is None:
         raise broken("the handle must come directly from 'acc.privatize'", private_local)
-    return privatize
+    return privatize.operation
 
 
 def private_base_type(handle: Value) -> types.Type:
@@ -89,9 +100,11 @@ def private_base_memref_type(base: AnyType, op: ir.Operation) -> ir.MemRefType:
     if isinstance(pointer, types.Pointer) and pointer.name != "!fir.llvm_ptr":
         data = pointer.element
         shape = data.shape if isinstance(data, types.Array) else ()
-        element = types.scalar(data)
+        element = types.element_type(data)
         if isinstance(element, types.Numbered) and element.name == "!fir.logical":
-            element = types.Integer(kind_width(kind_map(op), element.name, element.number))
+            element = types.Integer(
+                fortran.kind_width(fortran.kind_map(op), element.name, element.number)
+            )
         if shape is not None and element.name in ("integer", "index", "float", "complex", "vector"):
             dynamic = ir.ShapedType.get_dynamic_size()
             extents = [dynamic if extent is None else extent for extent in reversed(shape)]
@@ -146,7 +159,7 @@ def shared_memory_decision(
         return SharedMemoryDecision(Verdict.SHARED, "one copy for the gang", 1)
     if (width := launch_widths(region).get(policy.worker_dim())) is None:
         return SharedMemoryDecision(Verdict.NOT_SHARED, "the number of workers is not given")
-    if (workers := proven_constant(width)) is None:
+    if (workers := value_bounds.proven_constant(width)) is None:
         return SharedMemoryDecision(Verdict.UNSUPPORTED, "the number of workers is not a constant")
     return SharedMemoryDecision(Verdict.SHARED, "one copy for each worker", workers)
 
@@ -208,7 +221,7 @@ def shared_memory_upper_bound_bytes(
 ) -> int | None:
     """The bytes of all copies. None if it is no candidate, or its element has no size."""
     copies = shared_memory_decision(private_local, compute_region, policy=policy).copies
-    if copies is None or (layout := data_layout(private_local)) is None:
+    if copies is None or (layout := fortran.data_layout(private_local)) is None:
         return None
     size = layout.size_of(_base_memref(private_local))
     return None if size is None else size.bytes * copies

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-from flang_passes.analysis.cache import symbols
-from flang_passes.dialects import acc
-from flang_passes.ir import Value
+from flang_passes import Value, acc, symbols
 
 
 def recipe_clause_operands(construct: acc.PrivatizingConstruct) -> dict[str, list[Value]]:

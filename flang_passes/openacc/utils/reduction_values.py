@@ -4,13 +4,19 @@ from __future__ import annotations
 
 from mlir import ir
 
-from flang_passes.dialects import arith, fir, types
-from flang_passes.dialects.ods.attribute_values import get_attribute, to_attribute, to_type
-from flang_passes.dialects.ods.build import Builder
-from flang_passes.dialects.ods.type_parser import type_of
-from flang_passes.ir import Value
-from flang_passes.ir.handles import AnyOp
-from flang_passes.ir.traversal import find_with_attribute
+from flang_passes import (
+    AnyOp,
+    Builder,
+    Value,
+    arith,
+    find_with_attribute,
+    fir,
+    get_attribute,
+    to_attribute,
+    to_type,
+    type_of,
+    types,
+)
 
 _EXPONENT_BITS = {"f16": 5, "bf16": 8, "f32": 8, "f64": 11, "f80": 15, "f128": 15}
 _ORDERS = {"max": "gt", "min": "lt"}
@@ -70,9 +76,7 @@ def identity(builder: Builder, operator: str, type: types.Type, *, finite: bool 
         for position, part_operator in enumerate((operator, "add")):
             part = identity(builder, part_operator, type.element)
             coor = [to_attribute(position, builder.context, "index")]
-            number = fir.InsertValue.create(
-                builder, number, part, coor=coor, result_type=type
-            ).result
+            number = fir.InsertValue.create(builder, number, part, coor=coor).result
         return number
     if operator not in _ORDERS:
         return arith.constant(builder, {"mul": 1, "iand": -1}.get(operator, 0), type)
@@ -88,7 +92,7 @@ def combine(builder: Builder, operator: str, left: Value, right: Value) -> Value
     if operator in _ORDERS:
         prefix = "s" if isinstance(type, types.Integer) else "o"
         keeps_left = arith.compare(builder, prefix + _ORDERS[operator], left, right)
-        return arith.Select.create(builder, keeps_left, left, right, result_type=type).result
+        return arith.Select.create(builder, keeps_left, left, right).result
     if operator in _LOGICAL:
         left, right = (fir.convert(builder, value, types.I1) for value in (left, right))
         if operator in ("eqv", "neqv"):

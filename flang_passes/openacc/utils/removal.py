@@ -4,27 +4,7 @@ from __future__ import annotations
 
 from mlir import ir
 
-from flang_passes.dialects import acc
-from flang_passes.ir import Value
-from flang_passes.ir.blocks import inline_block
-from flang_passes.ir.editing import erase
-from flang_passes.ir.traversal import users
-from flang_passes.openacc.utils.regions import body_of, exits, is_straight, move_to_execute_region
-from flang_passes.rewrite import Rewriter, pattern
-
-
-def inline_body(op: ir.Operation, rewriter: Rewriter) -> None:
-    """Put the code of a construct in its place. What it yields stands for the op's results."""
-    body = body_of(op)
-    values: list[Value] = []
-    if is_straight(body):
-        (end,) = exits(body)
-        values = list(end.operands)[: len(op.results)]
-        erase(end)
-        inline_block(body.blocks[0], rewriter.point)
-    elif len(body.blocks):
-        values = list(move_to_execute_region(rewriter, body, op.results.types).results)
-    rewriter.replace(op, values)
+from flang_passes import Rewriter, acc, inline_body, pattern, users
 
 
 def _note_removal(op: ir.Operation, rewriter: Rewriter) -> None:

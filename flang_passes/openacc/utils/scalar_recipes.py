@@ -4,13 +4,19 @@ from __future__ import annotations
 
 from mlir import ir
 
-from flang_passes.analysis.cache import symbols
-from flang_passes.dialects import acc, fir, hlfir, memref, types
-from flang_passes.dialects.ods.build import Builder
-from flang_passes.dialects.ods.type_parser import type_of
-from flang_passes.fortran.type_names import type_in_name
-from flang_passes.ir import Value
-from flang_passes.ir.symbols import nearest_table
+from flang_passes import (
+    Builder,
+    Value,
+    acc,
+    fir,
+    fortran,
+    hlfir,
+    memref,
+    nearest_table,
+    symbols,
+    type_of,
+    types,
+)
 
 
 def scalar_recipe(clause: acc.Private | acc.Firstprivate) -> acc.Recipe:
@@ -18,7 +24,7 @@ def scalar_recipe(clause: acc.Private | acc.Firstprivate) -> acc.Recipe:
     type, tables = clause.var.type, symbols(clause)
     is_private = isinstance(clause, acc.Private)
     kind = acc.PrivateRecipe if is_private else acc.FirstprivateRecipe
-    name = f"{'' if is_private else 'first'}privatization_{type_in_name(type_of(type))}"
+    name = f"{'' if is_private else 'first'}privatization_{fortran.type_in_name(type_of(type))}"
     # Types such as `f16` and `bf16` have one name.
     while (taken := tables.lookup(clause, name)) is not None:
         if (existing := kind.of(taken)) is not None and existing.type == type_of(type):

@@ -4,17 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from flang_passes.analysis.effects import effects
-from flang_passes.analysis.value_bounds import (
-    Sum,
-    constant_of,
-    difference,
-    known_integer,
-    linear_sum,
-)
-from flang_passes.dialects import acc, fir
-from flang_passes.ir import Value
-from flang_passes.ir.traversal import defining_op, next_op
+from flang_passes import Value, acc, defining_op, effects, fir, known_integer, next_op, value_bounds
 
 
 def is_same_section(first: Sequence[Value], second: Sequence[Value]) -> bool:
@@ -40,13 +30,16 @@ def may_overlap(first: Sequence[Value], second: Sequence[Value]) -> bool:
     return not any(a and b and (_precedes(a, b) or _precedes(b, a)) for a, b in dimensions)
 
 
-def _precedes(first: tuple[Sum, Sum], second: tuple[Sum, Sum]) -> bool:
+def _precedes(
+    first: tuple[value_bounds.Sum, value_bounds.Sum],
+    second: tuple[value_bounds.Sum, value_bounds.Sum],
+) -> bool:
     # Flang loads the `k` of `a(:k)` and that of `a(k+1:)` one by one.
-    terms: Sum = {}
-    for value, factor in difference(second[0], first[1]).items():
+    terms: value_bounds.Sum = {}
+    for value, factor in value_bounds.difference(second[0], first[1]).items():
         twin = next((other for other in terms if _load_the_same(value, other)), value)
         terms[twin] = terms.get(twin, 0) + factor
-    gap = constant_of(difference(terms, {}))
+    gap = value_bounds.constant_of(value_bounds.difference(terms, {}))
     return gap is not None and gap > 0
 
 
@@ -64,15 +57,15 @@ def _load_the_same(first: Value | None, second: Value | None) -> bool:
     return False
 
 
-def _ends(bound: Value) -> tuple[Sum, Sum] | None:
+def _ends(bound: Value) -> tuple[value_bounds.Sum, value_bounds.Sum] | None:
     """The first and the last index in one dimension, counted from 0."""
     if not (op := defining_op(bound, acc.Bounds)):
         return None
     lower, upper, extent = (
-        None if value is None else linear_sum(value, as_subscript=True)
+        None if value is None else value_bounds.linear_sum(value, as_subscript=True)
         for value in (op.lowerbound, op.upperbound, op.extent)
     )
     lower = lower or {}
     if upper is None and extent is not None:
-        upper = difference(extent, difference({None: 1}, lower))
+        upper = value_bounds.difference(extent, value_bounds.difference({None: 1}, lower))
     return None if upper is None else (lower, upper)

@@ -6,9 +6,7 @@ from dataclasses import dataclass
 
 from mlir import ir
 
-from flang_passes.dialects import acc
-from flang_passes.dialects.data_layout import align_up
-from flang_passes.ir.traversal import find, ops_in
+from flang_passes import acc, find, fortran, ops_in
 from flang_passes.openacc.utils.preconditions import require
 
 DEFAULT_ALIGNMENT = 16
@@ -18,7 +16,7 @@ def align_offset(offset: int, alignment: int = DEFAULT_ALIGNMENT) -> int:
     """The first multiple of a power of two that is not below an offset."""
     is_power_of_two = alignment > 0 and alignment.bit_count() == 1
     require(is_power_of_two, f"the alignment must be a power of two, not {alignment}")
-    return align_up(offset, alignment)
+    return fortran.align_up(offset, alignment)
 
 
 @dataclass

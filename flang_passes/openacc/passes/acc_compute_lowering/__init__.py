@@ -6,13 +6,29 @@ from dataclasses import dataclass
 
 from mlir import ir
 
-from flang_passes.dialects import acc, fir
-from flang_passes.dialects.ods.build import Builder, set_attribute
-from flang_passes.dialects.ods.traits import is_constant
-from flang_passes.fortran.arithmetic import Arithmetic
-from flang_passes.ir.cloning import Mapping, clone
-from flang_passes.ir.editing import erase, move_to
-from flang_passes.ir.traversal import defining_op, find, has_uses, values_from_above, walk
+from flang_passes import (
+    Builder,
+    ConstantPool,
+    IRMapping,
+    Pass,
+    Report,
+    acc,
+    clone,
+    defining_op,
+    erase,
+    exits,
+    find,
+    fir,
+    fortran,
+    func,
+    has_uses,
+    induction_variables,
+    is_constant,
+    move_to,
+    set_attribute,
+    values_from_above,
+    walk,
+)
 from flang_passes.openacc.passes.acc_compute_lowering.planning import (
     KernelPlan,
     LoopPlan,
@@ -26,9 +42,7 @@ from flang_passes.openacc.utils.compute_region import build_compute_region
 from flang_passes.openacc.utils.device_clauses import Clauses, DeviceType
 from flang_passes.openacc.utils.dimensions import has_par_dims, set_chunk_size, set_par_dims
 from flang_passes.openacc.utils.policy import DEFAULT_POLICY, ParLevel, seq_par_dims
-from flang_passes.openacc.utils.regions import exits, single_exit
-from flang_passes.pass_manager.base import Pass, Report
-from flang_passes.rewrite.constants import ConstantPool
+from flang_passes.openacc.utils.regions import single_exit
 
 
 @dataclass(frozen=True)
@@ -40,14 +54,13 @@ class AccComputeLowering(Pass):
     """
 
     name = "acc-compute-lowering"
-    anchor = "func.func"
 
     device_type: DeviceType = "none"
     """Prefer the clauses that follow `device_type` with this name."""
     gang_routines: bool = False
     """Lower the loops of a `routine gang` as on the device, and keep the levels of every loop."""
 
-    def run(self, function: ir.Operation, report: Report) -> None:
+    def run(self, function: func.Func, report: Report) -> None:
         found = find(function, acc.PrivatizingConstruct)
         problems = [(op, problem) for op in found for problem in left_for_earlier_passes(op)]
         for op, problem in problems:
@@ -75,7 +88,7 @@ class AccComputeLowering(Pass):
         subject = describe(loop) if report.wants_remarks else ""
         is_shared = plan.mode == "independent" and plan.on_device
         report.count("loops lowered")
-        if not loops.induction_variables(loop):
+        if not induction_variables(loop):
             new = loops.to_execute_region(loop)
             if not is_shared:
                 return report.passed(new, "the loop becomes 'scf.execute_region'")
@@ -129,14 +142,16 @@ class AccComputeLowering(Pass):
         sizes = {ParLevel.SEQ: None} if plan.is_serial else plan.widths | clauses.launch_sizes()
         launch = []
         for level in (level for level in ParLevel if level in sizes):
-            width = None if (size := sizes[level]) is None else Arithmetic(builder).value(size)
+            width = (
+                None if (size := sizes[level]) is None else fortran.Arithmetic(builder).value(size)
+            )
             dim = str(DEFAULT_POLICY.map(level))
             launch.append(acc.ParWidth.create(builder, width, par_dim=dim).result)
 
         if not exits(op.region):
             single_exit(op.region)
         inputs, constants = [], []
-        mapping: Mapping = {}
+        mapping: IRMapping = {}
         for value in values_from_above(op.region):
             if (source := defining_op(value)) and is_constant(source):
                 constants.append(clone(source, builder.point, mapping))
@@ -163,7 +178,7 @@ class AccComputeLowering(Pass):
         erase(op)
 
 
-def _gather_constants(function: ir.Operation) -> None:
+def _gather_constants(function: func.Func) -> None:
     """Leave one of each constant that is used, where MLIR's greedy driver would put it."""
     constants = {op: has_uses(op.result) for op in walk(function) if is_constant(op.name)}
     erase(*(op for op, is_used in constants.items() if not is_used))

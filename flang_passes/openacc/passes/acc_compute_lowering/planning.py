@@ -7,13 +7,20 @@ from typing import NamedTuple
 
 from mlir import ir
 
-from flang_passes.analysis.value_bounds import known_integer
-from flang_passes.dialects import acc, fir
-from flang_passes.dialects.ods.attribute_values import get_attribute
-from flang_passes.ir import Value
-from flang_passes.ir.errors import InvalidOperation
-from flang_passes.ir.report import Report
-from flang_passes.ir.traversal import enclosing, users
+from flang_passes import (
+    InvalidOperation,
+    Report,
+    Value,
+    acc,
+    enclosing,
+    exits,
+    fir,
+    func,
+    get_attribute,
+    induction_variables,
+    known_integer,
+    users,
+)
 from flang_passes.openacc.utils.device_clauses import Clauses, DeviceType, routine_level
 from flang_passes.openacc.utils.dimensions import (
     ParDim,
@@ -21,10 +28,9 @@ from flang_passes.openacc.utils.dimensions import (
     launch_widths,
     par_dims,
 )
-from flang_passes.openacc.utils.loops import check_loop, induction_variables
+from flang_passes.openacc.utils.loops import check_loop
 from flang_passes.openacc.utils.policy import DEFAULT_POLICY, GANG_LEVELS, ParLevel, seq_par_dims
 from flang_passes.openacc.utils.recipe_clauses import recipe_clause_operands
-from flang_passes.openacc.utils.regions import exits
 
 Widths = dict[ParLevel, int | None]
 """The launch width of each level that has one; None if it is not a constant."""
@@ -71,7 +77,7 @@ class Planner:
     """Is given the constructs and loops of a function, outer ones first."""
 
     def __init__(
-        self, function: ir.Operation, device: DeviceType, report: Report, *, gang_routines: bool
+        self, function: func.Func, device: DeviceType, report: Report, *, gang_routines: bool
     ) -> None:
         self.kernels: dict[acc.ComputeConstruct, KernelPlan] = {}
         self.loops: dict[acc.Loop, LoopPlan] = {}

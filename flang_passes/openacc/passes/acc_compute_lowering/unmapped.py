@@ -4,17 +4,17 @@ from __future__ import annotations
 
 from functools import cache
 
-from mlir import ir
-
-from flang_passes.dialects import acc, fir
-from flang_passes.dialects.sources import Via, is_address, trace
-from flang_passes.ir import Value
-from flang_passes.ir.report import Report
-from flang_passes.ir.traversal import (
+from flang_passes import (
+    Report,
+    Value,
+    acc,
     ancestors,
     defining_op,
     find,
+    fir,
+    func,
     is_a,
+    sources,
     values_from_above,
 )
 from flang_passes.openacc.utils.map_queries import mapped_variable
@@ -23,13 +23,13 @@ _NO_STORAGE = ("fir.absent", "fir.zero_bits", "fir.undefined", "llvm.mlir.zero",
 _DEVICE_MARKS = ("acc.declare", "data_attr", "cuf.data_attr")
 
 
-def warn_of_unmapped_variables(function: ir.Operation, report: Report) -> None:
+def warn_of_unmapped_variables(function: func.Func, report: Report) -> None:
     """Once for each variable, at the first construct that uses it."""
     mapped_by = cache(_mapped_by)
     excused = {base for op in find(function, acc.EnterData) for base in _mapped_by(op)}
     for construct in find(function, acc.ComputeConstruct, skip=[acc.ComputeConstruct]):
         around = [construct, *filter(None, map(acc.Data.of, ancestors(construct)))]
-        for value in filter(is_address, values_from_above(construct.region)):
+        for value in filter(sources.is_address, values_from_above(construct.region)):
             *_, base = forms = _forms(value)
             if base in excused or any(map(_needs_no_map, forms)):
                 continue
@@ -43,7 +43,7 @@ def warn_of_unmapped_variables(function: ir.Operation, report: Report) -> None:
 
 def _forms(value: Value) -> list[Value]:
     """From this form of a variable back to the variable itself."""
-    return trace(value, Via.VIEW | Via.NUMBER | Via.LOAD)
+    return sources.trace(value, sources.Via.VIEW | sources.Via.NUMBER | sources.Via.LOAD)
 
 
 def _mapped_by(directive: acc.ComputeConstruct | acc.Data | acc.EnterData) -> set[Value]:

@@ -7,23 +7,36 @@ from typing import NamedTuple
 
 from mlir import ir
 
-from flang_passes.dialects import acc, arith, fir, func, types
-from flang_passes.dialects.attributes import enum_attribute
-from flang_passes.dialects.ods.attribute_values import get_attribute
-from flang_passes.dialects.ods.build import Builder, to_type
-from flang_passes.dialects.ods.type_parser import type_of
-from flang_passes.dialects.ods.views import Op
-from flang_passes.dialects.sizes import data_layout, memref_shape
-from flang_passes.fortran.type_descriptors import load_size, size_constant, times
-from flang_passes.ir import Value
-from flang_passes.ir.editing import erase, replace, replace_uses
-from flang_passes.ir.traversal import defining_op, enclosing, find, users
+from flang_passes import (
+    Builder,
+    Op,
+    Pass,
+    Report,
+    Value,
+    acc,
+    arith,
+    defining_op,
+    enclosing,
+    enum_attribute,
+    erase,
+    find,
+    fir,
+    fortran,
+    func,
+    get_attribute,
+    memref_shape,
+    replace,
+    replace_uses,
+    to_type,
+    type_of,
+    types,
+    users,
+)
 from flang_passes.openacc.passes.acc_fir_map_info_prep.source_extents import record_source_extents
 from flang_passes.openacc.utils.clause_flags import CopyOuts, entry_flags, privatize_map_flags
 from flang_passes.openacc.utils.map_queries import DataDescKind, MapFlags, exits_of
 from flang_passes.openacc.utils.map_sizes import UNKNOWN_SIZE, map_info_size_bytes, static_size
 from flang_passes.openacc.utils.private_storage import private_base_type
-from flang_passes.pass_manager.base import Pass, Report
 
 _NOT_MAPS = {
     **dict.fromkeys(acc.CLAUSES_WITH_RECIPE, "its recipe makes the storage"),
@@ -121,7 +134,7 @@ class _Mapper:
 
         builder, exits = Builder.before(entry), exits_of(entry.result)
         size = _map_size(builder, entry, flags, descriptor.kind)
-        element = types.scalar(types.contents(types.pointee(entry.var_type)))
+        element = types.element_type(types.unwrap_ref(types.pointee(entry.var_type)))
         # Nothing else says how long a section without a descriptor is.
         element_size = _element_size(entry, element, needed=bool(bounds) and not descriptor.kind)
         kind = descriptor.kind | DataDescKind.OPENACC if bounds else descriptor.kind
@@ -171,7 +184,7 @@ class _Mapper:
         if size is None:
             return self.decline(privatize, "the size of its element is unknown")
         for extent in privatize.dynamic_sizes:
-            size = times(builder, size, extent)
+            size = fortran.times(builder, size, extent)
 
         flags = privatize_map_flags(privatize)
         info = acc.MapInfo.create(
@@ -214,22 +227,24 @@ def _map_size(builder: Builder, entry: acc.DataEntry, flags: MapFlags, kind: Dat
     else:
         size = map_info_size_bytes(entry.var, entry.var_type, kind, entry.bounds)
     if size != UNKNOWN_SIZE:
-        return size_constant(builder, size)
+        return fortran.size_constant(builder, size)
     if (value := _type_size(builder, entry, types.pointee(entry.var_type))) is not None:
         return value
     # An implicit `present` only looks an address up, and size 0 matches any mapping of it.
     is_lookup = MapFlags.IMPLICIT | MapFlags.PRESENT in flags and not entry.bounds
-    return size_constant(builder, 0 if is_lookup else UNKNOWN_SIZE)
+    return fortran.size_constant(builder, 0 if is_lookup else UNKNOWN_SIZE)
 
 
 def _type_size(builder: Builder, op: Op, type: types.Type) -> Value | None:
-    if (layout := data_layout(op.operation)) and (size := static_size(type, layout, op.context)):
-        return size_constant(builder, size.bytes)
-    return load_size(builder, type)
+    if (layout := fortran.data_layout(op.operation)) and (
+        size := static_size(type, layout, op.context)
+    ):
+        return fortran.size_constant(builder, size.bytes)
+    return fortran.load_size(builder, type)
 
 
 def _element_size(op: Op, element: types.Type, *, needed: bool = False) -> int | None:
-    if (layout := data_layout(op.operation)) is None:
+    if (layout := fortran.data_layout(op.operation)) is None:
         return None
     size = layout.size_of(element) if needed else static_size(element, layout, op.context)
     return None if size is None else size.stride
@@ -241,5 +256,5 @@ def _shape_and_element(
     """Of the storage that a private handle stands for."""
     if base.name == "memref" and isinstance(memref := to_type(base, context), ir.MemRefType):
         return memref_shape(memref), type_of(memref.element_type)
-    data = types.contents(base)
+    data = types.unwrap_ref(base)
     return (data.shape, data.element) if isinstance(data, types.Array) else ((), data)

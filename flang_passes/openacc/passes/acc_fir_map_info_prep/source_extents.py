@@ -2,11 +2,7 @@
 
 from __future__ import annotations
 
-from flang_passes.dialects import acc, arith, types
-from flang_passes.dialects.ods.build import Builder
-from flang_passes.ir import Value
-from flang_passes.ir.cloning import clone
-from flang_passes.ir.traversal import defining_op
+from flang_passes import Builder, Value, acc, arith, clone, defining_op, types
 from flang_passes.openacc.utils.map_queries import exits_of
 
 

@@ -6,12 +6,20 @@ from dataclasses import dataclass
 
 from mlir import ir
 
-from flang_passes.analysis.live_ins import LiveIns
-from flang_passes.dialects import acc, fir
-from flang_passes.dialects.ods.build import Builder
-from flang_passes.ir import Value
-from flang_passes.ir.editing import replace_uses
-from flang_passes.ir.traversal import ancestors, enclosing, find, users
+from flang_passes import (
+    Builder,
+    LiveIns,
+    Pass,
+    Report,
+    Value,
+    acc,
+    ancestors,
+    enclosing,
+    find,
+    fir,
+    replace_uses,
+    users,
+)
 from flang_passes.openacc.passes.acc_implicit_data.clauses import (
     Choice,
     add_data_clauses,
@@ -28,7 +36,6 @@ from flang_passes.openacc.passes.acc_implicit_data.variables import (
     is_in_device_memory,
 )
 from flang_passes.openacc.utils.scalar_recipes import scalar_recipe
-from flang_passes.pass_manager.base import Pass, Report
 
 
 @dataclass(frozen=True)

@@ -7,17 +7,26 @@ from typing import NamedTuple
 
 from mlir import ir
 
-from flang_passes.analysis.dominance import Dominance
-from flang_passes.dialects import acc, arith, fir, types
-from flang_passes.dialects.ods.attribute_values import set_attribute
-from flang_passes.dialects.ods.build import AnyType, Builder
-from flang_passes.dialects.ods.type_parser import type_of
-from flang_passes.dialects.ods.views import op_class
-from flang_passes.fortran.variable_forms import dimension_of, dimensions_of
-from flang_passes.ir import Value
-from flang_passes.ir.editing import move_before
-from flang_passes.ir.traversal import defining_op, operands_first, users
-from flang_passes.openacc.passes.acc_implicit_data.variables import base_of, clause_name
+from flang_passes import (
+    AnyType,
+    Builder,
+    Dominance,
+    Value,
+    acc,
+    arith,
+    defining_op,
+    fir,
+    fortran,
+    move_before,
+    op_class,
+    operands_first,
+    set_attribute,
+    type_of,
+    types,
+    users,
+)
+from flang_passes.openacc.passes.acc_implicit_data.names import clause_name
+from flang_passes.openacc.passes.acc_implicit_data.variables import base_of
 
 _ENTRY_OPS = {
     "copy": "acc.copyin",
@@ -60,7 +69,7 @@ def _variable_type(variable: Value) -> AnyType:
     if isinstance(memref := variable.type, ir.MemRefType | ir.UnrankedMemRefType):
         return memref.element_type
     type = type_of(variable)
-    return types.Integer(8) if type.name == "!llvm.ptr" else types.pointee(type)
+    return types.I8 if type.name == "!llvm.ptr" else types.pointee(type)
 
 
 def _bounds_of_whole(builder: Builder, variable: Value) -> list[Value]:
@@ -71,37 +80,30 @@ def _bounds_of_whole(builder: Builder, variable: Value) -> list[Value]:
     if (address := defining_op(variable, fir.BoxAddr)) is not None:
         return _bounds_from_descriptor(builder, address.val)
     declare = defining_op(variable, fir.AnyDeclare)
-    return (
-        []
-        if declare is None or declare.shape is None
-        else _bounds_from_shape(builder, declare.shape)
-    )
+    if declare is None or declare.shape is None:
+        return []
+    return _bounds_from_shape(builder, declare.shape)
 
 
 def _bounds_from_shape(builder: Builder, shape: Value) -> list[Value]:
     zero, one = arith.constant(builder, 0), arith.constant(builder, 1)
-    dimensions = []
-    if (plain := defining_op(shape, fir.Shape)) is not None:
-        dimensions = [(one, extent) for extent in plain.extents]
-    elif (shifted := defining_op(shape, fir.ShapeShift)) is not None:
-        dimensions = list(zip(shifted.pairs[::2], shifted.pairs[1::2], strict=True))
+    starts, extents = fortran.read_shape(shape)
+    dimensions = zip(starts or [one] * len(extents), extents, strict=False)
     bounds, next_stride = [], one
     for start, extent in dimensions:
         last = arith.Subi.create(builder, extent, one).result
         stride, next_stride = next_stride, arith.Muli.create(builder, next_stride, extent).result
-        bound = acc.Bounds.create(
-            builder, zero, last, extent, stride=stride, start_idx=start, result_type=_BOUNDS
-        )
+        bound = acc.Bounds.create(builder, zero, last, extent, stride=stride, start_idx=start)
         bounds.append(bound.result)
     return bounds
 
 
 def _bounds_from_descriptor(builder: Builder, box: Value) -> list[Value]:
-    starts = [dimension.lower for dimension in dimensions_of(builder, box)]
+    starts = [dimension.lower for dimension in fortran.dimensions_of(builder, box)]
     one = arith.constant(builder, 1)
     bounds, stride = [], None
     for number, start in enumerate(starts):
-        dimension = dimension_of(builder, box, number)
+        dimension = fortran.dimension_of(builder, box, number)
         zero, extent = arith.constant(builder, 0), dimension.extent
         last = arith.Subi.create(builder, extent, one).result
         stride = stride or dimension.stride
@@ -113,7 +115,6 @@ def _bounds_from_descriptor(builder: Builder, box: Value) -> list[Value]:
             stride=stride,
             start_idx=start,
             stride_in_bytes=True,
-            result_type=_BOUNDS,
         )
         bounds.append(bound.result)
         stride = arith.Muli.create(builder, stride, extent).result

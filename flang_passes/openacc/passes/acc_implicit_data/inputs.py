@@ -7,13 +7,18 @@ from collections.abc import Hashable
 
 from mlir import ir
 
-from flang_passes.analysis.live_ins import LiveIns, live_ins
-from flang_passes.dialects import acc, fir
-from flang_passes.dialects.ods.attribute_values import set_attribute
-from flang_passes.dialects.ods.type_parser import type_of
-from flang_passes.ir import Value
-from flang_passes.ir.editing import replace_uses
-from flang_passes.ir.traversal import defining_op, is_a
+from flang_passes import (
+    LiveIns,
+    Value,
+    acc,
+    defining_op,
+    fir,
+    is_a,
+    live_ins,
+    replace_uses,
+    set_attribute,
+    type_of,
+)
 from flang_passes.openacc.passes.acc_implicit_data.variables import (
     Category,
     category_of,

@@ -7,19 +7,21 @@ from functools import cache, cached_property
 
 from mlir import ir
 
-from flang_passes.analysis.aliases import alias_keys
-from flang_passes.analysis.dominance import Dominance
-from flang_passes.analysis.post_dominance import PostDominance
-from flang_passes.dialects import acc, fir, func
-from flang_passes.ir import Value
-from flang_passes.ir.traversal import (
+from flang_passes import (
+    Dominance,
+    PostDominance,
+    Value,
+    acc,
     ancestors,
     defining_op,
     enclosing,
     find,
     find_with_attribute,
+    fir,
+    func,
     users,
 )
+from flang_passes.analysis.aliases import alias_keys
 from flang_passes.openacc.passes.acc_implicit_data.variables import (
     declaration_of,
     storage_of_member,

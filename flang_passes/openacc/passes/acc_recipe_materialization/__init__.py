@@ -8,16 +8,28 @@ from typing import Any, get_args
 
 from mlir import ir
 
-from flang_passes.dialects import acc, fir, types
-from flang_passes.dialects.ods.build import Builder
-from flang_passes.dialects.ods.traits import has_trait
-from flang_passes.dialects.ods.type_parser import type_of
-from flang_passes.fortran.adapting import adapt
-from flang_passes.ir import Value
-from flang_passes.ir.cloning import clone
-from flang_passes.ir.editing import erase, replace_uses
-from flang_passes.ir.errors import InvalidOperation
-from flang_passes.ir.traversal import ancestors, defining_op, find, has_uses, users, walk
+from flang_passes import (
+    Builder,
+    InvalidOperation,
+    Pass,
+    Report,
+    Value,
+    acc,
+    ancestors,
+    clone,
+    defining_op,
+    erase,
+    find,
+    fir,
+    fortran,
+    has_trait,
+    has_uses,
+    replace_uses,
+    type_of,
+    types,
+    users,
+    walk,
+)
 from flang_passes.openacc.passes.acc_recipe_materialization.inlining import RecipeUse
 from flang_passes.openacc.passes.acc_repair_frontend.clauses import repair_clauses
 from flang_passes.openacc.utils.device_clauses import Clauses, DeviceType
@@ -27,7 +39,6 @@ from flang_passes.openacc.utils.policy import gang_dim1_par_dims, seq_par_dims
 from flang_passes.openacc.utils.recipe_clauses import recipe_clause_operands
 from flang_passes.openacc.utils.regions import single_exit
 from flang_passes.openacc.utils.sections import is_same_section
-from flang_passes.pass_manager.base import Pass, Report
 
 
 @dataclass(frozen=True)
@@ -95,7 +106,7 @@ def _unshare(
         if nearest := own.get(user) or around(user):
             value: Value = nearest.result
         else:
-            value = adapt(Builder.before(user), clause.var, clause.result.type)
+            value = fortran.adapt(Builder.before(user), clause.var, clause.result.type)
         replace_uses(clause.result, value, within=[user])
     if not needs_copies:
         return []
@@ -130,7 +141,7 @@ class _Materializer:
             make_copy = self._reduce if isinstance(clause, acc.Reduction) else self._privatize
             builder, private = make_copy(use)
             if has_uses(clause.result):
-                replace_uses(clause.result, adapt(builder, private, clause.result.type))
+                replace_uses(clause.result, fortran.adapt(builder, private, clause.result.type))
             erase(clause)
 
     def _report_on(self, use: RecipeUse) -> None:
@@ -176,7 +187,7 @@ class _Materializer:
             end = Builder.after(self.op, location)
         else:
             end, start = Builder.before(self._exit, location), self._at_start(clause)
-        original = adapt(start, self.on_device.get(clause, clause.var), use.type)
+        original = fortran.adapt(start, self.on_device.get(clause, clause.var), use.type)
 
         operator = acc.ReductionRecipe(use.recipe).reduction_operator
         init = acc.ReductionInit.create(

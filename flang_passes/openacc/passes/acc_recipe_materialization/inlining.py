@@ -6,26 +6,33 @@ from collections.abc import Sequence
 
 from mlir import ir
 
-from flang_passes.dialects import acc, arith
-from flang_passes.dialects.attributes import enum_attribute
-from flang_passes.dialects.fir import describe
-from flang_passes.dialects.ods import ops
-from flang_passes.dialects.ods.attribute_values import get_attribute
-from flang_passes.dialects.ods.build import Builder, set_attribute, to_type
-from flang_passes.dialects.ods.type_parser import type_of
-from flang_passes.fortran import arithmetic
-from flang_passes.fortran.adapting import adapt, can_adapt
-from flang_passes.ir import Value
-from flang_passes.ir.cloning import Mapping, clone
-from flang_passes.ir.errors import InvalidOperation
-from flang_passes.ir.traversal import defining_op, enclosing, entry_block, has_uses, ops_in, walk
-from flang_passes.openacc.utils.recipe_clauses import recipe_of
-from flang_passes.openacc.utils.regions import (
-    copy_to_execute_region,
+from flang_passes import (
+    Builder,
+    InvalidOperation,
+    IRMapping,
+    Value,
+    acc,
+    arith,
+    clone,
+    defining_op,
+    enclosing,
+    entry_block,
+    enum_attribute,
     exits,
-    is_straight,
-    yielded_types,
+    fir,
+    fortran,
+    get_attribute,
+    has_uses,
+    ops_in,
+    regions,
+    runs_to_its_end,
+    set_attribute,
+    to_type,
+    type_of,
+    walk,
 )
+from flang_passes.openacc.utils.recipe_clauses import recipe_of
+from flang_passes.openacc.utils.regions import copy_to_execute_region, yielded_types
 
 _VAR_NAME = "acc.var_name"
 _PLACEHOLDER = "<acc.varname.placeholder>"
@@ -41,7 +48,7 @@ class RecipeUse:
         if enclosing(clause, acc.Recipe):
             raise InvalidOperation(clause, "cannot be materialized inside a recipe")
         if not (recipe := recipe_of(clause)) or recipe.name != f"{clause.name}.recipe":
-            needed = f"'{clause.name}.recipe' for {describe(clause.result)}"
+            needed = f"'{clause.name}.recipe' for {fir.describe(clause.result)}"
             raise InvalidOperation(clause, f"needs an {needed}")
         self.clause = clause
         self.recipe = recipe
@@ -49,7 +56,7 @@ class RecipeUse:
         self.name = _var_name(clause.operation) or clause.name_
         self._regions = {
             name.removesuffix("Region"): region
-            for name, region in zip(recipe.spec.regions, ops.regions(recipe), strict=True)
+            for name, region in zip(recipe.spec.regions, regions(recipe), strict=True)
             if entry_block(region) is not None
         }
         self._rank = len(clause.bounds)
@@ -114,7 +121,7 @@ class RecipeUse:
             raise self._refuse(f"its {part} region must take bounds as integers")
 
     def _check_conversion(self, source: ir.Type, target: ir.Type) -> None:
-        if source != target and not can_adapt(type_of(source), type_of(target)):
+        if source != target and not fortran.can_adapt(type_of(source), type_of(target)):
             raise self._refuse(f"there is no conversion from '{source}' to '{target}'")
 
     def _bounds(self, parameters: Sequence[Value]) -> list[Value]:
@@ -125,7 +132,7 @@ class RecipeUse:
         builder = Builder.before(self.clause)
         values = [value for bound in bounds for value in _triple(builder, bound)]
         return [
-            arithmetic.convert(builder, value, parameter.type)
+            fortran.convert_integer(builder, value, parameter.type)
             for value, parameter in zip(values, parameters, strict=True)
         ]
 
@@ -134,11 +141,11 @@ class RecipeUse:
         builder = builder.at(self.clause.location)
         region, parameters = self._regions[part], self._parameters(part)
         if has_uses(parameters[0]):
-            original = adapt(builder, original, self.type)
+            original = fortran.adapt(builder, original, self.type)
         arguments = [original, *made][: len(self._types_before_bounds(part))]
         arguments += self._bounds(parameters[len(arguments) :])
-        mapping: Mapping = dict(zip(parameters, arguments, strict=True))
-        if is_straight(region):
+        mapping: IRMapping = dict(zip(parameters, arguments, strict=True))
+        if runs_to_its_end(region):
             *body, end = ops_in(region.blocks[0])
             copies = [clone(op, builder.point, mapping) for op in body]
             results = [mapping[value] for value in end.operands]
@@ -151,7 +158,7 @@ class RecipeUse:
                 set_attribute(op, _VAR_NAME, None)
                 self.give_name(op)
         if part == "init":
-            results[0] = adapt(builder, results[0], self.type)
+            results[0] = fortran.adapt(builder, results[0], self.type)
         return results
 
     def give_name(self, op: ir.Operation) -> None:

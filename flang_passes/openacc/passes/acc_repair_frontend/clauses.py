@@ -4,18 +4,15 @@ from __future__ import annotations
 
 from mlir import ir
 
+from flang_passes import Report, acc, erase, find, fir, set_type, type_of, types
 from flang_passes.analysis.places import Places
-from flang_passes.dialects import acc, fir, types
-from flang_passes.dialects.ods.type_parser import type_of
-from flang_passes.ir.editing import erase, set_type
-from flang_passes.ir.traversal import find
 from flang_passes.openacc.passes.acc_repair_frontend import optionals
-from flang_passes.openacc.passes.acc_repair_frontend.new_recipes import Request, write_recipe
+from flang_passes.openacc.passes.acc_repair_frontend.new_recipes import write_recipe
 from flang_passes.openacc.passes.acc_repair_frontend.rebinding import rebind
+from flang_passes.openacc.passes.acc_repair_frontend.recipe_request import Request
 from flang_passes.openacc.utils.frontend_faults import RecipeFault, faulty_recipes, starting_values
 from flang_passes.openacc.utils.misbound_uses import MisboundUse, misbound_uses, original_of
 from flang_passes.openacc.utils.recipe_clauses import recipe_of
-from flang_passes.pass_manager.base import Report
 
 _FIXED_IN_PLACE = {RecipeFault.PRESENCE, RecipeFault.MAXIMUM, RecipeFault.FINITE_START}
 """Any other fault needs a new recipe."""

@@ -10,28 +10,33 @@ from collections.abc import Hashable, Iterator
 
 from mlir import ir
 
-from flang_passes.analysis.places import Places, is_variable
-from flang_passes.analysis.value_bounds import INDEX_WIDTH, width_of
-from flang_passes.dialects import acc, arith, fir, func, hlfir, types
-from flang_passes.dialects.ods.build import Builder
-from flang_passes.dialects.ods.traits import has_trait
-from flang_passes.dialects.ods.type_parser import type_of
-from flang_passes.fortran.arithmetic import Arithmetic, convert
-from flang_passes.ir import Value
-from flang_passes.ir.handles import AnyOp
-from flang_passes.ir.traversal import (
+from flang_passes import (
+    AnyOp,
+    Builder,
+    Report,
+    Value,
+    acc,
     ancestors,
+    arith,
     defining_op,
     enclosing,
     find,
+    fir,
+    fortran,
+    func,
+    has_trait,
+    hlfir,
     is_a,
     is_defined_inside,
     next_op,
+    type_of,
+    types,
     users,
+    value_bounds,
     walk,
 )
+from flang_passes.analysis.places import Places, is_variable
 from flang_passes.openacc.utils.scalar_recipes import scalar_recipe
-from flang_passes.pass_manager.base import Report
 
 
 def do_variables_of(loop: AnyOp) -> list[Value]:
@@ -101,7 +106,6 @@ def _add_private(loop: acc.Loop, variable: Value) -> bool:
         var_type=types.pointee(type_of(variable)),
         implicit=True,
         name_=fir.variable_name(variable),
-        result_type=variable.type,
     )
     clause.recipe = scalar_recipe(clause).sym_name
     loop.private_operands += [clause.result]
@@ -196,8 +200,10 @@ def _is_copied_out(loop: acc.Loop, variable: Value) -> bool:
 
 def _store_final_value(loop: acc.Loop, variable: Value) -> None:
     builder, type = Builder.before(loop), loop.entry_block.arguments[0].type
-    math = Arithmetic(builder, type if width_of(type) > INDEX_WIDTH else None)
+    math = fortran.Arithmetic(
+        builder, type if value_bounds.width_of(type) > value_bounds.INDEX_WIDTH else None
+    )
     first, last, step = (math.term(v[0]) for v in (loop.lowerbound, loop.upperbound, loop.step))
     trips = math.maximum(math.divide(math.add(math.subtract(last, first), step), step), 0)
     final = math.value(math.add(first, math.multiply(trips, step)))
-    fir.store(Builder.after(loop), convert(builder, final, type), variable)
+    fir.store(Builder.after(loop), fortran.convert_integer(builder, final, type), variable)

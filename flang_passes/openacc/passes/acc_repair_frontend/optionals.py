@@ -4,27 +4,35 @@ from __future__ import annotations
 
 from mlir import ir
 
-from flang_passes.dialects import acc, arith, fir, types
-from flang_passes.dialects.ods import ops
-from flang_passes.dialects.ods.build import Builder
-from flang_passes.dialects.ods.type_parser import type_of
-from flang_passes.fortran.variable_forms import address_type
-from flang_passes.ir import Value
-from flang_passes.ir.cloning import inline_region
-from flang_passes.ir.editing import move_before, replace_uses
-from flang_passes.ir.traversal import entry_block, ops_in, users
+from flang_passes import (
+    Builder,
+    Value,
+    acc,
+    arith,
+    entry_block,
+    fir,
+    fortran,
+    inline_region,
+    move_before,
+    ops_in,
+    regions,
+    replace_uses,
+    type_of,
+    types,
+    users,
+)
 from flang_passes.openacc.passes.acc_repair_frontend.new_recipes import empty_recipe_like
 
 
 def can_guard(recipe: acc.Recipe) -> bool:
-    is_straight = all(len(region.blocks) <= 1 for region in ops.regions(recipe))
-    return is_straight and isinstance(recipe.type, types.Pointer)
+    has_no_branches = all(len(region.blocks) <= 1 for region in regions(recipe))
+    return has_no_branches and isinstance(recipe.type, types.Pointer)
 
 
 def guarded_recipe(old: acc.Recipe) -> acc.Recipe:
     """A recipe for an address that does what the old one does, but only if it is present."""
     new = empty_recipe_like(old, "_optional", old.type)
-    for source, target in zip(ops.regions(old), ops.regions(new), strict=True):
+    for source, target in zip(regions(old), regions(new), strict=True):
         if (block := entry_block(source)) is None:
             continue
         builder = Builder.in_new_block(target, [argument.type for argument in block.arguments])
@@ -58,7 +66,7 @@ def _guarded_init(
 
 
 def _is_present(builder: Builder, variable: Value) -> Value:
-    return fir.IsPresent.create(builder, variable, result_type=types.I1).result
+    return fir.IsPresent.create(builder, variable).result
 
 
 def stand_in_when_absent(clause: acc.RecipeClause) -> None:
@@ -80,17 +88,16 @@ def stand_in_when_absent(clause: acc.RecipeClause) -> None:
         addresses = users(clause.result, fir.BoxAddr)
         inside = Builder.at_start(construct.entry_block, clause.location)
         absent = fir.Absent.create(inside, result_type=box).result
-        copy = arith.Select.create(inside, is_present, clause.result, absent, result_type=box)
+        copy = arith.Select.create(inside, is_present, clause.result, absent)
         replace_uses(clause.result, copy.result, inside=construct, but=[copy, *addresses])
 
 
 def _without_storage(builder: Builder, box: types.Box) -> Value:
-    null = fir.ZeroBits.create(builder, result_type=address_type(box)).result
-    data, shape = types.contents(box), None
-    if isinstance(data, types.Array) and data.shape:
-        extents = [arith.constant(builder, extent or 0) for extent in data.shape]
-        shape_type = types.Numbered("!fir.shape", len(extents))
-        shape = fir.Shape.create(builder, extents, result_type=shape_type).result
+    null = fir.ZeroBits.create(builder, result_type=types.address_type(box)).result
+    data = types.unwrap_ref(box)
+    known = (data.shape or ()) if isinstance(data, types.Array) else ()
+    shape = fortran.make_shape(builder, extents=[arith.constant(builder, n or 0) for n in known])
     # The only unknown size that a new recipe allows in an element is the length of a string.
-    lengths = [arith.constant(builder, 0)] if types.has_dynamic_size(types.scalar(data)) else []
+    needs_length = types.has_dynamic_size(types.element_type(data))
+    lengths = [arith.constant(builder, 0)] if needs_length else []
     return fir.Embox.create(builder, null, shape, typeparams=lengths, result_type=box).result

@@ -6,18 +6,30 @@ from functools import reduce
 
 from mlir import ir
 
+from flang_passes import (
+    AnyOp,
+    Builder,
+    IRMapping,
+    Value,
+    acc,
+    arith,
+    clone,
+    defining_op,
+    erase,
+    fir,
+    fortran,
+    has_uses,
+    hlfir,
+    is_erased,
+    is_inside,
+    operands_first,
+    replace_uses,
+    set_attribute,
+    type_of,
+    types,
+    users,
+)
 from flang_passes.analysis.places import viewed_variable
-from flang_passes.dialects import acc, arith, fir, hlfir, types
-from flang_passes.dialects.ods.attribute_values import set_attribute
-from flang_passes.dialects.ods.build import Builder
-from flang_passes.dialects.ods.type_parser import type_of
-from flang_passes.fortran.adapting import adapt
-from flang_passes.fortran.arithmetic import Arithmetic
-from flang_passes.ir import Value
-from flang_passes.ir.cloning import Mapping, clone
-from flang_passes.ir.editing import erase, replace_uses
-from flang_passes.ir.handles import AnyOp, is_erased
-from flang_passes.ir.traversal import defining_op, has_uses, is_inside, operands_first, users
 from flang_passes.openacc.utils.misbound_uses import MisboundUse, RangeTest
 
 
@@ -59,13 +71,13 @@ def _split_off_component(part: hlfir.Designate, clause: acc.RecipeClause) -> Val
 
 
 def _select(builder: Builder, tests: list[RangeTest], inside: Value, outside: Value) -> Value:
-    math, conditions = Arithmetic(builder), []
+    math, conditions = fortran.Arithmetic(builder), []
     for subscript, lower, upper in tests:
         position = math.value(math.subtract(subscript.index, subscript.origin))
         conditions.append(arith.compare(builder, "sge", position, math.value(lower)))
         conditions.append(arith.compare(builder, "sle", position, math.value(upper)))
     holds = reduce(lambda a, b: arith.Andi.create(builder, a, b).result, conditions)
-    return arith.Select.create(builder, holds, inside, outside, result_type=inside.type).result
+    return arith.Select.create(builder, holds, inside, outside).result
 
 
 class _Copy:
@@ -74,7 +86,7 @@ class _Copy:
     def __init__(self, clause: acc.RecipeClause, construct: acc.PrivatizingConstruct) -> None:
         self._clause, self._construct = clause, construct
         self._start = Builder.at_start(construct.entry_block, clause.location)
-        self._forms: Mapping = {}
+        self._forms: IRMapping = {}
 
     def in_form_of(self, original: Value) -> Value:
         for value in operands_first([original], self._missing_source):
@@ -93,7 +105,7 @@ class _Copy:
         builder = Builder.after(op) if op and is_inside(op, self._construct) else self._start
         part = hlfir.Designate.of(op)
         if (declare := fir.AnyDeclare.of(op)) is not None:
-            address = adapt(builder, copy, declare.memref.type)
+            address = fortran.adapt(builder, copy, declare.memref.type)
             twin = clone(declare, builder.point, {declare.memref: address})
             # The copy is neither a dummy argument nor a part of the original's storage.
             twin.dummy_scope = twin.storage = twin.dummy_arg_no = None
@@ -105,12 +117,12 @@ class _Copy:
         elif part is not None and part.shape is not None and isinstance(type_of(value), types.Box):
             self._forms[value] = self._declare_component(builder, part)
         else:
-            self._forms[value] = adapt(builder, copy, value.type)
+            self._forms[value] = fortran.adapt(builder, copy, value.type)
 
     def _declare_component(self, builder: Builder, part: hlfir.Designate) -> Value:
         """In HLFIR the lower bounds of a component are in its shape, and not in its descriptor."""
         box = part.result.type
-        address = types.reference_to(types.contents(type_of(box)))
+        address = types.reference_to(types.unwrap_ref(type_of(box)))
         storage = fir.BoxAddr.create(builder, self._clause.result, result_type=address).result
         name = self._clause.name_ or ""
         return hlfir.Declare.create(

@@ -2,11 +2,7 @@
 
 from __future__ import annotations
 
-from flang_passes.analysis.live_ins import live_ins
-from flang_passes.dialects import acc, fir, types
-from flang_passes.dialects.ods.build import Builder
-from flang_passes.dialects.ods.type_parser import type_of
-from flang_passes.ir.editing import replace_uses
+from flang_passes import Builder, acc, fir, live_ins, replace_uses, type_of, types
 
 
 def pass_strings_by_descriptor(construct: acc.ComputeConstruct) -> None:
@@ -17,7 +13,7 @@ def pass_strings_by_descriptor(construct: acc.ComputeConstruct) -> None:
             continue
         data = types.Character(type.number, None)
         reference, outside = types.reference_to(data), Builder.before(construct)
-        parts = fir.Unboxchar.create(outside, string, result_types=[reference, types.INDEX])
+        parts = fir.Unboxchar.create(outside, string)
         address, length = parts.results
         box = fir.Embox.create(
             outside, address, typeparams=[length], result_type=types.Box("!fir.box", data)

@@ -8,15 +8,24 @@ from __future__ import annotations
 
 from mlir import ir
 
+from flang_passes import (
+    Report,
+    Value,
+    acc,
+    ancestors,
+    defining_op,
+    erase,
+    find,
+    fir,
+    is_a,
+    is_inside,
+    replace_uses,
+    type_of,
+    types,
+    users,
+)
 from flang_passes.analysis.places import Places
-from flang_passes.dialects import acc, fir, types
-from flang_passes.dialects.ods.type_parser import type_of
-from flang_passes.fortran.variable_forms import is_trivial
-from flang_passes.ir import Value
-from flang_passes.ir.editing import erase, replace_uses
-from flang_passes.ir.traversal import ancestors, defining_op, find, is_a, is_inside, users
 from flang_passes.openacc.passes.acc_repair_frontend.do_variables import do_variables_of
-from flang_passes.pass_manager.base import Report
 
 
 def drop_unset_privates(outermost: acc.PrivatizingConstruct, report: Report) -> None:
@@ -32,7 +41,7 @@ def drop_unset_privates(outermost: acc.PrivatizingConstruct, report: Report) -> 
 
 
 def _is_only_read(clause: acc.Private, construct: acc.PrivatizingConstruct) -> bool:
-    if clause.implicit or clause.bounds or not is_trivial(types.pointee(type_of(clause.var))):
+    if clause.implicit or clause.bounds or not types.is_trivial(types.pointee(type_of(clause.var))):
         return False
     if users(clause.result, acc.PrivatizingConstruct) != [construct]:
         return False

@@ -1,0 +1,57 @@
+# The public names of `flang_passes.openacc`. docs/openacc.md describes them.
+from ..dialects.data_layout import Size as Size
+from ..dialects.sizes import DataLayout as DataLayout
+from ..dialects.sizes import data_layout as data_layout
+from .utils.clause_flags import data_clause_map_flags as data_clause_map_flags
+from .utils.clause_flags import has_copy_out_sibling as has_copy_out_sibling
+from .utils.clause_flags import privatize_map_flags as privatize_map_flags
+from .utils.compute_region import build_compute_region as build_compute_region
+from .utils.dimensions import ParDim as ParDim
+from .utils.dimensions import active_par_dims as active_par_dims
+from .utils.dimensions import chunk_size as chunk_size
+from .utils.dimensions import copy_par_dims as copy_par_dims
+from .utils.dimensions import has_active_par_dims as has_active_par_dims
+from .utils.dimensions import has_chunk_size as has_chunk_size
+from .utils.dimensions import has_par_dims as has_par_dims
+from .utils.dimensions import has_seq_par_dims as has_seq_par_dims
+from .utils.dimensions import insert_par_dim as insert_par_dim
+from .utils.dimensions import is_block_redundant as is_block_redundant
+from .utils.dimensions import launch_widths as launch_widths
+from .utils.dimensions import par_dims as par_dims
+from .utils.dimensions import remove_par_dim as remove_par_dim
+from .utils.dimensions import set_active_par_dims as set_active_par_dims
+from .utils.dimensions import set_block_redundant as set_block_redundant
+from .utils.dimensions import set_chunk_size as set_chunk_size
+from .utils.dimensions import set_par_dims as set_par_dims
+from .utils.dimensions import update_par_dims as update_par_dims
+from .utils.map_queries import DataDescKind as DataDescKind
+from .utils.map_queries import MapFlags as MapFlags
+from .utils.map_queries import desc_kind as desc_kind
+from .utils.map_queries import has_attach_point as has_attach_point
+from .utils.map_queries import map_descriptor as map_descriptor
+from .utils.map_queries import map_element_size as map_element_size
+from .utils.map_queries import map_flags as map_flags
+from .utils.map_queries import map_size as map_size
+from .utils.map_queries import mapping_exit_location as mapping_exit_location
+from .utils.map_queries import paired_exit_ops as paired_exit_ops
+from .utils.map_sizes import map_info_size_bytes as map_info_size_bytes
+from .utils.map_sizes import populate_source_extents as populate_source_extents
+from .utils.policy import MappingPolicy as MappingPolicy
+from .utils.policy import ParLevel as ParLevel
+from .utils.policy import gang_dim1_par_dims as gang_dim1_par_dims
+from .utils.policy import seq_par_dims as seq_par_dims
+from .utils.preconditions import PreconditionError as PreconditionError
+from .utils.private_storage import SharedMemoryDecision as SharedMemoryDecision
+from .utils.private_storage import Verdict as Verdict
+from .utils.private_storage import is_shared_memory_candidate as is_shared_memory_candidate
+from .utils.private_storage import private_base_memref_type as private_base_memref_type
+from .utils.private_storage import private_local_par_dims as private_local_par_dims
+from .utils.private_storage import privatize_op as privatize_op
+from .utils.private_storage import shared_memory_decision as shared_memory_decision
+from .utils.private_storage import (
+    shared_memory_upper_bound_bytes as shared_memory_upper_bound_bytes,
+)
+from .utils.shared_memory import DEFAULT_ALIGNMENT as DEFAULT_ALIGNMENT
+from .utils.shared_memory import SharedMemoryBudget as SharedMemoryBudget
+from .utils.shared_memory import align_offset as align_offset
+from .utils.shared_memory import existing_shared_memory_bytes as existing_shared_memory_bytes
