@@ -14,11 +14,19 @@ from dataclasses import dataclass, field, replace
 
 from acc_programs.reductions import reduction
 from acc_programs.variables import PLAIN, Variable, VariableWriter, parenthesized
-from acc_programs.writer import Directive, Procedure
+from acc_programs.writer import LARGER_THAN_A_STACK, Directive, Procedure
 
 LEVELS = ("gang", "worker", "vector")
 PRIVATE_STORAGE = (*PLAIN, "automatic", "saved", "common", "component", "field")
-LARGER_THAN_A_STACK = 2_200_000
+OTHER_PRIVATES = (
+    ("type(record)", "{0}%val = {1}", "{0}%val*{0}%factor"),
+    ("character(3)", "{0} = repeat(achar(33 + {1}), 3)", "iachar({0}(2:2))"),
+    ("character(2), dimension(3)", "{0}(2) = achar(33 + {1})", "iachar({0}(2)(1:1))"),
+    ("complex(8)", "{0} = cmplx(1, {1}, 8)", "int({0}%im)"),
+    ("logical(1)", "{0} = {1} > 40", "merge(5, 9, {0})"),
+    ("integer, allocatable, dimension(:)", "{0} = [1, {1}]", "{0}(2)"),
+)
+"""A type, an assignment to a variable of it, and an integer that depends on that."""
 
 
 @dataclass(frozen=True)
@@ -52,13 +60,17 @@ class NestWriter(VariableWriter):
             self.construct.add(self.offload_condition())
         if name != "serial":
             self.add_launch_sizes()
+        if is_queued := self.chance(0.1):
+            self.construct.add("async(1)")
         if self.chance(0.4):
             self.construct.name += " loop"
             self.loop(self.new_place(), self.construct)
-            return
-        with self.block(self.construct, f"!$acc end {name}"):
-            for _ in range(self.pick(1, 1, 2)):
-                self.gang_redundant_code(self.new_place())
+        else:
+            with self.block(self.construct, f"!$acc end {name}"):
+                for _ in range(self.pick(1, 1, 2)):
+                    self.gang_redundant_code(self.new_place())
+        if is_queued:
+            self.emit("!$acc wait")
 
     def add_launch_sizes(self) -> None:
         for clause, sizes in ("num_gangs", 9), ("num_workers", 4), ("vector_length", 32):
@@ -180,6 +192,7 @@ class NestWriter(VariableWriter):
         return {
             self.update: 1,
             self.temporary: 2,
+            self.private_of_other_type: 3 * (self.has("unusual") and self.has("privates")),
             self.block_with_local: 0.5 * nests,
             self.sequential_loop: nests,
             self.loop: 3 * divides,
@@ -224,8 +237,10 @@ class NestWriter(VariableWriter):
         return variable
 
     def temporary(self, place: Place) -> None:
-        if self.in_kernels and self.chance(0.5):
+        if self.in_kernels and self.chance(0.7):
             name = self.local("t")  # In `kernels`, we make it private, or do not share the loop.
+            if self.chance(0.3):
+                self.work.declarations.append(f"equivalence ({name}, {self.local('e')})")
         else:
             storage = self.pick(*PRIVATE_STORAGE) if self.has("unusual") else "local"
             name = self.private(place, [], storage).whole
@@ -234,6 +249,14 @@ class NestWriter(VariableWriter):
         else:
             self.emit(f"{name} = {self.value()}")
         self.terms.append(name)
+
+    def private_of_other_type(self, place: Place) -> None:
+        """A record's copy starts with the default values of its type."""
+        type_, assignment, term = self.pick(*OTHER_PRIVATES)
+        name = self.local("t", type_)
+        place.loops[-1].add(f"private({name})")
+        self.emit(assignment.format(name, self.value(modulus=90)))
+        self.terms.append(term.format(name))
 
     def block_with_local(self, place: Place) -> None:
         self.budget -= 1

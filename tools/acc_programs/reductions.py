@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from acc_programs.writer import Writer
+from acc_programs.writer import LARGER_THAN_A_STACK, Writer
 
 INTEGERS = ("integer(1)", "integer(2)", "integer(4)", "integer(8)")
 REALS = ("real(4)", "real(8)")
@@ -46,7 +46,14 @@ AS_INTEGER = {
     "complex": "int(real({s}) - 3*aimag({s}))",
     "logical": "merge(1, 0, {s})",
 }
-SHAPES = {"scalar": 8, "allocatable scalar": 1, "array": 2, "allocatable": 2, "section": 2}
+SHAPES = {
+    "scalar": 8,
+    "allocatable scalar": 1,
+    "array": 2,
+    "allocatable": 2,
+    "section": 2,
+    "large": 0.3,
+}
 
 
 class Reduction(NamedTuple):
@@ -62,21 +69,22 @@ def reduction(writer: Writer, *, any_shape: bool) -> Reduction:
     category, kind = type_.rstrip(")").split("(")
     shape = writer.weighted(SHAPES) if any_shape else "scalar"
     is_scalar, low = shape.endswith("scalar"), writer.pick(1, 1, -2)
-    bounds = "" if is_scalar else f"({low}:{low + 7})"
+    extent = LARGER_THAN_A_STACK if shape == "large" else 8
+    bounds = "" if is_scalar else f"({low}:{low + extent - 1})"
     setup = writer.work.setup
     if shape.startswith("allocatable"):
         attribute = writer.pick("allocatable", "allocatable", "pointer")
         name = writer.local("r", f"{type_}, {attribute}", "" if is_scalar else "(:)")
         setup.append(f"allocate({name}{bounds})")
     else:
-        name = writer.local("r", type_, bounds)
+        name = writer.local("r", type_ + ", save" * (shape == "large"), bounds)
     first, update = operator.first, operator.update
     if "infinity" in first:
         infinity = writer.local("infinity", "real")
         setup.append(f"{infinity} = transfer(opaque(int(z'7f800000')), 1.0)")
         first, update = (text.replace("infinity", infinity) for text in (first, update))
     setup.append(f"{name} = {first}")
-    result = AS_INTEGER[category].format(s=name)
+    result = AS_INTEGER[category].format(s=name if is_scalar else f"{name}({low}:{low + 7})")
     if is_scalar:
         writer.show(name, result)
     else:

@@ -79,7 +79,7 @@ class SerialCodeWriter(VariableWriter):
         self.inputs = [self.new_array("x")]
         if self.has("aliases"):
             for array in list(self.outputs):
-                if alias := self.alias(array, scalar=False):
+                if self.chance(0.6) and (alias := self.alias(array, scalar=False)):
                     self.pick(self.outputs, self.inputs).append(alias)
         self.region()
 
@@ -267,7 +267,7 @@ class SerialCodeWriter(VariableWriter):
                 self.emit(f"{guard}{counter} = {counter} + 1")
                 self.subscript_scalars += [Bounded(counter, 0, self.size**depth)] * 3
             self.statements(1 if self.is_simple else self.between(0, 3))
-            if self.chance(0.85):
+            if self.chance(0.7):
                 self.store()
         self.may_jump, self.may_exit = could_jump, False
         if directive is None and self.chance(0.15):
@@ -279,7 +279,9 @@ class SerialCodeWriter(VariableWriter):
             directive.add(self.pick("auto", "auto", "seq"))
         if self.chance(0.7):
             loops = self.pick(depth, self.between(1, depth))
-            directive.add(self.pick(f"collapse({loops})", self.tile_clause(loops)))
+            # With `seq`, tiles would be the author's own choice of another order.
+            is_tiled = "seq" not in directive.clauses and self.chance(0.5)
+            directive.add(self.tile_clause(loops) if is_tiled else f"collapse({loops})")
         self.emit(directive)
         return directive
 
@@ -298,6 +300,7 @@ class SerialCodeWriter(VariableWriter):
             self.subscript_scalar: 1,
             self.branch: 1.5,
             self.scratch_array: 0.5,
+            self.concurrent_loop: 0.5 * self.has("regions"),
             self.loop: 2 * (len(self.indices) < self.deepest),
             self.call: 2 * self.has("aliases"),
             self.call_with_hidden_effect: 0.6 * self.has("aliases"),
@@ -389,6 +392,14 @@ class SerialCodeWriter(VariableWriter):
         if self.hostile():
             self.emit(f"{array.at('1')} = {self.value()}")
 
+    def concurrent_loop(self) -> None:
+        """Its index is not the variable of that name outside it."""
+        array, index = self.variable("w", [(1, 3)], "local"), self.local("k")
+        self.emit(f"{index} = {self.value()}")
+        with self.scope(f"do concurrent ({index} = 1:3)", "end do"):
+            self.emit(f"{array.at(index)} = {self.value(index)}")
+        self.terms.append(index)
+
     def call(self) -> None:
         if self.chance(0.2):
             self.terms.append(f"{self.helper('twist')}({self.term()})")
@@ -430,7 +441,8 @@ class SerialCodeWriter(VariableWriter):
         with self.scope(f"associate ({name} => {selector})", "end associate"):
             self.emit(f"{target} = {self.value(*[target] * self.chance(0.6))}")
             self.terms.append(target)
-            self.store()
+            if self.chance(0.3):
+                self.store()
 
     def moving_pointer(self) -> None:
         targets = [a for a in self.outputs if a.storage in ("target", "pointer", "target_argument")]

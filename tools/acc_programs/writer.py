@@ -16,6 +16,9 @@ from typing import NamedTuple, TypeVar
 
 T = TypeVar("T")
 
+LARGER_THAN_A_STACK = 2_200_000
+"""A number of default integers."""
+
 HELPERS = {
     "put": "pure subroutine {}(x, v)|integer, intent(out) :: x|integer, value :: v|x = v",
     "bump": "pure subroutine {}(x, v)|integer, intent(inout) :: x|integer, value :: v"
