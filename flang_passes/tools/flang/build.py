@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 import os
-import tempfile
 from contextlib import suppress
+from functools import partial
 
-from flang_passes.tools.flang import jobs
+from flang_passes.tools.flang import interrupts, jobs
 from flang_passes.tools.flang.compilation import Compilation
 from flang_passes.tools.flang.flang import Failure, Flang, is_our_version
 from flang_passes.tools.flang.jobs import Job, Plan
 from flang_passes.tools.flang.options import Options
 from flang_passes.tools.flang.runtime import OpenAccRuntime
+from flang_passes.tools.flang.scratch import temporary_folder
 
 _FORTRAN_RUNTIME = "-lflang_rt.runtime"
 
@@ -25,7 +26,7 @@ def build(flang: Flang, options: Options) -> int:
         flang.take_over(arguments)
     if options.emit_before:
         arguments = ["-S", "-o", "-", *arguments]
-    with tempfile.TemporaryDirectory(prefix="flang-py-") as scratch:
+    with temporary_folder() as scratch:
         plan = jobs.plan(flang, arguments, scratch)
         if plan.jobs:
             return _Build(flang, options, plan, scratch).run()
@@ -59,7 +60,8 @@ class _Build:
                 missing.add(job.output)
                 continue
             try:
-                self._run(job)
+                with interrupts.on_signal(partial(_remove, job.output)):
+                    self._run(job)
             except BaseException as error:
                 _remove(job.output)
                 if not isinstance(error, Failure):
@@ -78,11 +80,11 @@ class _Build:
         if self.verbose:
             jobs.show(jobs.as_text(job.command))
         if job.compiles_fortran:
-            with tempfile.TemporaryDirectory(dir=self.scratch) as folder:
+            with temporary_folder(self.scratch) as folder:
                 Compilation(job, self.options, self._common_flags(), folder).run()
             return
         try:
-            jobs.run(job.command)
+            job.run()
         except Failure as failure:
             if not links or str(failure):
                 raise

@@ -5,23 +5,14 @@ from __future__ import annotations
 import os
 import signal
 import sys
-from types import FrameType
 from typing import NoReturn
 
-from flang_passes.tools.flang import options
+from flang_passes.tools.flang import interrupts, options
 from flang_passes.tools.flang.flang import Failure, Flang
-
-_STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
-
-
-class _Stopped(BaseException):
-    """Unwinds the build on a signal, so that its temporary files are removed."""
 
 
 def main() -> NoReturn:
-    for number in _STOP_SIGNALS:
-        if signal.getsignal(number) is not signal.SIG_IGN:
-            signal.signal(number, _stop)
+    interrupts.handle_signals()
     try:
         status = _run(sys.argv[1:])
         sys.stdout.flush()
@@ -33,18 +24,7 @@ def main() -> NoReturn:
     except OSError as error:
         Failure(f"{error.filename}: {error.strerror}" if error.filename else str(error)).show()
         status = 1
-    except _Stopped as stopped:
-        (number,) = stopped.args
-        signal.signal(number, signal.SIG_DFL)
-        os.kill(os.getpid(), number)  # Make and shells tell a signal from an exit status.
-        status = 128 + number
     os._exit(status)
-
-
-def _stop(number: int, frame: FrameType | None) -> NoReturn:
-    for each in _STOP_SIGNALS:
-        signal.signal(each, signal.SIG_IGN)  # A second signal must not cut the clean-up short.
-    raise _Stopped(number)
 
 
 def _run(arguments: list[str]) -> int:

@@ -9,16 +9,15 @@ from pathlib import Path
 
 from flang_passes.syntax import exact_reals
 from flang_passes.syntax.parse.translation import edited
-from flang_passes.tools.flang import jobs, optimizer
+from flang_passes.tools.flang import optimizer
 from flang_passes.tools.flang.flang import Failure
-from flang_passes.tools.flang.jobs import Job, Running
-from flang_passes.tools.flang.masks import refuse_dropped_masks
+from flang_passes.tools.flang.front_end import stage
+from flang_passes.tools.flang.jobs import Job
 from flang_passes.tools.flang.options import Options
 
 # Flang cannot read back all of its own custom form.
 _EXCHANGE = ("--mlir-print-op-generic", "--mlir-print-debuginfo")
 _FLANG_EXCHANGE = tuple(word for flag in _EXCHANGE for word in ("-mmlir", flag))
-_OPENACC = re.compile(rb'["# {]acc\.')
 _NO_LLVM_PASSES = ("-mllvm", "-opt-bisect-limit=0", "-mllvm", "-opt-bisect-verbose=false")
 _FOR_LLVM = ("-flto", "-ffat-lto", "-fprofile-", "-fembed-offload-object=", "-fpass-plugin=")
 """Flags that change LLVM IR, and so must be given only once."""
@@ -31,6 +30,7 @@ class _Printed(Exception):
 class Compilation:
     def __init__(self, job: Job, options: Options, common_flags: list[str], folder: str) -> None:
         self.job, self.options, self.common_flags = job, options, common_flags
+        self.folder = Path(folder)
         self.openacc = "-fopenacc" in job.command
         # `-save-temps` names its files after the input of the back end.
         self.ir = os.path.join(folder, f"{Path(job.source).stem}.mlir")
@@ -44,7 +44,7 @@ class Compilation:
             elif options.emit_before:
                 self._flang(self.job.with_output("-emit-llvm", os.devnull))
             else:
-                jobs.run(self.job.command)
+                self.job.run()
         except _Printed:
             return
         if options.emit_before:
@@ -57,23 +57,33 @@ class Compilation:
         """OpenACC is lowered last, so that the user's passes see it."""
         options = self.options
         front_end = self.job.with_output("-emit-hlfir", self.ir).with_flags(*_FLANG_EXCHANGE)
-        self._flang(front_end, meanwhile=self._load_passes_if_likely)
-        text = Path(self.ir).read_bytes()
-        lowering = []
-        if self.openacc and _OPENACC.search(text):
-            refuse_dropped_masks(self.job, self.ir, text)
-            to_host = "--acc-to-host" if options.threads else "--acc-to-host=threads=false"
-            lowering = ["--acc-codegen-pipeline=device-type=host", to_host]
-        self._make_reals_exact(text.decode(errors="surrogateescape"))
+        first: list[str] = []
+        lowering: list[str] = []
+        if self.openacc:
+            front_end, has_openacc, first = stage.lower(front_end, self.folder, optimizer.load)
+            if options.emit_before:
+                self._flang(front_end)
+            if has_openacc:
+                to_host = "--acc-to-host" if options.threads else "--acc-to-host=threads=false"
+                lowering = ["--acc-codegen-pipeline=device-type=host", to_host]
+        else:
+            self._flang(front_end, meanwhile=optimizer.load)
+        if lowering and "-fopenmp-simd" in self.job.command:
+            # Flang's back end would strip our OpenMP along with the source's.
+            self.job = self.job.without("-fopenmp-simd")
+            lowering = (
+                lowering if "-fopenmp" in self.job.command else ["--omp-simd-only", *lowering]
+            )
+        self._make_reals_exact(Path(self.ir).read_bytes().decode(errors="surrogateescape"))
         if options.fir_arguments:
             # Flang's optimizations would take away what the repair goes by.
             repair = ["--acc-repair-frontend"] if lowering else []
-            self._passes(options.hlfir_arguments, repair)
+            self._passes(first, options.hlfir_arguments, repair)
             to_fir = self._from_ir().with_output("-emit-fir", self.ir)
             self._flang(to_fir.with_flags(*_FLANG_EXCHANGE))
-            self._passes(options.fir_arguments, lowering)
+            self._passes([], options.fir_arguments, lowering)
         else:
-            self._passes(options.hlfir_arguments, lowering)
+            self._passes(first, options.hlfir_arguments, lowering)
         self._back_end()
 
     def _make_reals_exact(self, text: str) -> None:
@@ -84,17 +94,10 @@ class Compilation:
     def _from_ir(self) -> Job:
         return self.job.with_input("mlir", self.ir)
 
-    def _load_passes_if_likely(self) -> None:
-        """Loading them takes as long as the front end does, and is wasted on plain Fortran."""
-        source = Path(self.job.source)
-        has_directives = source.is_file() and b"$acc" in source.read_bytes().lower()
-        if has_directives or self.options.hlfir_arguments or self.options.fir_arguments:
-            optimizer.load()
-
-    def _passes(self, users: list[str], ours: list[str]) -> None:
+    def _passes(self, first: list[str], users: list[str], last: list[str]) -> None:
         """The user's flags, such as those for remarks, apply to our passes too where they can."""
         is_pipeline = any(re.match(r"--?(pass-pipeline|p)(=|$)", word) for word in users)
-        runs = [users, ours] if is_pipeline and ours else [users + ours]
+        runs = [first, users, last] if is_pipeline else [first + users + last]
         for arguments in runs:
             if arguments:
                 optimizer.run([*self.common_flags, *arguments, *_EXCHANGE, self.ir, "-o", self.ir])
@@ -106,16 +109,16 @@ class Compilation:
         elif any(word.startswith("-debug-info-kind=") for word in job.command):
             self._back_end_with_debug_info(job)
         else:
-            jobs.run(job.command)
+            job.run()
 
     def _back_end_with_debug_info(self, job: Job) -> None:
         """Flang names the compile unit after its input, so put the source's name in its place."""
         llvm_ir = Path(self.ir).with_suffix(".ll")
         first = job.with_output("-emit-llvm", str(llvm_ir)).with_flags(*_NO_LLVM_PASSES)
-        jobs.run([word for word in first.command if not word.startswith(_FOR_LLVM)])
+        first.without(*(word for word in first.command if word.startswith(_FOR_LLVM))).run()
         wrong, right = (_debug_file(path) for path in (self.ir, self.job.source))
         llvm_ir.write_bytes(llvm_ir.read_bytes().replace(wrong, right))
-        jobs.run(self.job.with_input("ir", str(llvm_ir)).command)
+        self.job.with_input("ir", str(llvm_ir)).run()
 
     def _flang(self, job: Job, meanwhile: Callable[[], None] = lambda: None) -> None:
         if name := self.options.emit_before:
@@ -125,7 +128,7 @@ class Compilation:
                 dumps.write(text, self.job.output or "-")
                 raise _Printed
             return
-        with Running(job.command) as running:
+        with job.start() as running:
             meanwhile()
             running.finish()
 

@@ -7,7 +7,7 @@ import re
 import sys
 from collections.abc import Iterator
 
-from flang_passes.tools.flang.jobs import Job, Running, show
+from flang_passes.tools.flang.jobs import Job, show
 
 _HEADER = re.compile(rb"// -----// IR Dump Before .*?\(([\w-]*)\)")
 _MODULE = b'"builtin.module"'
@@ -34,7 +34,7 @@ def _dump(job: Job, name: str, seen: dict[str, None], *, whole_module: bool) -> 
     flags = [*_DUMPING, "print-ir-module-scope"] if whole_module else [*_DUMPING]
     flags += ["print-debuginfo"] if any("-debug-info-kind=" in word for word in job.command) else []
     job = job.with_flags(*(word for flag in flags for word in ("-mmlir", f"--mlir-{flag}")))
-    with Running(job.command, read_errors=True) as running:
+    with job.start(pipe_errors=True) as running:
         assert running.process.stderr is not None
         lines = iter(running.process.stderr)
         for line in lines:

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import os
 import re
-import signal
-import subprocess
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
-from flang_passes.tools.flang.flang import Failure, Flang
+from flang_passes.tools.flang.children import Child
+from flang_passes.tools.flang.flang import Flang
 
 _WORD = r' "((?:[^"\\]|\\.)*)"'
 _JOB = re.compile(rf"^(?:{_WORD})+\n", re.MULTILINE | re.DOTALL)
@@ -19,10 +19,22 @@ _BANNER = re.compile(
     re.MULTILINE,
 )
 _CODE_ACTIONS = ("-emit-obj", "-S", "-emit-llvm", "-emit-llvm-bc")
+_ACTIONS = (*_CODE_ACTIONS, "-emit-hlfir")
 
 
 class Job(NamedTuple):
     command: list[str]
+    stdin: str | None = None
+    """The file to read if the source is `-`, in the place of our own standard input."""
+
+    def start(self, *, keep_output: bool = False, pipe_errors: bool = False) -> Child:
+        return Child(
+            self.command, stdin=self.stdin, keep_output=keep_output, pipe_errors=pipe_errors
+        )
+
+    def run(self) -> None:
+        with self.start() as child:
+            child.finish()
 
     @property
     def is_flang(self) -> bool:
@@ -42,18 +54,30 @@ class Job(NamedTuple):
     def output(self) -> str | None:
         return self.value("-o")
 
+    def values(self, flag: str) -> list[str]:
+        """The word after each such flag."""
+        return [value for word, value in pairwise(self.command) if word == flag]
+
     def value(self, flag: str) -> str | None:
-        """The word after the last such flag."""
-        pairs = zip(self.command, self.command[1:], strict=False)
-        return next((value for word, value in reversed(list(pairs)) if word == flag), None)
+        return next(reversed(self.values(flag)), None)
 
     def with_flags(self, *flags: str) -> Job:
         """The driver ends the command of a Fortran job with `-o OUTPUT -x LANGUAGE SOURCE`."""
-        return Job([*self.command[:-3], *flags, *self.command[-3:]])
+        return self._replace(command=[*self.command[:-3], *flags, *self.command[-3:]])
+
+    def without(self, *flags: str) -> Job:
+        return self._replace(command=[word for word in self.command if word not in flags])
+
+    def without_values(self, flag: str) -> Job:
+        """Without each such flag and the word after it."""
+        kept = [
+            word for pair in pairwise(["", *self.command]) if flag not in pair for word in pair[1:]
+        ]
+        return self._replace(command=kept)
 
     def with_output(self, action: str, output: str) -> Job:
-        command = [action if word in _CODE_ACTIONS else word for word in self.command]
-        return Job(command).with_flags("-o", output)
+        command = [action if word in _ACTIONS else word for word in self.command]
+        return self._replace(command=command).with_flags("-o", output)
 
     def with_input(self, language: str, path: str) -> Job:
         # The version is in the IR by now, and Flang would warn about it a second time.
@@ -73,19 +97,17 @@ class Plan(NamedTuple):
 def plan(flang: Flang, arguments: Sequence[str], scratch: str) -> Plan:
     """Ask the driver. The files between its jobs will be in `scratch`."""
     colour = os.isatty(2) and os.environ.get("TERM", "dumb") != "dumb"
-    done = subprocess.run(
-        [flang.path, "-###", *(["-fcolor-diagnostics"] if colour else []), *arguments],
-        stdin=subprocess.DEVNULL,
-        capture_output=True,
-        env=os.environ | {"TMPDIR": scratch},
-    )
-    log = os.fsdecode(done.stderr)
+    command = [flang.path, "-###", *(["-fcolor-diagnostics"] if colour else []), *arguments]
+    with Child(
+        command, stdin=os.devnull, keep_output=True, environment={"TMPDIR": scratch}
+    ) as driver:
+        status, log = driver.wait(), driver.output()
     jobs = [
         Job([re.sub(r"\\(.)", r"\1", word) for word in re.findall(_WORD, line[0], re.DOTALL)])
         for line in _JOB.finditer(log)
     ]
     rest = _JOB.sub("", log)
-    return Plan(jobs, "".join(_BANNER.findall(rest)), _BANNER.sub("", rest), done.returncode)
+    return Plan(jobs, "".join(_BANNER.findall(rest)), _BANNER.sub("", rest), status)
 
 
 def show(text: str) -> None:
@@ -98,37 +120,3 @@ def as_text(command: Sequence[str]) -> str:
     words = (re.sub(r'(["\\$])', r"\\\1", word) for word in command)
     quoted = (f'"{word}"' if re.search(r"[\s\\]|^$", word) else word for word in words)
     return f" {' '.join(quoted)}\n"
-
-
-class Running:
-    """A command that has been started. It ends with the `with` block at the latest."""
-
-    def __init__(self, command: Sequence[str], *, read_errors: bool = False) -> None:
-        self._program = command[0]
-        errors = subprocess.PIPE if read_errors else None
-        # Open descriptors may be make's job server, or an input such as /dev/fd/63.
-        self.process = subprocess.Popen(command, stderr=errors, close_fds=False)
-
-    def __enter__(self) -> Running:
-        return self
-
-    def __exit__(self, *exception: object) -> None:
-        self.process.terminate()
-        self.process.wait()
-
-    def finish(self) -> None:
-        check_status(os.path.basename(self._program), self.process.wait())
-
-
-def run(command: Sequence[str]) -> None:
-    with Running(command) as running:
-        running.finish()
-
-
-def check_status(program: str, status: int) -> None:
-    if status == -signal.SIGPIPE:
-        raise BrokenPipeError
-    if status < 0:
-        raise Failure(f"{program} was ended by a signal: {signal.strsignal(-status)}")
-    if status:
-        raise Failure(status=status)

@@ -7,11 +7,11 @@ from __future__ import annotations
 
 import gc
 import os
-import signal
 import sys
 from typing import NoReturn
 
-from flang_passes.tools.flang.jobs import check_status
+from flang_passes import processes
+from flang_passes.tools.flang import children, interrupts
 
 
 def load() -> None:
@@ -22,25 +22,21 @@ def load() -> None:
 
 def run(arguments: list[str]) -> None:
     load()
-    child = os.fork()
+    with interrupts.held_back():  # Until its handler is reset, the fork would clean up too.
+        child = processes.fork()
+        if not child:
+            interrupts.restore_defaults()
     if not child:
         _become_command(arguments)
-    try:
+    with interrupts.on_signal(lambda: children.stop(child)):
         _, status = os.waitpid(child, 0)
-    except BaseException:
-        os.kill(child, signal.SIGTERM)
-        os.waitpid(child, 0)
-        raise
-    check_status("fir-opt-py", os.waitstatus_to_exitcode(status))
+    children.check_status("fir-opt-py", os.waitstatus_to_exitcode(status))
 
 
 def _become_command(arguments: list[str]) -> NoReturn:
     """Never returns into the build, whose files belong to the parent."""
     status = 1
     try:
-        for number in signal.SIGINT, signal.SIGTERM, signal.SIGHUP:
-            if signal.getsignal(number) is not signal.SIG_IGN:
-                signal.signal(number, signal.SIG_DFL)
         from flang_passes.tools.opt import command
 
         status = command.run(arguments)

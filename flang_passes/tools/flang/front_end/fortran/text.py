@@ -1,0 +1,81 @@
+"""Reads what `flang -E` prints, and writes statements that are valid in fixed and free form."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+
+from flang_passes.tools.flang.front_end.fortran import tokens
+from flang_passes.tools.flang.front_end.fortran.statements import Statement
+
+_LABEL_WIDTH = 6
+
+
+def read(text: str, *, doubled_backslashes: bool = False) -> Iterator[Statement]:
+    """Flang has resolved includes, macros and comments, and marks where each line is from."""
+    for file, number, line in _joined_lines(text):
+        if doubled_backslashes and "\\" in line:
+            line = "".join(
+                token.replace("\\\\", "\\") if tokens.is_string(token) else token
+                for token in tokens.tokenize(line)
+            )
+        if line.startswith("!$ "):  # With -fopenmp this is code. Without, Flang leaves it out.
+            line = line[2:].strip()
+        if line.startswith("!"):
+            yield Statement(line, file, number)
+        else:
+            yield from (_statement(each, file, number) for each in _split_at_semicolons(line))
+
+
+def _joined_lines(text: str) -> Iterator[tuple[str, int, str]]:
+    file, following, start = "", 1, 1
+    begun = ""
+    for line in text.split("\n"):
+        if not begun and line.startswith("#line "):
+            quoted, _, number = line.removeprefix("#line ").rpartition(" ")
+            file, following = quoted[1:-1] or file, int(number)
+            continue
+        if begun:
+            line = begun.removesuffix("&") + line.partition("&")[2]
+        else:
+            start = following
+        following += 1
+        begun = line if line.endswith("&") else ""
+        if not begun and line.strip():
+            yield file, start, line.strip()
+
+
+def _split_at_semicolons(line: str) -> list[str]:
+    if ";" not in line:
+        return [line]
+    pieces = [""]
+    for token in tokens.tokenize(line):
+        if token == ";":
+            pieces.append("")
+        else:
+            pieces[-1] += token
+    return [piece.strip() for piece in pieces if piece.strip()]
+
+
+def _statement(text: str, file: str, line: int) -> Statement:
+    rest = text.lstrip("0123456789 ")
+    label = text[: len(text) - len(rest)].replace(" ", "").lstrip("0")
+    name, colon, named = rest.partition(":")
+    name = name.replace(" ", "")
+    if colon and not named.startswith(":") and name.replace("$", "_").isidentifier():
+        return Statement(named.strip(), file, line, label, name.lower())
+    return Statement(rest, file, line, label)
+
+
+def write(statements: Iterable[Statement]) -> str:
+    lines = []
+    following = None
+    for statement in statements:
+        if not statement.text:  # A main program need not have a first statement.
+            continue
+        if (statement.file, statement.line) != following:
+            lines.append(f'#line "{statement.file}" {statement.line}')
+        following = (statement.file, statement.line + 1)
+        label = statement.label.ljust(_LABEL_WIDTH) if statement.is_fortran else ""
+        name = f"{statement.name}: " if statement.name else ""
+        lines.append(f"{label}{name}{statement.text}")
+    return "\n".join([*lines, ""])

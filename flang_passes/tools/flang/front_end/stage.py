@@ -1,0 +1,76 @@
+"""From a source with OpenACC to HLFIR that says what the source says, or to a located error."""
+
+from __future__ import annotations
+
+import os
+import re
+import sys
+from collections.abc import Callable
+from contextlib import ExitStack
+from pathlib import Path
+from typing import NamedTuple
+
+from flang_passes.tools.flang import jobs
+from flang_passes.tools.flang.flang import Failure
+from flang_passes.tools.flang.jobs import Job
+
+_OPENACC_OP = re.compile(rb'["# {]acc\.')
+
+
+class Lowered(NamedTuple):
+    job: Job
+    """The run of the front end that made the IR."""
+    has_openacc: bool
+    first_passes: list[str]
+    """Flags of `fir-opt-py` for what must run before any other pass."""
+
+
+def lower(job: Job, folder: Path, meanwhile: Callable[[], None]) -> Lowered:
+    """Run a job that writes HLFIR. `meanwhile` is called while it runs, if it may have OpenACC.
+
+    Most sources need no workaround. So Flang starts on the source as it is, and the preprocessor
+    runs beside it.
+    """
+    job = _with_rereadable_source(job, folder)
+    with ExitStack() as running:
+        original = running.enter_context(job.start(keep_output=True))
+        is_likely = _may_have_directives(Path(job.stdin or job.source).read_bytes().lower())
+        if not is_likely and original.wait() == 0 and not _has_openacc(job):
+            jobs.show(original.output())
+            return Lowered(job, False, [])
+        preprocessor = running.enter_context(_preprocessing(job).start(keep_output=True))
+
+        from flang_passes.tools.flang.front_end.fortran.statements import Refusal
+        from flang_passes.tools.flang.front_end.repair import lower_with_workarounds
+
+        meanwhile()
+        try:
+            job, first_passes = lower_with_workarounds(job, folder, original, preprocessor)
+        except Refusal as refusal:
+            jobs.show(str(refusal))
+            raise Failure() from None
+    return Lowered(job, _has_openacc(job), first_passes)
+
+
+def _with_rereadable_source(job: Job, folder: Path) -> Job:
+    if job.source != "-" and os.path.isfile(job.source):
+        return job
+    saved = folder / "input"
+    saved.write_bytes(
+        sys.stdin.buffer.read() if job.source == "-" else Path(job.source).read_bytes()
+    )
+    return Job([*job.command[:-1], "-"], stdin=str(saved))
+
+
+def _may_have_directives(source: bytes) -> bool:
+    """Directives from elsewhere show in the IR, except for a module's `routine(name)`."""
+    return b"$acc" in source or (b"include" in source and b"module" in source)
+
+
+def _has_openacc(job: Job) -> bool:
+    return _OPENACC_OP.search(Path(job.output or "").read_bytes()) is not None
+
+
+def _preprocessing(job: Job) -> Job:
+    job = job.without("-P", "-fno-reformat", "-dM").with_output("-E", "-")
+    return job.with_flags("-w", "-fpreprocess-include-lines")

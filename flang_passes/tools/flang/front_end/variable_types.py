@@ -1,0 +1,125 @@
+"""A variable's type in the IR, in Fortran's words. Importing this loads the bindings."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import NamedTuple
+
+from flang_passes import (
+    Value,
+    acc,
+    defining_op,
+    find,
+    fir,
+    hlfir,
+    last_op,
+    parse_file,
+    position,
+    sources,
+    type_of,
+    types,
+)
+
+
+class Variable(NamedTuple):
+    element: types.Type
+    shape: tuple[int | None, ...] | None
+    """Empty for a scalar, and None for an assumed rank."""
+    has_descriptor: bool
+    is_allocatable: bool
+    is_pointer: bool
+    is_polymorphic: bool
+    is_optional: bool
+
+    @property
+    def rank(self) -> int | None:
+        return None if self.shape is None else len(self.shape)
+
+    @property
+    def is_character(self) -> bool:
+        return isinstance(self.element, types.Character)
+
+    @property
+    def has_fixed_length(self) -> bool:
+        return not isinstance(self.element, types.Character) or self.element.length is not None
+
+    @property
+    def is_intrinsic_scalar(self) -> bool:
+        return self.rank == 0 and not self.is_polymorphic and not self.components
+
+    @property
+    def is_optional_of_explicit_shape(self) -> bool:
+        return self.is_optional and not self.has_descriptor and None in (self.shape or ())
+
+    @property
+    def is_logical_array_of_fixed_size(self) -> bool:
+        is_fixed = self.shape and None not in self.shape and not self.has_descriptor
+        return bool(is_fixed) and self.element.name == "!fir.logical"
+
+    @property
+    def components(self) -> list[str]:
+        fields = self.element.fields if isinstance(self.element, types.Record) else []
+        return [name for name, _ in fields if not name.startswith("__padding")]
+
+    @property
+    def has_allocatable_components(self) -> bool:
+        return _has_allocatable_components(self.element)
+
+    @property
+    def deferred_shape(self) -> str:
+        return f"({','.join(':' * len(self.shape))})" if self.shape else ""
+
+    def type_spec(self, name: str) -> str:
+        """Declares another variable of the type of this one, which has this name."""
+        element = self.element
+        if isinstance(element, types.Record):
+            type_name = element.symbol.rpartition("T")[2]
+            return f"{'class' if self.is_polymorphic else 'type'}({type_name})"
+        if self.is_polymorphic:
+            return "class(*)"
+        if isinstance(element, types.Character):
+            unknown = ":" if self.is_allocatable or self.is_pointer else f"{name}%len"
+            length = unknown if element.length is None else element.length
+            return f"character(len={length}, kind={element.kind})"
+        keywords = {"!fir.logical": "logical", "complex": "complex"}
+        keyword = "integer" if isinstance(element, types.Integer) else "real"
+        return f"{keywords.get(element.name, keyword)}({name}%kind)"
+
+
+def updated_variables(ir: Path) -> dict[int, Variable]:
+    """The variable of each `update self`, by its line."""
+    module = parse_file(str(ir))
+    entries = ((position(entry), entry.var) for entry in find(module, acc.Getdeviceptr))
+    return {place.line: _describe(value) for place, value in entries if place is not None}
+
+
+def _describe(value: Value) -> Variable:
+    # An optional argument is only looked at if it is present.
+    while (branch := defining_op(value, fir.If)) and (end := last_op(branch.then_region.blocks[0])):
+        value = end.operands[0]
+    whole = sources.Via.CAST | sources.Via.DESCRIPTOR | sources.Via.LOAD
+    value = sources.trace(value, whole)[-1]
+    declare = defining_op(value, hlfir.Declare)
+    stored = types.pointee(type_of(declare.memref if declare else value))
+    box = stored if isinstance(stored, types.Box) else None
+    held = types.unwrap_ref(types.pointee(type_of(value)))
+    if held.name == "!fir.boxchar" and isinstance(held, types.Numbered):
+        held = types.Character(held.number, None)
+    return Variable(
+        element=held.element if isinstance(held, types.Array) else held,
+        shape=held.shape if isinstance(held, types.Array) else (),
+        has_descriptor=box is not None,
+        is_allocatable=box is not None and box.element.name == "!fir.heap",
+        is_pointer=box is not None and box.element.name == "!fir.ptr",
+        is_polymorphic=box is not None and box.name == "!fir.class",
+        is_optional=declare is not None and "optional" in (declare.fortran_attrs or ()),
+    )
+
+
+def _has_allocatable_components(type: types.Type) -> bool:
+    if isinstance(type, types.Array):
+        return _has_allocatable_components(type.element)
+    if isinstance(type, types.Box):
+        return type.element.name == "!fir.heap"
+    fields = type.fields if isinstance(type, types.Record) else []
+    return any(_has_allocatable_components(field) for _, field in fields)

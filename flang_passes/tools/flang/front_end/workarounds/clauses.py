@@ -1,0 +1,92 @@
+"""Clauses and hints that Flang cannot take, and that can be said more simply."""
+
+from __future__ import annotations
+
+from flang_passes.tools.flang.front_end.fortran import loops, tokens
+from flang_passes.tools.flang.front_end.fortran.declarations import common_members
+from flang_passes.tools.flang.front_end.fortran.directives import (
+    DATA_CLAUSES,
+    LOOPS,
+    PRIVATIZING_CLAUSES,
+    Clause,
+)
+from flang_passes.tools.flang.front_end.fortran.statements import Statement
+from flang_passes.tools.flang.front_end.module_files import ModuleFiles
+
+_WITHOUT_COMMON_BLOCKS = ("no_create", "delete", "deviceptr", "attach", "detach", "reduction")
+
+
+def drop_hard_cache_hints(source: Statement) -> None:
+    """Flang crashes on `cache` of a component, and refuses it outside of a loop directive."""
+    for statement, cache in source.directives("cache"):
+        in_loop = any(outer.name in LOOPS for _, outer in statement.enclosing_directives())
+        if not in_loop or "%" in tokens.tokenize(cache.argument or ""):
+            statement.drop_directive()
+
+
+def drop_empty_data_constructs(source: Statement) -> None:
+    """Flang makes no op for them, and loses the blocks of a jump in their body."""
+    for construct, data in source.directives("data"):
+        if construct.end is not None and not data.named(*DATA_CLAUSES, "default"):
+            construct.drop_directive()
+
+
+def add_in_minus_reductions(source: Statement) -> None:
+    """The private copies of `reduction(-:x)` are added."""
+
+    def with_plus(clause: Clause) -> Clause:
+        if clause.name == "reduction" and clause.modifier == "-:":
+            return Clause("reduction", "+:" + ",".join(clause.items))
+        return clause
+
+    for statement, directive in source.directives():
+        statement.set_directive(directive.mapping(with_plus))
+
+
+def list_private_variables_once(source: Statement) -> None:
+    """`firstprivate` and `reduction` say all that `private` does. Other pairs stay an error."""
+    for statement, directive in source.directives():
+        stronger = directive.items("firstprivate", "reduction")
+        seen = {("private", "", item) for item in stronger}
+        clauses = []
+        for clause in directive.clauses:
+            if clause.name not in PRIVATIZING_CLAUSES or not clause.items:
+                clauses.append(clause)
+                continue
+            keys = dict.fromkeys((clause.name, clause.modifier, item) for item in clause.items)
+            if rest := clause.with_items(key[-1] for key in keys if key not in seen):
+                clauses.append(rest)
+            seen.update(keys)
+        statement.set_directive(directive._replace(clauses=tuple(clauses)))
+
+
+def list_common_members(source: Statement, modules: ModuleFiles) -> None:
+    """In some clauses Flang does not look up the name of a common block."""
+    for statement, directive in source.directives():
+        for item in directive.items(*_WITHOUT_COMMON_BLOCKS):
+            if members := members_of_block(item, statement, modules):
+                directive = directive.replacing_item(_WITHOUT_COMMON_BLOCKS, item, *members)
+        statement.set_directive(directive)
+
+
+def members_of_block(item: str, place: Statement, modules: ModuleFiles) -> list[str]:
+    """The variables that an item such as `/store/` stands for. No others have any."""
+    if not item.startswith("/"):
+        return []
+    block = item.strip("/")
+    *units, source = (outer for outer in place.enclosing() if outer.kind in ("unit", ""))
+    for unit in *units, *modules.that_mention(f"common/{block}/"), *source.body:
+        if members := [name for each in unit.body for name in common_members(each, block)]:
+            return members
+    return []
+
+
+def drop_directives_of_uncounted_loops(source: Statement) -> None:
+    """Flang crashes on `loop` before DO WHILE, which runs in order anyway."""
+    for construct, directive in source.directives(*LOOPS):
+        loop = loops.loop_of(construct)
+        if loop is None or loops.variable(loop) or loops.concurrent(loop):
+            continue
+        if not directive.named(*PRIVATIZING_CLAUSES):
+            loops.split_combined(construct)
+            (construct.body[0] if directive.compute else construct).drop_directive()

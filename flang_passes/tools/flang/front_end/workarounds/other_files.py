@@ -1,0 +1,78 @@
+"""`routine` and `declare` for what another file defines, which Flang forgets."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from flang_passes.tools.flang.front_end.fortran import nesting
+from flang_passes.tools.flang.front_end.fortran.directives import Directive, parse_directive
+from flang_passes.tools.flang.front_end.fortran.statements import Statement
+from flang_passes.tools.flang.front_end.module_files import ModuleFiles
+
+ROUTINE_PREFIX = "flang_py_routine_"
+"""Starts the name of an empty subroutine, or of a constant, that holds a `routine` directive."""
+
+
+def move_misplaced_routines(source: Statement) -> None:
+    """Flang cannot parse `routine` between interface bodies, or without a name after CONTAINS."""
+    for statement, routine in source.directives("routine"):
+        outer = statement.parent
+        assert outer is not None
+        earlier = outer.body[: outer.body.index(statement)]
+        if outer.kind == "interface" and routine.argument:
+            statement.drop_directive()
+            outer.replace_with(outer, statement)
+        elif not routine.argument and any(each.squeezed == "contains" for each in earlier):
+            statement.drop_directive()  # What a compute construct calls is a routine anyway.
+
+
+def keep_external_routines(source: Statement, modules: ModuleFiles) -> None:
+    """Flang keeps `routine(name)` only for a procedure that has an explicit interface.
+
+    So an empty subroutine gets the directive, and the pass `acc-restore-source` hands it on. For
+    the users of a module, a named constant carries it through the module file.
+    """
+    units = [each for each in source.walk() if each.kind == "unit" and each.parent is not source]
+    explicit = set(map(nesting.unit_name, units))
+    routines = dict(_routines_of_modules(modules))
+    for statement, routine in source.directives("routine"):
+        unit, name = statement.parent, routine.argument
+        if unit is None or not name or name in explicit or name == nesting.unit_name(unit):
+            continue
+        routines[name] = routine._replace(argument=None)
+        if nesting.is_module(unit):
+            _add_constant(unit, statement, name, routines[name])
+    for name, routine in routines.items():
+        last = source.body[-1]
+        holder = last.new_construct(f"subroutine {ROUTINE_PREFIX}{name}", str(routine))
+        holder.kind = "unit"
+        source.set_body([*source.body, holder])
+
+
+def _add_constant(module: Statement, place: Statement, name: str, routine: Directive) -> None:
+    clauses = " ".join(map(str, routine.clauses)).replace('"', "'")
+    constant = place.new(f'character(*), parameter :: {ROUTINE_PREFIX}{name} = "{clauses}"')
+    if all(each.text != constant.text for each in module.body):
+        last = (at for at, each in enumerate(module.body) if each.starts_with("use", "implicit"))
+        at = max(last, default=-1) + 1
+        module.set_body([*module.body[:at], constant, *module.body[at:]])
+
+
+def _routines_of_modules(modules: ModuleFiles) -> Iterator[tuple[str, Directive]]:
+    for module in modules.that_mention(f"parameter::{ROUTINE_PREFIX}"):
+        for statement in module.body:
+            if f"parameter::{ROUTINE_PREFIX}" in statement.text:
+                *_, constant, _, clauses = statement.parts
+                routine = parse_directive(f"routine {clauses[1:-1]}")
+                yield constant.removeprefix(ROUTINE_PREFIX), routine
+
+
+def declared_variables(modules: ModuleFiles) -> dict[str, str]:
+    """The clause of each variable that a used module declares, by the end of its mangled name."""
+    declared: dict[str, str] = {}
+    for module in modules.that_mention("!$acc declare"):
+        scope = ("S" if module.starts_with("submodule") else "M") + nesting.unit_name(module)
+        for directive in filter(None, (statement.directive for statement in module.body)):
+            for clause in directive.clauses if directive.name == "declare" else ():
+                declared |= {f"{scope}E{item}": clause.name for item in clause.items}
+    return declared
