@@ -30,7 +30,7 @@ _DYNAMIC_INDEX = -(2**31)
 
 
 def parse_allocation(p: OpParser, op: Form) -> Type:
-    """`type(%length : i32), %extent {...}`; returns the type."""
+    """`type(%length : i32), %extent`; returns the type."""
     allocated = p.type()
     op.attributes["in_type"] = p.spell(allocated)
     if p.accept("("):
@@ -39,7 +39,6 @@ def parse_allocation(p: OpParser, op: Form) -> Type:
     if p.accept(","):
         op.operands["shape"] = p.values()
         op.types["shape"] = [INDEX] * len(op.operands["shape"])
-    parse_attributes(p, op)
     return allocated
 
 
@@ -47,12 +46,12 @@ def parse_allocation(p: OpParser, op: Form) -> Type:
 def _parse_alloca(p: OpParser, op: Form) -> None:
     start = p.pos
     allocated = parse_allocation(p, op)
+    parse_attributes(p, op)
     name = "!fir.ref" if op.spec.name == "fir.alloca" else "!fir.heap"
     p.check_element(name, allocated, start)
     op.types["res"] = [Pointer(name, allocated)]
 
 
-@prints("fir.alloca", "fir.allocmem")
 def print_allocation(w: Writer, op: Form) -> None:
     w.write(" ", op.attributes["in_type"])
     if op.operands["typeparams"]:
@@ -60,6 +59,11 @@ def print_allocation(w: Writer, op: Form) -> None:
         w.typed_values(op, "typeparams")
         w.write(")")
     w.write(*[f", {extent}" for extent in op.operands["shape"]])
+
+
+@prints("fir.alloca", "fir.allocmem")
+def _print_alloca(w: Writer, op: Form) -> None:
+    print_allocation(w, op)
     print_attributes(w, op, ["in_type"])
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from flang_passes.dialects.ods.spec import SEGMENTS
 from flang_passes.dialects.ods.spelling import MAIN
 from flang_passes.dialects.types import I64, INDEX
+from flang_passes.syntax.custom.fir import parse_allocation, print_allocation
 from flang_passes.syntax.custom.omp_clauses import MAP_FLAGS, enum_text, map_type_text
 from flang_passes.syntax.custom.omp_regions import lacks_reduction_arguments
 from flang_passes.syntax.form import UNIT, Form
@@ -20,13 +21,7 @@ _NAME_CLAUSES = "omp-attribute-clauses"
 def _parse_allocation(p: OpParser, op: Form) -> None:
     p.typed_value(op, "device")
     p.expect(",")
-    op.attributes["in_type"] = p.spell(p.type())
-    if p.accept("("):
-        p.typed_values(op, "typeparams")
-        p.expect(")")
-    if p.accept(","):
-        for extent in p.values():
-            op.add("shape", extent, INDEX)
+    parse_allocation(p, op)
     for name in _NAMES:
         if p.accept(name):
             p.met(_NAME_CLAUSES)
@@ -43,12 +38,8 @@ def _print_allocation(w: Writer, op: Form) -> None:
         raise ValueError("an extent that is no index")
     w.write(" ")
     w.typed_values(op, "device")
-    w.write(", ", op.attributes["in_type"])
-    if op.has("typeparams"):
-        w.write("(")
-        w.typed_values(op, "typeparams")
-        w.write(")")
-    w.write(*[f", {extent}" for extent in op.operands["shape"]])
+    w.write(",")
+    print_allocation(w, op)
     names = [name for name in _NAMES if op.has(name) and w.spelling.has(_NAME_CLAUSES)]
     w.write(*[f" {name}({op.attributes[name]})" for name in names])
     w.dictionary(op, ("in_type", SEGMENTS, *names))
