@@ -88,7 +88,7 @@ class SerialCodeWriter(VariableWriter):
 
     def storage(self) -> str:
         if self.has("aliases"):
-            return self.pick("local", "target", "target", "target_argument", *UNUSUAL)
+            return self.pick(*["local"] * 3, "target", "target", "target_argument", *UNUSUAL)
         return self.pick(*PLAIN)
 
     def new_array(self, prefix: str) -> Variable:
@@ -267,7 +267,7 @@ class SerialCodeWriter(VariableWriter):
                 self.emit(f"{guard}{counter} = {counter} + 1")
                 self.subscript_scalars += [Bounded(counter, 0, self.size**depth)] * 3
             self.statements(1 if self.is_simple else self.between(0, 3))
-            if self.chance(0.7):
+            if self.chance(0.5 if self.is_simple else 0.8):
                 self.store()
         self.may_jump, self.may_exit = could_jump, False
         if directive is None and self.chance(0.15):
@@ -304,7 +304,7 @@ class SerialCodeWriter(VariableWriter):
             self.loop: 2 * (len(self.indices) < self.deepest),
             self.call: 2 * self.has("aliases"),
             self.call_with_hidden_effect: 0.6 * self.has("aliases"),
-            self.associate: 2 * self.has("aliases"),
+            self.associate: 4 * self.has("aliases"),
             self.moving_pointer: self.has("aliases"),
             self.jump: 6 * self.may_jump,
         }
@@ -432,12 +432,13 @@ class SerialCodeWriter(VariableWriter):
             selector, target = self.pick(self.output, self.new_scalar)(), name
         else:
             # A window that moves with the loop, or stays. Its subscript may undo the movement.
-            index, (low, high) = self.pick(*self.indices).text, array.bounds[0]
+            index = self.pick(self.indices[0], *self.indices).text
+            low, high = array.bounds[-1]
             n = self.size
-            moving = [f"{low + n}-{index}:", f"{low + n}:{low}:-1", f"{low + 1}:"]
+            moving = [*[f"{low + n}-{index}:"] * 3, f"{low + n}:{low}:-1", f"{low + 1}:"]
             window = self.pick(*moving, *[f"{low}+{index}:"] * (high - low > 2 * n))
-            others = [s.text for s in self.subscripts(array, usual=True)[1:]]
-            selector, target = array.at(window, *others), f"{name}({index})"
+            others = [s.text for s in self.subscripts(array, usual=True)[:-1]]
+            selector, target = array.at(*others, window), f"{name}({index})"
         with self.scope(f"associate ({name} => {selector})", "end associate"):
             self.emit(f"{target} = {self.value(*[target] * self.chance(0.6))}")
             self.terms.append(target)
