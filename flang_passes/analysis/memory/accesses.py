@@ -25,7 +25,7 @@ from flang_passes.ir.traversal import defining_op, operands_first, ops_in, owner
 
 _WITHOUT_ACCESS = frozenset(
     """fir.dummy_scope fir.prefetch fir.declare_value fir.use_stmt fir.do_concurrent
-    fir.do_concurrent.loop fir.alloca fir.allocmem hlfir.where hlfir.elsewhere hlfir.forall
+    func.func fir.alloca fir.allocmem hlfir.where hlfir.elsewhere hlfir.forall
     hlfir.forall_mask hlfir.region_assign hlfir.elemental hlfir.destroy hlfir.end_associate
     llvm.intr.stacksave llvm.intr.stackrestore acc.parallel acc.serial acc.kernels acc.loop acc.data
     acc.kernel_environment acc.compute_region acc.copyout acc.delete acc.detach acc.atomic.capture
@@ -83,6 +83,9 @@ class Accesses(Memory):
                 yield from self._of_yield(end)
             case hlfir.Apply() | hlfir.Associate() | hlfir.CopyIn():
                 yield from self._read(op, op.operands[0])
+            case fir.DoConcurrentLoop() as loop:
+                for address in *loop.local_vars, *loop.reduce_vars:
+                    yield from self._through(op, address, writes=address in loop.reduce_vars)
             case fir.Call() | fir.Dispatch():
                 yield from self._of_call(op)
             case acc.AtomicRead() as read:
@@ -232,13 +235,8 @@ class Accesses(Memory):
                 for location in dict.fromkeys((self.locate(address), self.locate_data(address))):
                     if type_of(address).name == "!fir.boxchar":  # It may be passed to an array.
                         location = location.variable().somewhere()
-                    is_scalar = location.holds_numbers and location.is_exact and _is_scalar(address)
-                    overwrites = inner.overwrites and is_scalar
+                    overwrites = inner.overwrites and location.is_scalar
                     yield replace(access, address=address, location=location, overwrites=overwrites)
-
-
-def _is_scalar(address: Value) -> bool:
-    return not isinstance(types.contents(type_of(address)), types.Array)
 
 
 def _is_hosts(access: Access) -> bool:

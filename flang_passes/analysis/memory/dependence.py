@@ -43,7 +43,7 @@ def conflicts(body: LoopBody, accesses: Sequence[Access]) -> Iterator[Conflict]:
                     if key is not None and key == other_key:
                         if _may_meet(body, write.location, other.location):
                             yield Conflict(write, other, is_aliasing=False)
-                    elif write.location.root == other.location.root:
+                    elif write.location.has_root_of(other.location):
                         yield Conflict(write, other, is_aliasing=False)
                     elif may_alias(write.location, other.location):
                         yield Conflict(write, other, is_aliasing=True)

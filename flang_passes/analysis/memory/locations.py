@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 from typing import NamedTuple
 
@@ -52,14 +52,18 @@ class LowerBound:
     dimension: int
 
 
-Terms = tuple[tuple[Value | LowerBound, int], ...]
-"""A sum of integers, each with its factor."""
+class Term(NamedTuple):
+    """An integer, or the lower bound of one dimension of a descriptor, times a factor."""
+
+    value: Value
+    factor: int
+    dimension: int | None = None
 
 
 class Subscript(NamedTuple):
     """An element's distance from the start of its dimension, or that of a section's first one."""
 
-    terms: Terms | None = ()
+    terms: tuple[Term, ...] | None = ()
     """None if the distance is unknown."""
     constant: int = 0
     stride: int | None = 0
@@ -84,7 +88,7 @@ class Element:
 Step = Component | Member | Allocation | Element
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Location:
     root: Value | str
     """The name of a global, or the first value that gives the object's address."""
@@ -92,29 +96,50 @@ class Location:
     path: tuple[Step, ...] = ()
     is_exact: bool = True
     """If false, it is somewhere in what the path leads to."""
-    is_target: bool = field(default=False, compare=False)
+    is_target: bool = False
     """Whether a pointer may point to it."""
-    is_host_variable: bool = field(default=False, compare=False)
+    is_host_variable: bool = False
     """Whether an internal procedure uses it."""
-    is_constant: bool = field(default=False, compare=False)
+    is_constant: bool = False
     """Whether the program must not change it, as a named constant or an `intent(in)` argument."""
-    is_optional: bool = field(default=False, compare=False)
+    is_optional: bool = False
     holds_address: bool = False
     """Whether it is a descriptor or an address alone, without the data behind that."""
-    holds_numbers: bool = field(default=False, compare=False)
+    holds_numbers: bool = False
+    is_scalar: bool = False
+    """Whether it is one number or logical, which no subscript selects."""
+
+    def __hash__(self) -> int:
+        return hash((self.root, self.path))
+
+    def __eq__(self, other: object) -> bool:
+        return (
+            isinstance(other, Location)
+            and self.has_path_of(other)
+            and (self.is_exact, self.holds_address) == (other.is_exact, other.holds_address)
+        )
+
+    def has_root_of(self, other: Location) -> bool:
+        """The bindings raise an error if a value is compared with a name."""
+        is_same_kind = isinstance(self.root, str) == isinstance(other.root, str)
+        return is_same_kind and self.root == other.root
+
+    def has_path_of(self, other: Location) -> bool:
+        return self.has_root_of(other) and self.path == other.path
 
     def then(self, step: Step) -> Location:
         return replace(self, path=(*self.path, step)) if self.is_exact else self
 
     def somewhere(self) -> Location:
-        return replace(self, is_exact=False)
+        return replace(self, is_exact=False, is_scalar=False)
 
     def variable(self) -> Location:
         """The whole variable that this is a part of."""
         path = self.path[:1] if self.path and isinstance(self.path[0], Member) else ()
         if self.is_exact and path == self.path:
             return self
-        return replace(self, path=path, is_exact=True, holds_address=False, holds_numbers=False)
+        whole = replace(self, path=path, is_exact=True)
+        return replace(whole, holds_address=False, holds_numbers=False, is_scalar=False)
 
     @property
     def is_whole(self) -> bool:
@@ -126,7 +151,7 @@ class Location:
         inside = other.path[len(self.path) :]
         return (
             self.is_exact
-            and self.root == other.root
+            and self.has_root_of(other)
             and self.path == other.path[: len(self.path)]
             and not (self.holds_address and Allocation() in inside)
             and all(
@@ -190,7 +215,7 @@ def _are_apart(one: Step, other: Step) -> bool:
 
 
 def may_overlap(first: Location, second: Location) -> bool:
-    if first.root != second.root:
+    if not first.has_root_of(second):
         return may_alias(first, second)
     pairs = subscript_pairs(first, second)
     return pairs is not None and not any(

@@ -15,7 +15,6 @@ from flang_passes.analysis.memory.accesses import Accesses
 from flang_passes.analysis.memory.locations import (
     Element,
     Location,
-    LowerBound,
     Origin,
     Subscript,
     may_overlap,
@@ -108,8 +107,8 @@ class LoopBody:
         if subscript.is_section or subscript.terms is None:
             return None
         known: list[tuple[Sum, int]] = [({None: 1}, subscript.constant)]
-        for term, factor in subscript.terms:
-            terms = self._lower_bound(term) if isinstance(term, LowerBound) else self.sum(term)
+        for value, factor, dimension in subscript.terms:
+            terms = self.sum(value) if dimension is None else self._lower_bound(value, dimension)
             if terms is None:
                 return None
             known.append((terms, factor))
@@ -135,9 +134,9 @@ class LoopBody:
         is_invariant = terms is not None and self._indices.isdisjoint(terms)
         return frozenset(terms.items()) if terms is not None and is_invariant else None
 
-    def _lower_bound(self, bound: LowerBound) -> Sum | None:
-        descriptor = self.invariant(bound.descriptor)
-        return None if descriptor is None else {("lower bound", descriptor, bound.dimension): 1}
+    def _lower_bound(self, descriptor: Value, dimension: int) -> Sum | None:
+        key = self.invariant(descriptor)
+        return None if key is None else {("lower bound", key, dimension): 1}
 
     def _evaluate(self, value: Value) -> Sum | None:
         if (number := known_integer(value)) is not None:
@@ -153,7 +152,7 @@ class LoopBody:
             return self._loaded(load)
         elif (read := fir.BoxDims.of(op)) is not None and value == read.results[0]:
             dimension = known_integer(read.dim)
-            return None if dimension is None else self._lower_bound(LowerBound(read.val, dimension))
+            return None if dimension is None else self._lower_bound(read.val, dimension)
         if not (is_effect_free(op) or is_a(op, fir.AnyDeclare)):
             return None
         if self.is_available(value) and not op.name.startswith(("arith.", "fir.box_dims")):
@@ -182,7 +181,7 @@ class LoopBody:
             writes = [
                 write
                 for write in self._writes
-                if (is_own or write.location.root == location.root)
+                if (is_own or write.location.has_root_of(location))
                 and may_overlap(write.location, location)
             ]
             if writes or is_own:

@@ -30,7 +30,7 @@ class WrittenVariable:
 
     @property
     def first_write(self) -> Access:
-        own = (a for a in self.accesses if a.writes and a.location.root == self.location.root)
+        own = (a for a in self.accesses if a.writes and a.location.has_root_of(self.location))
         return next(own)
 
     @cached_property
@@ -53,7 +53,7 @@ class WrittenVariable:
 
     def _is_all_of_it(self, location: Location) -> bool:
         own = self.location
-        return location.is_exact and (location.root, location.path) == (own.root, own.path)
+        return location.is_exact and location.has_path_of(own)
 
     @property
     def type(self) -> types.Type | None:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import ClassVar
 
-from flang_passes.analysis.memory.locations import Element, Location, LowerBound, Subscript
+from flang_passes.analysis.memory.locations import Element, Location, LowerBound, Subscript, Term
 from flang_passes.analysis.value_bounds import known_integer
 from flang_passes.dialects import fir, hlfir, types
 from flang_passes.dialects.ods.type_parser import type_of
@@ -95,6 +95,8 @@ def _moved(section: Subscript, index: Index) -> Subscript:
         number = None if isinstance(term, LowerBound) else known_integer(term)
         if number is not None:
             constant += number * factor
+        elif isinstance(term, LowerBound):
+            terms = (*terms, Term(term.descriptor, factor, term.dimension))
         elif not isinstance(term, int):
-            terms = (*terms, (term, factor))
+            terms = (*terms, Term(term, factor))
     return Subscript(terms, constant, index.stride and index.stride * section.stride)

@@ -102,12 +102,14 @@ class Memory:
             variable = symbols(op).lookup(op, address.symbol, fir.Global)
             is_constant = variable is not None and variable.constant
             return Location(address.symbol.name, Origin.GLOBAL, is_constant=is_constant)
+        if is_a(op, fir.Call, fir.Dispatch):
+            return Location(value, Origin.POINTEE, is_target=True)
         if (copy := hlfir.CopyIn.of(op)) is not None:
             return self.locate(copy.var).somewhere()
         choices = [self.locate(v) for v in _choices(op, value) if not _is_null(v)]
         if len(choices) == 1:
             return choices[0]
-        if choices and all(choice.root == choices[0].root for choice in choices):
+        if choices and all(choice.has_root_of(choices[0]) for choice in choices):
             return replace(choices[0], path=(), is_exact=False)
         return Location(value, Origin.UNKNOWN)
 
@@ -117,7 +119,7 @@ class Memory:
             location = self._in_host(declare)
         elif "cray_pointee" in attributes:
             return Location(declare.results[0], Origin.UNKNOWN)
-        elif declare.storage is not None and self.locate(declare.storage).root == location.root:
+        elif declare.storage is not None and self.locate(declare.storage).has_root_of(location):
             location = replace(location, path=(_member(declare),), is_exact=True)
         elif declare.dummy_scope is not None and _is_of_another_variable(declare):
             location = _from_this_element_on(location)  # An inlined procedure may reshape it.
@@ -159,18 +161,25 @@ class Memory:
         is_reduced = is_a(copy, acc.Reduction, acc.ReductionInit) and not holder.path
         if kind == "!fir.ptr" and not is_reduced:
             return Location(value, Origin.POINTEE, is_target=True)
-        if kind == "!fir.heap" or is_reduced or is_a(copy, acc.RecipeClause):
+        # A construct gets its private copy of an array as the address of a plain descriptor.
+        is_given = (
+            holder.origin is Origin.ARGUMENT and not holder.path and isinstance(held, types.Box)
+        )
+        if kind == "!fir.heap" or is_reduced or is_given or is_a(copy, acc.RecipeClause):
             return holder.then(Allocation())
         return Location(value, Origin.UNKNOWN)
 
 
 def _with_type(location: Location, type: types.Type) -> Location:
     if not location.is_exact:
-        return replace(location, holds_address=False)
+        return replace(location, holds_address=False, is_scalar=False)
     is_holder = isinstance(type, types.Pointer) and isinstance(
         type.element, types.Box | types.Pointer
     )
-    return replace(location, holds_address=is_holder, holds_numbers=holds_numbers(type))
+    numbers = holds_numbers(type)
+    is_scalar = numbers and not isinstance(types.contents(type), types.Array)
+    is_scalar = is_scalar and not any(isinstance(step, Element) for step in location.path)
+    return replace(location, holds_address=is_holder, holds_numbers=numbers, is_scalar=is_scalar)
 
 
 def _is_null(value: Value) -> bool:

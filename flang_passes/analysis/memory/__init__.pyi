@@ -1,0 +1,26 @@
+# The public names of `flang_passes.memory`. docs/memory.md describes them.
+from ..aliases import alias_keys as alias_keys
+from ..places import Place as Place
+from ..places import Places as Places
+from ..places import viewed_variable as viewed_variable
+from .access import Access as Access
+from .accesses import Accesses as Accesses
+from .accumulations import reduction_operator as reduction_operator
+from .dependence import Conflict as Conflict
+from .dependence import conflicts as conflicts
+from .flow import reads_of_old_values as reads_of_old_values
+from .locations import REACHABLE as REACHABLE
+from .locations import Allocation as Allocation
+from .locations import Component as Component
+from .locations import Element as Element
+from .locations import Location as Location
+from .locations import LowerBound as LowerBound
+from .locations import Member as Member
+from .locations import Origin as Origin
+from .locations import holds_numbers as holds_numbers
+from .locations import may_overlap as may_overlap
+from .loop_values import Counter as Counter
+from .loop_values import LoopBody as LoopBody
+from .loop_variables import WrittenVariable as WrittenVariable
+from .loop_variables import written_variables as written_variables
+from .subscripts import lower_bounds as lower_bounds
