@@ -6,14 +6,10 @@ from dataclasses import dataclass
 
 from mlir import ir
 
-from flang_passes.backends.host import atomics, control_flow, data
+from flang_passes import InvalidOperation, Pass, Report, acc, find, func, set_attribute, walk
+from flang_passes.backends.host import atomics, control_flow, data, large_copies
 from flang_passes.backends.host.launching import Launcher
 from flang_passes.backends.host.planning import Planner
-from flang_passes.dialects import acc
-from flang_passes.dialects.ods.attribute_values import set_attribute
-from flang_passes.ir.errors import InvalidOperation
-from flang_passes.ir.traversal import find, walk
-from flang_passes.pass_manager.base import Pass, Report
 
 
 @dataclass(frozen=True)
@@ -36,12 +32,14 @@ class AccToHost(Pass):
         data.remove_data_management(module)
         control_flow.free_stack_after_each_run(module)
         planner = Planner(module, report)
-        routines, regions = planner.gang_routines(), planner.compute_regions()
         launcher = Launcher(self.threads, report)
-        for routine in routines:
+        for routine in planner.routines.values():
             launcher.lower_gang_routine(routine)
-        for region in regions:
+        for region in planner.regions:
             launcher.lower_compute_region(region)
+        for function in find(module, func.Func):
+            if "acc.routine_info" in function.attributes:
+                large_copies.move_to_heap_in_routine(function)
         launcher.inline_reductions(module)
         atomics.lower(module, self.threads)
         control_flow.lower(module)

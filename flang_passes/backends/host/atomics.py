@@ -4,15 +4,26 @@ from __future__ import annotations
 
 from mlir import ir
 
-from flang_passes.backends.host.control_flow import move_code
+from flang_passes import (
+    Builder,
+    Op,
+    Value,
+    acc,
+    arith,
+    erase,
+    find,
+    fir,
+    move_before,
+    move_body,
+    omp,
+    ops_in,
+    replace_uses,
+    type_of,
+    types,
+    values_from_above,
+    walk,
+)
 from flang_passes.backends.host.runtime import open_critical
-from flang_passes.dialects import acc, fir, omp, types
-from flang_passes.dialects.ods.build import Builder
-from flang_passes.dialects.ods.type_parser import type_of
-from flang_passes.dialects.ods.views import Op
-from flang_passes.ir import Value
-from flang_passes.ir.editing import erase, move_before, set_attribute
-from flang_passes.ir.traversal import find, ops_in, walk
 
 _Step = acc.AtomicRead | acc.AtomicWrite | acc.AtomicUpdate
 _WIDEST_ATOMIC = 64
@@ -40,11 +51,13 @@ def _lower_together(atomic: ir.Operation, steps: list[_Step], threads: bool) -> 
         for read in reads:
             _convert_afterwards(read, atomic)
         if len(steps) > 1:
+            for update in find(atomic, acc.AtomicUpdate):
+                _hide_operands(update, builder)
             inside = Builder.in_new_block(omp.AtomicCapture.create(builder).region)
             builder = Builder.before(omp.Terminator.create(inside))
         for step in steps:
             # In a capture, MLIR refuses even the default hint.
-            set_attribute(_as_openmp(step, builder), "hint", None)
+            del _as_openmp(step, builder).attributes["hint"]
     else:
         builder = open_critical(builder, "__acc_host_atomic") if threads else builder
         for step in steps:
@@ -68,6 +81,24 @@ def _hoist_operands(update: acc.AtomicUpdate, atomic: ir.Operation) -> None:
             move_before(op, atomic)
 
 
+def _hide_operands(update: acc.AtomicUpdate, builder: Builder) -> None:
+    """Flang folds an update such as `x + 0` or `x * 0`, and then refuses what is left of a capture.
+
+    It does not look through memory, and LLVM removes the detour.
+    """
+    end = ops_in(update.entry_block)[-1]
+    if len(ops_in(update.entry_block)) == 1:  # It is folded already.
+        (new,) = end.operands
+        true = arith.constant(builder, True, types.I1)
+        other = fir.ZeroBits.create(builder, result_type=new.type).result
+        kept = arith.Select.create(Builder.before(end), true, new, other)
+        replace_uses(new, kept.result, within=[end])
+    for value in values_from_above(update.region):
+        slot = fir.alloca(builder, value.type)
+        fir.store(builder, value, slot)
+        replace_uses(value, fir.load(builder, slot), inside=update)
+
+
 def _convert_afterwards(read: acc.AtomicRead, atomic: ir.Operation) -> None:
     source, target = (types.pointee(type_of(address)) for address in (read.x, read.v))
     if source != target:
@@ -89,7 +120,7 @@ def _as_openmp(step: _Step, builder: Builder) -> Op:
         return omp.AtomicWrite.create(builder, step.x, step.expr)
     update = omp.AtomicUpdate.create(builder, step.x)
     inside = Builder.in_new_block(update.region, step.entry_block.arguments.types)
-    omp.Yield.create(inside, move_code(step.entry_block, inside, list(inside.block.arguments)))
+    omp.Yield.create(inside, move_body(step.entry_block, inside, list(inside.block.arguments)))
     return update
 
 
@@ -99,5 +130,5 @@ def _as_plain_code(step: _Step, builder: Builder) -> None:
     elif isinstance(step, acc.AtomicWrite):
         _assign(builder, step.expr, step.x)
     else:
-        (new,) = move_code(step.entry_block, builder, [fir.load(builder, step.x)])
+        (new,) = move_body(step.entry_block, builder, [fir.load(builder, step.x)])
         _assign(builder, new, step.x)

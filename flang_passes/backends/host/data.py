@@ -4,15 +4,24 @@ from __future__ import annotations
 
 from mlir import ir
 
-from flang_passes.analysis.calls import call_graph
-from flang_passes.backends.host.control_flow import inline_body
-from flang_passes.dialects import acc, arith, fir, func
-from flang_passes.dialects.ods.build import Builder
-from flang_passes.dialects.ods.clauses import clause_arguments
-from flang_passes.dialects.types import I32, reference_to
-from flang_passes.fortran.functions import declare_function
-from flang_passes.ir.editing import erase, erase_arguments, replace, replace_uses
-from flang_passes.ir.traversal import find, has_uses
+from flang_passes import (
+    Builder,
+    acc,
+    arith,
+    call_graph,
+    clause_arguments,
+    declare_function,
+    erase,
+    erase_arguments,
+    find,
+    fir,
+    func,
+    has_uses,
+    inline_body,
+    replace,
+    replace_uses,
+    types,
+)
 
 _HOST_DEVICE_TYPES = (1, 2, 10)
 """`acc_device_default`, `acc_device_host` and `acc_device_current` of the module `openacc`."""
@@ -67,9 +76,9 @@ def _set_default_queue(setting: acc.Set) -> None:
     builder = Builder.before(setting)
     if setting.if_cond is not None:
         builder = Builder.at_start(fir.if_then(builder, setting.if_cond).entry_block)
-    queue = fir.alloca(builder, I32)
-    fir.store(builder, fir.convert(builder, setting.default_async, I32), queue)
-    routine = declare_function(setting, "_QPacc_set_default_async", [reference_to(I32)])
+    queue = fir.alloca(builder, types.I32)
+    fir.store(builder, fir.convert(builder, setting.default_async, types.I32), queue)
+    routine = declare_function(setting, "_QPacc_set_default_async", [types.reference_to(types.I32)])
     fir.call(builder, routine.sym_name, [queue])
 
 

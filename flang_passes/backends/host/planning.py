@@ -11,22 +11,12 @@ from typing import NamedTuple
 
 from mlir import ir
 
-from flang_passes.analysis.value_bounds import known_integer
+from flang_passes import Report, acc, find, fir, func, hlfir, is_a, known_integer, memory, walk
 from flang_passes.backends.host import work
-from flang_passes.backends.host.accesses import Scope
-from flang_passes.backends.host.dependence import prove_auto_loops
-from flang_passes.backends.host.survey import (
-    Survey,
-    accesses_of,
-    reductions_into_shared,
-    shared_temporary,
-    users_code,
-)
-from flang_passes.dialects import acc, func
-from flang_passes.ir import Value
-from flang_passes.ir.report import Report
-from flang_passes.ir.traversal import find, walk
+from flang_passes.backends.host.gang_effects import GangEffects
+from flang_passes.backends.host.ownership import GangCode
 from flang_passes.openacc.utils.dimensions import ParDim, launch_widths
+from flang_passes.openacc.utils.serial_reasons import why_serial
 
 
 class Gangs(Enum):
@@ -42,126 +32,149 @@ class Gangs(Enum):
 class RegionPlan(NamedTuple):
     region: acc.ComputeRegion
     gangs: Gangs
-    work: list[ir.Operation]
+    pieces: list[ir.Operation]
     locked: list[acc.ReductionCombineRegion]
     """The reductions into a variable that the threads share."""
     barriers: bool = False
+    single_writes: tuple[ir.Operation, ...] = ()
+    """The assignments that all gangs would make alike, and that the first one makes for all."""
 
 
 class RoutinePlan(NamedTuple):
     function: func.Func
-    work: list[ir.Operation]
+    pieces: list[ir.Operation]
     locked: list[acc.ReductionCombineRegion]
-    is_plain: bool
-    """Whether it only shares work, so that the number of gangs makes no difference."""
-
-
-def gang_counts(region: acc.ComputeRegion) -> list[Value]:
-    """The arguments of `num_gangs`."""
-    widths = launch_widths(region.operation)
-    return [width for dim, width in widths.items() if dim.is_block and width is not None]
+    only_shares_work: bool
+    """If so, the number of gangs that call it makes no difference."""
 
 
 class Planner:
+    """Makes all plans before any is carried out, so that one analysis of memory serves all."""
+
     def __init__(self, module: ir.Operation, report: Report) -> None:
-        self._module, self._report = module, report
-        self._routines: dict[ir.Operation, RoutinePlan] = {}
+        self._module, self._report, self._memory = module, report, memory.Accesses()
+        self.routines = {
+            function.operation: self._plan_routine(function)
+            for function in find(module, func.Func)
+            if len(function.body.blocks) and work.is_gang_routine(function.operation)
+        }
+        self.regions = [self._plan_region(region) for region in find(module, acc.ComputeRegion)]
 
-    def gang_routines(self) -> list[RoutinePlan]:
-        for function in find(self._module, func.Func):
-            if len(function.body.blocks) and work.is_gang_routine(function.operation):
-                self._routines[function.operation] = _plan_routine(function)
-        return list(self._routines.values())
+    def _plan_routine(self, function: func.Func) -> RoutinePlan:
+        """Any argument may be private to the calling gang, so no loop of lanes is shared."""
+        pieces = [each for each in work.gang_work(function) if not work.has_only_lane_clauses(each)]
+        effects = self._effects(function.operation, pieces)
+        has_obstacle = _obstacle(effects, effects.redundant_call) or effects.needs_barriers
+        locked = effects.code.reductions_into_shared()
+        only_shares_work = bool(effects.pieces) and not has_obstacle
+        return RoutinePlan(function, list(effects.pieces), locked, only_shares_work)
 
-    def compute_regions(self) -> list[RegionPlan]:
-        return [self._plan_region(region) for region in find(self._module, acc.ComputeRegion)]
+    def _effects(self, body: ir.Operation, pieces: list[ir.Operation]) -> GangEffects:
+        """Beside gang work, a loop of lanes, or one that a gang needs whole, is not shared."""
+        code = GangCode(self._memory, body)
+        if not all(map(work.has_only_lane_clauses, pieces)):
+            pieces = [piece for piece in pieces if not work.has_only_lane_clauses(piece)]
+        effects = GangEffects(body, code, pieces)
+        if any(map(work.asks_for_gangs, pieces)):
+            kept = [p for p in pieces if work.asks_for_gangs(p) or not effects.leftovers(p)]
+            return effects if kept == pieces else GangEffects(body, code, kept)
+        return effects
 
     def _plan_region(self, region: acc.ComputeRegion) -> RegionPlan:
-        alone = RegionPlan(region, Gangs.ONE, [], [])
-        counts = gang_counts(region)
-        is_one = bool(counts) and all(known_integer(count) == 1 for count in counts)
-        if is_one or ParDim.SEQUENTIAL in launch_widths(region.operation):
-            return alone
+        one_gang = RegionPlan(region, Gangs.ONE, [], [])
+        counts = work.gang_counts(region).values()
+        asks_for_one = bool(counts) and all(known_integer(count) == 1 for count in counts)
+        if asks_for_one or ParDim.SEQUENTIAL in launch_widths(region.operation):
+            return one_gang
         if region.origin == "acc.kernels":
             return self._plan_kernels(region)
 
-        survey = Survey(region, work.gang_work(region))
-        if any(map(work.asks_for_gangs, survey.work)):
-            survey = _without_local_work(survey)
-        pieces = list(survey.work)
-        locked = reductions_into_shared(region.operation, survey.scope)
-        call = survey.call or next(filter(self._calls_intricate_routine, pieces), None)
-        sees_gangs = survey.tally or call or survey.running_value
-        is_defined = survey.tally or not survey.partial_result
-        if (
-            counts
-            and sees_gangs
-            and is_defined
-            and not (survey.race or survey.writes_before_sharing)
-        ):
-            return RegionPlan(region, Gangs.COUNTED, pieces, locked)
-        if not any(piece.name not in work.LOOPS or work.can_be_split(piece) for piece in pieces):
+        effects = self._effects(region.operation, work.gang_work(region))
+        pieces, locked = list(effects.pieces), effects.code.reductions_into_shared()
+        call = effects.redundant_call or next(filter(self._does_more_than_share, pieces), None)
+        if counts and _shows_number_of_gangs(effects, call):
+            pieces = [piece for piece in pieces if not work.has_only_lane_clauses(piece)]
+            exact = GangEffects(region.operation, effects.code, pieces)
+            if _is_defined_for_several_gangs(exact):
+                return RegionPlan(region, Gangs.COUNTED, pieces, locked, False, _single(exact))
+            pieces = list(effects.pieces)
+        if not any(not work.is_loop(piece) or work.can_be_split(piece) for piece in pieces):
             self._report.missed(region, "one gang runs the region: it has no loop to share")
-            return alone
-        if obstacle := _obstacle(survey, call):
+            return one_gang
+        if obstacle := _obstacle(effects, call):
             op, reason = obstacle
             self._report.missed(op, f"one gang runs the region: {reason}")
-            return alone
-        return RegionPlan(region, Gangs.THREADS, pieces, locked, survey.needs_barriers)
+            return one_gang
+        barriers = effects.needs_barriers
+        return RegionPlan(region, Gangs.THREADS, pieces, locked, barriers, _single(effects))
 
-    def _calls_intricate_routine(self, piece: ir.Operation) -> bool:
+    def _does_more_than_share(self, piece: ir.Operation) -> bool:
         routine = work.called_gang_routine(piece)
-        return routine in self._routines and not self._routines[routine].is_plain
+        return routine in self.routines and not self.routines[routine].only_shares_work
 
     def _plan_kernels(self, region: acc.ComputeRegion) -> RegionPlan:
-        prove_auto_loops(region, self._report)
         plan = RegionPlan(region, Gangs.EACH_LOOP, [], [])
         pending = work.children(region)[::-1]
         while pending:
             op = pending.pop()
-            if op.name in work.LOOPS and work.can_be_split(op):
-                code = work.with_reductions(op)
-                scope = Scope({inner for outer in code for inner in walk(outer)})
-                if (write := shared_temporary(accesses_of(users_code(op), scope))) is None:
-                    plan.work.append(op)
-                    plan.locked.extend(c for o in code for c in reductions_into_shared(o, scope))
+            reason = why_serial(op)
+            if work.is_loop(op) and work.can_be_split(op):
+                code = GangCode(self._memory, *work.with_reductions(op))
+                if (write := code.shared_temporary(code.accesses_in(walk(op)))) is None:
+                    plan.pieces.append(op)
+                    plan.locked.extend(code.reductions_into_shared())
                     continue
                 reason = f"its iterations share {write.description}"
-                self._report.missed(op, f"the loop runs on one thread: {reason}")
+            if reason is not None:
+                subject = "loop" if work.is_loop(op) else "statement"
+                self._report.missed(op, f"the {subject} runs on one thread: {reason}")
             pending += work.children(op)[::-1]
         return plan
 
 
-def _obstacle(survey: Survey, call: ir.Operation | None) -> tuple[ir.Operation, str] | None:
+def _shows_number_of_gangs(effects: GangEffects, call: ir.Operation | None) -> bool:
+    """Whether the program could tell how many gangs ran it."""
+    return bool(effects.redundant_update or call or effects.running_value)
+
+
+def _is_defined_for_several_gangs(effects: GangEffects) -> bool:
+    """Not if they race, or if each ends with a partial result that is added to nothing."""
+    loses_partial_result = effects.partial_result and not effects.redundant_update
+    return not (effects.race or effects.writes_before_sharing or loses_partial_result)
+
+
+def _obstacle(effects: GangEffects, call: ir.Operation | None) -> tuple[ir.Operation, str] | None:
     """Why the threads cannot each be a gang, and where that shows."""
-    if race := survey.race:
+    if race := effects.race:
         return race.op, f"several would race to update {race.description}"
     if call is not None:
         return call, "each would repeat what this call does"
-    own = survey.partial_result or survey.running_value
-    # With both, each gang works out a part and adds it to the whole, however many there are.
-    if own and not survey.tally:
+    own, update = effects.partial_result or effects.running_value, effects.redundant_update
+    if own and not (update and _gathers_parts(effects)):
         return own.op, f"each would have its own value of {own.description}"
-    if survey.tally and not own:
-        return survey.tally.op, f"each would update {survey.tally.description}"
-    if survey.needs_barriers and survey.may_miss_barrier:
-        return survey.work[0], "they might not all come to this work"
+    if update and not own:
+        return update.op, f"each would update {update.description}"
+    if effects.needs_barriers and effects.may_miss_barrier:
+        return effects.pieces[0], "they might not all come to this work"
     return None
 
 
-def _plan_routine(function: func.Func) -> RoutinePlan:
-    survey = _without_local_work(Survey(function, work.gang_work(function)))
-    pieces = list(survey.work)
-    is_plain = bool(pieces) and not (_obstacle(survey, survey.call) or survey.needs_barriers)
-    locked = reductions_into_shared(function.operation, survey.scope)
-    return RoutinePlan(function, pieces, locked, is_plain)
+def _gathers_parts(effects: GangEffects) -> bool:
+    """Whether each gang may work out a part and add it to the whole, however many there are."""
+    is_for_gangs = not any(map(work.has_only_lane_clauses, effects.pieces))
+    return is_for_gangs and not effects.work_reads_partial_result
 
 
-def _without_local_work(survey: Survey) -> Survey:
-    """Each gang needs all that a loop without a `gang` clause leaves in the gang's variables."""
-    pieces = [
-        piece
-        for piece in survey.work
-        if work.asks_for_gangs(piece) or not survey.partial_result_of(piece)
-    ]
-    return survey if len(pieces) == len(survey.work) else Survey(survey.body, pieces)
+def _single(effects: GangEffects) -> tuple[ir.Operation, ...]:
+    """No gang reads these outside the shared work, or `race` would have found them."""
+    own = effects.partial_result or effects.running_value
+    if own or effects.redundant_update or effects.redundant_call:
+        return ()  # The gangs may differ in whether they write, and where.
+    return tuple(
+        dict.fromkeys(
+            write.op
+            for write in effects.redundant_writes
+            if is_a(write.op, fir.Store, hlfir.Assign)
+            and not effects.code.may_be_private(write.location)
+        )
+    )

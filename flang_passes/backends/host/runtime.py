@@ -4,23 +4,27 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from flang_passes.analysis.cache import symbols
-from flang_passes.dialects import fir, llvm, omp
-from flang_passes.dialects.ods.build import Builder
-from flang_passes.dialects.types import I32, I64
-from flang_passes.fortran.arithmetic import Arithmetic, Term
-from flang_passes.fortran.functions import declare_function
-from flang_passes.ir import Value
-from flang_passes.ir.symbols import nearest_table
-from flang_passes.ir.traversal import owner_of
+from flang_passes import (
+    Builder,
+    Value,
+    declare_function,
+    fir,
+    fortran,
+    llvm,
+    nearest_table,
+    omp,
+    owner_of,
+    symbols,
+    types,
+)
 
 
 class Gang(NamedTuple):
     """The gang that runs some code."""
 
-    number: Term
+    number: fortran.Term
     """From 0."""
-    total: Term
+    total: fortran.Term
 
 
 ONLY_GANG = Gang(number=0, total=1)
@@ -30,13 +34,13 @@ ONLY_GANG = Gang(number=0, total=1)
 _GANG_VARIABLES = ("__acc_host_gang_number", "__acc_host_gang_total")
 
 
-def open_team(builder: Builder, most: Term | None = None) -> tuple[Builder, Gang]:
+def open_team(builder: Builder, most: fortran.Term | None = None) -> tuple[Builder, Gang]:
     """A new `omp.parallel`. Gives a builder in it, and its thread as a gang."""
     threads = []
     if most is not None:
-        math = Arithmetic(builder)
+        math = fortran.Arithmetic(builder)
         fewest = math.minimum(most, _ask_openmp(builder, "omp_get_max_threads"))
-        threads = [fir.convert(builder, math.value(fewest), I32)]
+        threads = [fir.convert(builder, math.value(fewest), types.I32)]
     inside = _open_region(omp.Parallel.create(builder, num_threads=threads))
     names = "omp_get_thread_num", "omp_get_num_threads"
     return inside, Gang(*(_ask_openmp(inside, name) for name in names))
@@ -52,13 +56,15 @@ def open_critical(builder: Builder, name: str) -> Builder:
 
 def announce_gang(builder: Builder, gang: Gang) -> None:
     for address, term in zip(_gang_addresses(builder), gang, strict=True):
-        value = fir.convert(builder, Arithmetic(builder).value(term), I64)
+        value = fir.convert(builder, fortran.Arithmetic(builder).value(term), types.I64)
         llvm.Store.create(builder, value, address)
 
 
 def announced_gang(builder: Builder) -> Gang:
-    math = Arithmetic(builder)
-    loads = (llvm.Load.create(builder, at, result_type=I64) for at in _gang_addresses(builder))
+    math = fortran.Arithmetic(builder)
+    loads = (
+        llvm.Load.create(builder, at, result_type=types.I64) for at in _gang_addresses(builder)
+    )
     return Gang(*(math.value(load.result) for load in loads))
 
 
@@ -69,20 +75,17 @@ def _gang_addresses(builder: Builder) -> list[Value]:
             llvm.MlirGlobal.create(
                 _at_start_of_module(builder),
                 sym_name=name,
-                global_type=I64,
+                global_type=types.I64,
                 value=initial,
                 linkage="linkonce",
                 thread_local_=True,
             )
-    return [
-        llvm.MlirAddressof.create(builder, global_name=name, result_type="!llvm.ptr").result
-        for name in _GANG_VARIABLES
-    ]
+    return [llvm.MlirAddressof.create(builder, global_name=name).result for name in _GANG_VARIABLES]
 
 
 def _ask_openmp(builder: Builder, name: str) -> Value:
-    declare_function(owner_of(builder.block), name, results=[I32])
-    return Arithmetic(builder).value(fir.call(builder, name, results=[I32]).result)
+    declare_function(owner_of(builder.block), name, results=[types.I32])
+    return fortran.Arithmetic(builder).value(fir.call(builder, name, results=[types.I32]).result)
 
 
 def _open_region(op: omp.Parallel | omp.Critical) -> Builder:

@@ -10,30 +10,38 @@ from functools import reduce
 
 from mlir import ir
 
+from flang_passes import Builder, arith, fir, fortran, move_to, scf
 from flang_passes.backends.host import work
+from flang_passes.backends.host.branch_loops import BranchLoop, branch_loop
 from flang_passes.backends.host.control_flow import open_loop, replace_parallel
 from flang_passes.backends.host.runtime import ONLY_GANG, Gang, announce_gang
-from flang_passes.dialects import arith, fir, scf
-from flang_passes.dialects.ods.build import Builder
-from flang_passes.fortran.arithmetic import Arithmetic, Term
-from flang_passes.ir.editing import move_to
-from flang_passes.ir.traversal import defining_op
 from flang_passes.openacc.utils.dimensions import chunk_size
 
 
 def share(piece: ir.Operation, gang: Gang) -> None:
-    if piece.name not in work.LOOPS:
+    if not work.is_loop(piece):
         announce_gang(Builder.before(piece), gang)
         announce_gang(Builder.after(piece), ONLY_GANG)
     elif loop := scf.Parallel.of(piece):
         _share_parallel(loop, gang)
-    elif work.is_independent(piece) and (branches := work.branch_loop(scf.ExecuteRegion(piece))):
-        _share_branch_loop(branches, gang)
+    elif work.is_independent(piece) and (branches := branch_loop(scf.ExecuteRegion(piece))):
+        _share_branch_loop(branches, chunk_size(piece) or 0, gang)
     else:
-        _give_to_first_gang(piece, gang)
+        give_to_first_gang(piece, gang)
 
 
-def block_of(math: Arithmetic, count: Term, gang: Gang) -> tuple[Term, Term]:
+def trip_counts(math: fortran.Arithmetic, loop: scf.Parallel) -> list[fortran.Term]:
+    return [
+        math.maximum(
+            math.divide(math.add(math.subtract(end, start), math.subtract(step, 1)), step), 0
+        )
+        for start, end, step in zip(loop.lower_bound, loop.upper_bound, loop.step, strict=True)
+    ]
+
+
+def block_of(
+    math: fortran.Arithmetic, count: fortran.Term, gang: Gang
+) -> tuple[fortran.Term, fortran.Term]:
     """The start and the end of a gang's part of `range(count)`. Parts differ in size by one."""
     size, spare = math.divide(count, gang.total), math.remainder(count, gang.total)
     start, end = (
@@ -44,23 +52,21 @@ def block_of(math: Arithmetic, count: Term, gang: Gang) -> tuple[Term, Term]:
 
 
 def _share_parallel(loop: scf.Parallel, gang: Gang) -> None:
-    math = Arithmetic(Builder.before(loop))
-    counts = [
-        math.maximum(
-            math.divide(math.add(math.subtract(end, start), math.subtract(step, 1)), step), 0
-        )
-        for start, end, step in zip(loop.lower_bound, loop.upper_bound, loop.step, strict=True)
-    ]
+    math = fortran.Arithmetic(Builder.before(loop))
+    counts = trip_counts(math, loop)
     total = reduce(math.multiply, counts)
     if (chunk := chunk_size(loop.operation) or 0) > 0:
         first, stride = math.multiply(gang.number, chunk), math.multiply(gang.total, chunk)
         builder, chunk_start = open_loop(math.builder, first, total, stride)
-        math = Arithmetic(builder)
-        part: tuple[Term, Term] = chunk_start, math.minimum(math.add(chunk_start, chunk), total)
+        math = fortran.Arithmetic(builder)
+        part: tuple[fortran.Term, fortran.Term] = (
+            chunk_start,
+            math.minimum(math.add(chunk_start, chunk), total),
+        )
     else:
         part = block_of(math, total, gang)
     builder, trips = _open_nest(math, counts, *part)
-    math = Arithmetic(builder)
+    math = fortran.Arithmetic(builder)
     indices = [
         math.value(math.add(start, math.multiply(trip, step)))
         for start, trip, step in zip(loop.lower_bound, trips, loop.step, strict=True)
@@ -69,8 +75,8 @@ def _share_parallel(loop: scf.Parallel, gang: Gang) -> None:
 
 
 def _open_nest(
-    math: Arithmetic, counts: list[Term], start: Term, end: Term
-) -> tuple[Builder, list[Term]]:
+    math: fortran.Arithmetic, counts: list[fortran.Term], start: fortran.Term, end: fortran.Term
+) -> tuple[Builder, list[fortran.Term]]:
     """Loops over a range of the iterations of a collapsed nest. Gives the trip of each level.
 
     The range is taken a row at a time, so that the inner loop divides nothing and is vectorized.
@@ -81,8 +87,8 @@ def _open_nest(
     *divisors, width = (math.maximum(count, 1) for count in counts[1:])
     end_row = math.divide(math.add(end, math.subtract(width, 1)), width)
     builder, row = open_loop(math.builder, math.divide(start, width), end_row)
-    math = Arithmetic(builder)
-    trips: list[Term] = [row]
+    math = fortran.Arithmetic(builder)
+    trips: list[fortran.Term] = [row]
     for divisor in reversed(divisors):
         trips[:1] = [math.divide(trips[0], divisor), math.remainder(trips[0], divisor)]
     passed = math.multiply(row, width)
@@ -91,22 +97,30 @@ def _open_nest(
     return builder, [*trips, column]
 
 
-def _share_branch_loop(loop: work.BranchLoop, gang: Gang) -> None:
-    """Shorten the count, and move the DO variable on to the gang's first iteration."""
-    builder = Builder.before(loop.start)
-    math = Arithmetic(builder)
-    count, first = fir.load(builder, loop.count), fir.load(builder, loop.variable)
-    if load := defining_op(loop.step, fir.Load):
-        step: Term = math.term(fir.load(builder, load.memref))
-    else:
-        step = arith.constant_value(loop.step) or math.term(loop.step)
-    start, end = block_of(math, math.maximum(math.term(count), 0), gang)
-    moved = math.add(math.term(first), math.multiply(start, step))
-    fir.store(builder, Arithmetic(builder, first.type).value(moved), loop.variable)
-    fir.store(builder, Arithmetic(builder, count.type).value(math.subtract(end, start)), loop.count)
+def _share_branch_loop(loop: BranchLoop, chunk: int, gang: Gang) -> None:
+    math = fortran.Arithmetic(Builder.before(loop.start))
+    trips = loop.trips_left(math.builder)
+    if chunk <= 0:
+        start, end = block_of(math, trips, gang)
+        loop.skip(math.builder, start, then_run=math.subtract(end, start))
+        return
+    _skip(math, loop, trips, math.multiply(gang.number, chunk))
+    # At the end of each chunk, go past those of the other gangs.
+    math = fortran.Arithmetic(Builder.before(loop.repeat))
+    left = loop.trips_left(math.builder)
+    is_in_chunk = math.is_less(0, math.remainder(math.subtract(trips, left), chunk))
+    others = math.multiply(math.subtract(gang.total, 1), chunk)
+    _skip(math, loop, left, math.select(is_in_chunk, 0, others))
 
 
-def _give_to_first_gang(loop: ir.Operation, gang: Gang) -> None:
-    math = Arithmetic(Builder.before(loop))
+def _skip(
+    math: fortran.Arithmetic, loop: BranchLoop, left: fortran.Term, trips: fortran.Term
+) -> None:
+    trips = math.minimum(trips, left)
+    loop.skip(math.builder, trips, then_run=math.subtract(left, trips))
+
+
+def give_to_first_gang(op: ir.Operation, gang: Gang) -> None:
+    math = fortran.Arithmetic(Builder.before(op))
     is_first = arith.compare(math.builder, "eq", math.value(gang.number), math.value(0))
-    move_to(loop, Builder.at_start(fir.if_then(math.builder, is_first).entry_block).point)
+    move_to(op, Builder.at_start(fir.if_then(math.builder, is_first).entry_block).point)

@@ -3,40 +3,43 @@
 from __future__ import annotations
 
 from functools import cmp_to_key
-from typing import NamedTuple
 
 from mlir import ir
 
-from flang_passes.analysis.cache import symbols
-from flang_passes.analysis.calls import callee
-from flang_passes.dialects import acc, arith, cf, fir, scf
-from flang_passes.dialects.ods import ops
-from flang_passes.ir import Value
-from flang_passes.ir.handles import AnyOp
-from flang_passes.ir.traversal import (
+from flang_passes import (
+    AnyOp,
+    Value,
+    acc,
     ancestor_in,
+    callee,
     defining_op,
     find,
-    last_op,
     next_op,
     ops_in,
+    scf,
+    symbols,
     users,
 )
+from flang_passes.backends.host.branch_loops import branch_loop
 from flang_passes.openacc.utils.device_clauses import routine_level
-from flang_passes.openacc.utils.dimensions import has_par_dims, par_dims
-from flang_passes.openacc.utils.policy import GANG_LEVELS
+from flang_passes.openacc.utils.dimensions import ParDim, has_par_dims, launch_widths, par_dims
+from flang_passes.openacc.utils.policy import DEFAULT_POLICY, GANG_LEVELS
 
-LOOPS = ("scf.parallel", "scf.for", "scf.execute_region")
+_LOOPS = ("scf.parallel", "scf.for", "scf.execute_region")
 _UNSTRUCTURED = "acc.unstructured_independent_loop"
 
 
 def is_gang_routine(function: ir.Operation) -> bool:
-    return routine_level(function) in GANG_LEVELS
+    return routine_level(function, "host") in GANG_LEVELS
 
 
 def called_gang_routine(op: ir.Operation) -> ir.Operation | None:
     function = None if (name := callee(op)) is None else symbols(op).lookup(op, name)
     return function if function is not None and is_gang_routine(function) else None
+
+
+def is_loop(op: ir.Operation) -> bool:
+    return op.name in _LOOPS
 
 
 def is_independent(op: ir.Operation) -> bool:
@@ -47,9 +50,36 @@ def has_gang_clause(loop: ir.Operation) -> bool:
     return any(dim.is_block for dim in par_dims(loop) or ())
 
 
+def has_only_lane_clauses(piece: ir.Operation) -> bool:
+    """Whether it is a loop with `worker` or `vector`, and without `gang`."""
+    return is_loop(piece) and bool(par_dims(piece)) and not has_gang_clause(piece)
+
+
+def gang_counts(region: acc.ComputeRegion) -> dict[ParDim, Value]:
+    """The arguments of `num_gangs`."""
+    widths = launch_widths(region.operation)
+    return {dim: width for dim, width in widths.items() if dim.is_block and width is not None}
+
+
+def gang_dimensions(piece: ir.Operation) -> list[ParDim]:
+    """Those of `num_gangs` along which gangs share a piece. Without `dim`, that is the first."""
+    if (routine := called_gang_routine(piece)) is not None:
+        level = routine_level(routine, "host")
+        levels = [each for n, each in enumerate(GANG_LEVELS) if level in GANG_LEVELS[n:]]
+        return list(map(DEFAULT_POLICY.map, levels))
+    named = [dim for dim in par_dims(piece) or () if dim.is_block]
+    return named or [DEFAULT_POLICY.map(GANG_LEVELS[0])]
+
+
+def inner_gang_loops(loop: ir.Operation) -> list[ir.Operation]:
+    """Those in a loop that other dimensions of gangs share, inner ones first."""
+    inner = find(loop, *_LOOPS, post_order=True)
+    return [each for each in inner if each != loop and has_gang_clause(each)]
+
+
 def asks_for_gangs(piece: ir.Operation) -> bool:
     """Whether the program says that gangs share this work, and we did not choose so."""
-    return piece.name not in LOOPS or has_gang_clause(piece)
+    return not is_loop(piece) or has_gang_clause(piece)
 
 
 def children(op: AnyOp) -> list[ir.Operation]:
@@ -69,11 +99,11 @@ def gang_work(scope: AnyOp) -> list[ir.Operation]:
 
 
 def _is_gang_work(op: ir.Operation) -> bool:
-    if op.name not in LOOPS:
+    if not is_loop(op):
         return called_gang_routine(op) is not None
     if has_gang_clause(op):
         return True
-    return is_independent(op) and not any(map(has_gang_clause, find(op, *LOOPS)))
+    return is_independent(op) and not inner_gang_loops(op)
 
 
 def can_be_split(loop: ir.Operation) -> bool:
@@ -87,7 +117,7 @@ def with_reductions(loop: ir.Operation) -> list[ir.Operation]:
     """A loop, and the ops around it that make, combine and free the copies of its reductions."""
     following: list[ir.Operation] = []
     op = next_op(loop)
-    while op is not None and op.name not in (*LOOPS, "acc.reduction_init"):
+    while op is not None and op.name not in (*_LOOPS, "acc.reduction_init"):
         following.append(op)
         op = next_op(op)
     combines = filter(None, map(acc.ReductionCombineRegion.of, following))
@@ -102,39 +132,3 @@ def with_reductions(loop: ir.Operation) -> list[ir.Operation]:
     while following and following[-1] not in members:
         following.pop()
     return [*before, loop, *following]
-
-
-class BranchLoop(NamedTuple):
-    """A DO loop as Flang writes it when there is a jump in it: with a count that runs down."""
-
-    start: cf.Br
-    """The branch to the first test, when the count and the DO variable have been set."""
-    count: Value
-    variable: Value
-    """Both are addresses."""
-    step: Value
-
-
-def branch_loop(region: scf.ExecuteRegion) -> BranchLoop | None:
-    """None unless the region is such a loop, which only ends when its count is used up."""
-    start = cf.Br.of(last_op(region.entry_block))
-    test = None if start is None else cf.CondBr.of(last_op(start.dest))
-    if start is None or test is None or len(start.dest.predecessors) != 2:
-        return None
-    ends = [end for end in map(last_op, ops.regions(region)[0]) if scf.Yield.of(end)]
-    if [end.block for end in ends if end] != [test.false_dest]:
-        return None
-    comparison = defining_op(test.condition, arith.Cmpi)
-    count = None if comparison is None else defining_op(comparison.lhs, fir.Load)
-    if count is None or len(test.false_dest.predecessors) != 1:
-        return None
-    # Unlike the variables of a DO WHILE, the count is never declared.
-    if defining_op(count.memref, fir.Alloca) is None or users(count.memref, fir.AnyDeclare):
-        return None
-    (latch,) = (block for block in start.dest.predecessors if block != region.entry_block)
-    stores = ops_in(latch, fir.Store)[-2:]
-    if len(stores) != 2 or stores[0].memref != count.memref:
-        return None
-    if (advance := defining_op(stores[1].value, arith.Addi)) is None:
-        return None
-    return BranchLoop(start, count.memref, stores[1].memref, advance.rhs)

@@ -4,15 +4,18 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+from flang_passes import Pass, Pipeline
 from flang_passes.openacc.passes.acc_compute_lowering import AccComputeLowering
 from flang_passes.openacc.passes.acc_declare_action_conversion import AccDeclareActionConversion
 from flang_passes.openacc.passes.acc_fir_map_info_prep import AccFirMapInfoPrep
 from flang_passes.openacc.passes.acc_if_clause_lowering import AccIfClauseLowering
 from flang_passes.openacc.passes.acc_implicit_data import AccImplicitData
 from flang_passes.openacc.passes.acc_implicit_declare import AccImplicitDeclare
+from flang_passes.openacc.passes.acc_implicit_reduction import AccImplicitReduction
 from flang_passes.openacc.passes.acc_implicit_routine import AccImplicitRoutine
 from flang_passes.openacc.passes.acc_loop_tiling import AccLoopTiling
 from flang_passes.openacc.passes.acc_optimize_firstprivate_map import AccOptimizeFirstprivateMap
+from flang_passes.openacc.passes.acc_parallelize_kernels import AccParallelizeKernels
 from flang_passes.openacc.passes.acc_recipe_materialization import AccRecipeMaterialization
 from flang_passes.openacc.passes.acc_repair_frontend import AccRepairFrontend
 from flang_passes.openacc.passes.fir_acc_recipe_bufferization import FirAccRecipeBufferization
@@ -21,7 +24,6 @@ from flang_passes.openacc.passes.offload_livein_value_canonicalization import (
 )
 from flang_passes.openacc.passes.openacc_legalize_data_values import OpenaccLegalizeDataValues
 from flang_passes.openacc.utils.device_clauses import DeviceType
-from flang_passes.pass_manager.base import Pass, Pipeline
 
 
 @dataclass(frozen=True)
@@ -38,19 +40,22 @@ class AccCodegenPipeline(Pipeline):
             # First, so that no original is mapped only because the body uses it by mistake.
             AccRepairFrontend(),
             AccDeclareActionConversion(),
+            # Before the implicit clauses, which go by the reductions that these add.
+            AccImplicitReduction(device_type=self.device_type),
+            AccParallelizeKernels(device_type=self.device_type),
             # Ahead of the globals, since those of a new routine must be declared too.
             AccImplicitRoutine(device_type=self.device_type),
             OffloadLiveinValueCanonicalization(),
             AccImplicitDeclare(),
-            # Before the implicit clauses, which the host's copy does not need.
-            AccIfClauseLowering(self_clause=True),
-            AccImplicitData(),
+            AccImplicitData(ignore_default_none=True, copy_gang_reductions=True),
             # An optional argument may have become firstprivate.
             AccRepairFrontend(implicit_only=True),
             # While privates and reductions are clauses, so that each new loop gets its copies.
             AccLoopTiling(),
             FirAccRecipeBufferization(),
             AccRecipeMaterialization(),
+            # Once the private copies are plain code, so that the host's branch has them too.
+            AccIfClauseLowering(self_clause=True),
             # Any earlier, it would also bind the elements outside a section to the section's copy.
             OpenaccLegalizeDataValues(),
             AccOptimizeFirstprivateMap(rebuild_descriptors=False),

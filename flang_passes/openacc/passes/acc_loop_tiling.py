@@ -7,19 +7,32 @@ from dataclasses import dataclass, replace
 
 from mlir import ir
 
-from flang_passes.analysis.value_bounds import known_integer, magnitude, width_of
-from flang_passes.dialects import acc, arith, cf
-from flang_passes.dialects.ods import ops
-from flang_passes.dialects.ods.build import Builder
-from flang_passes.fortran.arithmetic import Term, convert
-from flang_passes.ir import Value, editing
-from flang_passes.ir.blocks import inline_block, move_blocks
-from flang_passes.ir.traversal import find
+from flang_passes import (
+    Builder,
+    GreedyConfig,
+    Pass,
+    Report,
+    Rewriter,
+    Value,
+    acc,
+    apply_greedily,
+    arith,
+    cf,
+    erase,
+    find,
+    fortran,
+    func,
+    inline_block,
+    known_integer,
+    move_blocks,
+    operand_groups,
+    pattern,
+    set_location,
+    value_bounds,
+)
 from flang_passes.openacc.utils.device_clauses import Clauses
 from flang_passes.openacc.utils.loops import check_loop, copy_annotations
 from flang_passes.openacc.utils.regions import exits, is_straight
-from flang_passes.pass_manager.base import Pass, Report
-from flang_passes.rewrite import GreedyConfig, Rewriter, apply_greedily, pattern
 
 # The operand groups and attributes of each clause begin with these words.
 _CLAUSES = {"gang", "worker", "vector", "tile", "collapse", "combined"}
@@ -30,12 +43,11 @@ class AccLoopTiling(Pass):
     """Split each loop with a `tile` clause into loops over tiles and loops over their elements."""
 
     name = "acc-loop-tiling"
-    anchor = "func.func"
 
     default_tile_size: int = 32
     """The size for `tile(*)`."""
 
-    def run(self, function: ir.Operation, report: Report) -> None:
+    def run(self, function: func.Func, report: Report) -> None:
         loops = [loop for loop in find(function, acc.Loop) if loop.tile_operands]
         for loop in loops:
             if not _sizes(loop):
@@ -53,11 +65,15 @@ class AccLoopTiling(Pass):
             if (number := known_integer(self._resolved(size))) is not None and number < 1:
                 return f"a tile cannot have the size {number}"
             are_integers = all(isinstance(v.type, ir.IntegerType) for v in (size, step))
-            if are_integers and not _is_star(size) and width_of(size.type) > width_of(step.type):
+            if (
+                are_integers
+                and not _is_star(size)
+                and value_bounds.width_of(size.type) > value_bounds.width_of(step.type)
+            ):
                 return f"tile size type ({size.type}) is wider than loop IV type ({step.type})"
         return None
 
-    def _resolved(self, size: Value) -> Term:
+    def _resolved(self, size: Value) -> fortran.Term:
         return self.default_tile_size if _is_star(size) else size
 
     @pattern
@@ -90,7 +106,7 @@ class _Range:
     inclusive: bool
 
 
-def _tile(loop: acc.Loop, sizes: list[Term], rewriter: Rewriter) -> None:
+def _tile(loop: acc.Loop, sizes: list[fortran.Term], rewriter: Rewriter) -> None:
     inclusive = loop.inclusive_upperbound or [False] * len(loop.step)
     ranges = list(map(_Range, loop.lowerbound, loop.upperbound, loop.step, inclusive))
     collapsed = dict(zip(loop.collapse_device_type or (), loop.collapse or (), strict=False))
@@ -128,26 +144,30 @@ def _tile(loop: acc.Loop, sizes: list[Term], rewriter: Rewriter) -> None:
     rewriter.erase(loop)
 
 
-def _without_overflow(builder: Builder, whole: _Range, size: Term) -> _Range:
+def _without_overflow(builder: Builder, whole: _Range, size: fortran.Term) -> _Range:
     """The range in 64 bits, if the start of the tile after the last may not fit in its type.
 
     From 32 bits on, a bound that is not a constant is taken to be far from the limit.
     """
-    width = width_of(whole.step.type)
+    width = value_bounds.width_of(whole.step.type)
     is_constant = all(known_integer(term) is not None for term in (whole.last, whole.step, size))
-    largest = size if isinstance(size, int) else magnitude(size)
-    reach = magnitude(whole.last) + magnitude(whole.step) * largest
+    largest = size if isinstance(size, int) else value_bounds.magnitude(size)
+    reach = value_bounds.magnitude(whole.last) + value_bounds.magnitude(whole.step) * largest
     if width >= 64 or reach < 1 << (width - 1) or (width >= 32 and not is_constant):
         return whole
     wide = ir.IntegerType.get_signless(64, builder.context)
-    first, last, step = (convert(builder, v, wide) for v in (whole.first, whole.last, whole.step))
+    first, last, step = (
+        fortran.convert_integer(builder, v, wide) for v in (whole.first, whole.last, whole.step)
+    )
     return _Range(first, last, step, whole.inclusive)
 
 
-def _times(builder: Builder, step: Value, size: Term) -> Value:
+def _times(builder: Builder, step: Value, size: fortran.Term) -> Value:
     if isinstance(size, int):
         size = arith.constant(builder, size, step.type)
-    return arith.Muli.create(builder, step, convert(builder, size, step.type)).result
+    return arith.Muli.create(
+        builder, step, fortran.convert_integer(builder, size, step.type)
+    ).result
 
 
 def _end_of_tile(builder: Builder, whole: _Range, start: Value, span: Value) -> Value:
@@ -185,7 +205,7 @@ class _Nest:
     def add(self, ranges: list[_Range], kept: Set[str] = frozenset()) -> acc.Loop:
         """Add a loop with the clauses of the original, but of `_CLAUSES` only those `kept`."""
         original, dropped = self.original, tuple(_CLAUSES - kept)
-        groups = ops.operand_groups(original)
+        groups = operand_groups(original)
         operands = {name: groups[name] for name in groups if not name.startswith(dropped)}
         names = [name for name in original.spec.attributes if not name.startswith(dropped)]
         attributes = {name: original.attributes.get(name) for name in names}
@@ -208,17 +228,19 @@ class _Nest:
         for new, old in variables:
             new.set_location(old.location)
         if is_straight(original.region):
-            editing.set_location(self.end, exits(original.region)[0].location)
+            set_location(self.end, exits(original.region)[0].location)
 
     def take_body(self, values: list[Value]) -> None:
         """Move the original's body into the innermost loop, with these induction variables."""
         body, entry = self.original.region, self.original.entry_block
         types = entry.arguments.types
-        values = [convert(self.builder, *pair) for pair in zip(values, types, strict=True)]
+        values = [
+            fortran.convert_integer(self.builder, *pair) for pair in zip(values, types, strict=True)
+        ]
         if is_straight(body):
-            editing.erase(*exits(body))
+            erase(*exits(body))
             inline_block(entry, self.builder.point, values)
         else:
             move_blocks(body, self.end.block.region)
             cf.Br.create(self.builder, entry, values)
-            editing.erase(self.end)
+            erase(self.end)

@@ -79,6 +79,8 @@ func.func @control_flow(%n: i32, %size: index, %keep: i1) -> i32 {
 
 // CHECK-LABEL: func.func @atomics
 // CHECK: %[[TERM:.*]] = fir.call @term
+// THREADS: fir.store %[[TERM]]
+// THREADS: %[[TERM:.*]] = fir.load
 // THREADS: omp.atomic.capture
 // THREADS-NEXT: omp.atomic.update %arg0
 // CHECK: arith.addi %{{.*}}, %[[TERM]]

@@ -42,9 +42,9 @@ subroutine automatic(a, b, heap, p, n, total)
   end do
   ! CHECK-DAG: :[[# @LINE + 1]]:{{.*}} two iterations may use the same part of 'total'
   do j = 1, n
-    total = total + j
+    total = 3*total + j
   end do
-  ! CHECK-DAG: :[[# @LINE + 1]]:{{.*}} 'p' may share memory with another variable
+  ! CHECK-DAG: :[[# @LINE + 1]]:{{.*}} the loop is shared among the gangs
   do j = 1, n
     heap(j) = p(j)
   end do
@@ -52,10 +52,10 @@ subroutine automatic(a, b, heap, p, n, total)
   do j = 1, n
     call visit(j)
   end do
-  ! CHECK-DAG: :[[# @LINE + 1]]:{{.*}} the loop runs on one thread: its iterations share 't'
+  ! CHECK-DAG: :[[# @LINE + 1]]:{{.*}} the loop runs on one thread: all its iterations may write 't'
   !$acc loop independent
   do j = 1, n
-    t = j
+    call visit(t)
     heap(j) = t
   end do
   !$acc end kernels
@@ -73,7 +73,7 @@ subroutine one_gang(a, n, total)
   !$acc parallel loop copy(total)
   do i = 1, n
     ! CHECK-DAG: :[[# @LINE + 1]]:{{.*}} several would race to update 'total'
-    total = total + a(i)
+    total = 3*total + a(i)
   end do
 
   !$acc parallel

@@ -1,0 +1,84 @@
+"""The pass `acc-parallelize-kernels`."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from mlir import ir
+
+from flang_passes import Declined, Pass, Report, acc, find, func, memory, ops_in
+from flang_passes.openacc.passes.acc_parallelize_kernels import array_statements, loops
+from flang_passes.openacc.passes.acc_parallelize_kernels.last_values import read_afterwards
+from flang_passes.openacc.passes.acc_parallelize_kernels.planning import LoopPlan, plan_loop
+from flang_passes.openacc.utils.device_clauses import Clauses, DeviceType
+from flang_passes.openacc.utils.serial_reasons import set_why_serial
+
+
+@dataclass(frozen=True)
+class AccParallelizeKernels(Pass):
+    """Make `independent` loops of the loops and array statements of `kernels`, where that is safe.
+
+    Scalars get private copies or reductions. A loop that stays serial loses its `tile` clause.
+    """
+
+    name = "acc-parallelize-kernels"
+
+    device_type: DeviceType = "none"
+    """Prefer the clauses that follow `device_type` with this name."""
+
+    def run(self, module: ir.Operation, report: Report) -> None:
+        functions = [each for each in find(module, func.Func) if find(each, acc.Kernels)]
+        accesses, plans, statements = memory.Accesses(), [], []
+        for function in functions:
+            planner = _Planner(accesses, self.device_type, report)
+            for construct in find(function, acc.Kernels):
+                planner.visit(construct.operation)
+            live = read_afterwards(function, planner.plans, accesses)
+            plans += [(plan, live) for plan in planner.plans]
+            statements += planner.statements
+        for plan, live in plans:
+            loops.make_independent(plan, live, report)
+        for statement in statements:
+            _expand(statement, report)
+        for loop in find(module, acc.Loop):
+            if loop.tile_operands and Clauses(loop, self.device_type).mode() != "independent":
+                loops.drop_tiles(loop)
+
+
+class _Planner:
+    """Finds the outermost loops that can run in parallel, and the array statements outside them."""
+
+    def __init__(self, accesses: memory.Accesses, device: DeviceType, report: Report) -> None:
+        self._accesses, self._device, self._report = accesses, device, report
+        self.plans: list[LoopPlan] = []
+        self.statements: list[ir.Operation] = []
+
+    def visit(self, outer: ir.Operation) -> None:
+        for op in (op for region in outer.regions for block in region for op in ops_in(block)):
+            if array_statements.is_array_statement(op):
+                self.statements.append(op)
+            elif not op.name.startswith("hlfir.") and not self._is_parallel(acc.Loop.of(op)):
+                self.visit(op)
+
+    def _is_parallel(self, loop: acc.Loop | None) -> bool:
+        if loop is None or (mode := Clauses(loop, self._device).mode()) == "seq":
+            return False
+        try:
+            self.plans.append(plan_loop(loop, self._accesses, is_asserted=mode == "independent"))
+        except Declined as reason:
+            self._report.missed(loop, f"the loop stays serial: {reason}")
+            loops.set_mode(loop, "auto")
+            set_why_serial(loop, str(reason))
+            return False
+        return True
+
+
+def _expand(statement: ir.Operation, report: Report) -> None:
+    try:
+        loop = array_statements.expand(statement)
+    except Declined as reason:
+        report.missed(statement, f"the statement stays serial: {reason}")
+        set_why_serial(statement, str(reason))
+    else:
+        report.passed(loop, "the array statement becomes an independent loop")
+        report.count("array statements made loops")
