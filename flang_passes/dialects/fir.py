@@ -14,6 +14,7 @@ from flang_passes.dialects.ods.build import AnyType, Builder, to_type
 from flang_passes.dialects.ods.traits import has_trait
 from flang_passes.dialects.ods.type_parser import type_of
 from flang_passes.dialects.ods.views import classes_on_demand, op_class
+from flang_passes.dialects.sources import Via, source_of, trace
 from flang_passes.ir import Value
 from flang_passes.ir.editing import EditError
 from flang_passes.ir.handles import AnyOp, live
@@ -27,16 +28,14 @@ else:
 
 DECLARES = ("fir.declare", "hlfir.declare")
 
-# Views of their first operand, beside those that have MLIR's ViewLikeOpInterface.
-_MORE_VIEWS = ("acc.unwrap_private",)
-# Ops that give another form of the variable that is their first operand.
-_SAME_VARIABLE = (*DECLARES, "fir.load", "fir.box_addr", "fir.embox", "fir.rebox")
+# A variable's value, and a section of it, go by its name.
+_NAMED_AFTER_OPERAND = ("fir.load", "fir.embox", "fir.rebox")
 _NO_NAME = "<acc.varname.placeholder>"
 
 
 def is_view(op: AnyOp) -> bool:
     """Whether an op's result is a view of its first operand, as that of `fir.convert` is."""
-    return has_trait(op, "ViewLikeOpInterface") or op.operation.name in _MORE_VIEWS
+    return has_trait(op, "ViewLikeOpInterface")
 
 
 def alloca(builder: Builder, type: AnyType) -> Value:
@@ -109,50 +108,25 @@ def is_store_to(op: AnyOp, address: Value) -> bool:
     return op.name == "fir.store" and op.operands[1] == address
 
 
-def _outside_compute_region(value: Value) -> Value | None:
-    """The operand that an argument of an `acc.compute_region` stands for."""
-    if (
-        not isinstance(value.owner, ir.Block)
-        or (op := owner_of(value)).name != "acc.compute_region"
-    ):
-        return None
-    # The launch operands and the inputs come first, in the order of the arguments.
-    return op.operands[ir.BlockArgument(value).arg_number]
-
-
-def original_def(
-    value: Value,
-    *,
-    strip_declare: bool = True,
-    leave_regions: bool = True,
-    known: dict[Value, Value] | None = None,
-) -> Value:
-    """The value behind converts, views, declares and the arguments of `acc.compute_region`.
+def original_def(value: Value, *, strip_declare: bool = True, leave_regions: bool = True) -> Value:
+    """The value behind converts, declares and the arguments of `acc.compute_region`.
 
     Without `leave_regions` it stops at such an argument, so the result may be used wherever
-    `value` may. Calls with the same options can share `known`, to follow each chain only once.
+    `value` may.
     """
-    known = {} if known is None else known
-    chain: dict[Value, None] = {}
-    # A chain can be a cycle in unreachable code.
-    while value not in known and value not in chain:
-        chain[value] = None
-        if (op := defining_op(value)) is None:
-            source = _outside_compute_region(value) if leave_regions else None
-        else:
-            through = is_view(op) or (strip_declare and op.name in DECLARES)
-            source = op.operands[0] if through else None
-        if source is None:
-            break
-        value = source
-    origin = known.get(value, value)
-    known.update(dict.fromkeys(chain, origin))
-    return origin
+    through = Via.CAST | Via.NUMBER
+    if strip_declare:
+        through |= Via.DECLARE
+    if leave_regions:
+        through |= Via.ARGUMENT
+    return trace(value, through)[-1]
 
 
 def variable_name(value: Value) -> str | None:
     """What the Fortran source calls the variable that a value is, or is a form of."""
-    for _ in range(32):  # Flang's chains are short, and a name is only for messages.
+    seen: set[Value] = set()  # Unreachable code can derive a value from itself.
+    while value not in seen:
+        seen.add(value)
         if (op := defining_op(value)) is None:
             return _dummy_name(value)
         if name := _stated_name(op):
@@ -161,8 +135,9 @@ def variable_name(value: Value) -> str | None:
         unique = string_attribute(op, "uniq_name") if symbol is None else symbol_path(symbol)[-1]
         if unique:
             return source_name(unique)
-        if not (is_view(op) or op.name in _SAME_VARIABLE or "varType" in op.attributes):
-            return None
+        is_whole = (step := source_of(value)) is not None and step[1] is not Via.PART
+        if not is_whole and op.name not in _NAMED_AFTER_OPERAND:
+            break
         value = op.operands[0]
     return None
 

@@ -18,10 +18,10 @@ def string_literal(builder: Builder, text: str) -> Value:
     type, table = types.Character(1, length), builder.symbol_table
     if symbols(table).lookup(table, name) is None:
         at_end = Builder.at_end(table.regions[0].blocks[0], builder.location)
-        holder = fir.Global.create(
+        variable = fir.Global.create(
             at_end, sym_name=name, symref=name, type=type, constant=True, link_name="linkonce"
         )
-        inside = Builder.in_new_block(holder.region)
+        inside = Builder.in_new_block(variable.region)
         attributes = {"size": length, "value": text}
         literal = fir.StringLit.create(inside, result_type=type, attributes=attributes)
         fir.HasValue.create(inside, literal.result)

@@ -111,14 +111,14 @@ class _Driver:
 
     def iterate(self, root: ir.Operation) -> bool:
         """Look at every op once, and at those that edits concern. True if anything changed."""
-        holders = self._fill_worklist(root)
+        with_regions = self._fill_worklist(root)
         listed = list(self.worklist.ops.values())
-        changed = _simplify(_branching(holders), regions.erase_unreachable_blocks)
+        changed = _simplify(_branching(with_regions), regions.erase_unreachable_blocks)
         changed |= self.work()
         if self.config.simplify_regions == "disabled":
             return changed
         inserted = self.worklist.inserted
-        branching = _branching(holders + inserted)
+        branching = _branching(with_regions + inserted)
         changed |= _simplify(branching, regions.erase_unreachable_blocks)
         if changed:  # Otherwise each op has just been found alive.
             regions.erase_dead_ops(listed + inserted)
@@ -136,7 +136,7 @@ class _Driver:
         worklist.inserted.clear()
         gathers = self.config.cse_constants
         pool = ConstantPool(root.context)
-        holders = [root]
+        with_regions = [root]
         # Bottom up, MLIR lists an op with regions right after the first op inside it.
         entered = False
         for op in islice(walk(root), 1, None):
@@ -145,7 +145,7 @@ class _Driver:
                     worklist.add(op)
                 continue
             if len(op.regions):
-                holders.append(op)
+                with_regions.append(op)
                 if not top_down and any(map(_has_op_of_its_own, op.regions)):
                     entered = True
                     continue
@@ -157,7 +157,7 @@ class _Driver:
         pool.erase_duplicates()
         if top_down:
             worklist.ops = dict(reversed(listed.items()))
-        return holders
+        return with_regions
 
     def work(self) -> bool:
         """Empty the worklist. True if anything changed."""

@@ -52,7 +52,7 @@ class Rewriter(Builder):
     def postponing(self) -> Iterator[None]:
         """Leave the ops that are made or moved meanwhile to the greedy driver's next iteration.
 
-        A C++ pattern that goes round its rewriter does so. It shows in the order of the constants.
+        A C++ pattern that bypasses its rewriter does so, which changes the order of the constants.
         """
         with listening(self.context, _Placed()) as placed:
             yield

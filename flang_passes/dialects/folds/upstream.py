@@ -1,7 +1,7 @@
 """The folds of upstream's dialects, by the folders that the bindings contain.
 
 Those have MLIR's own arithmetic for every width and float format. The bindings run them only as
-part of their greedy driver, which knows nothing of Flang's ops and goes round the editing helpers.
+part of their greedy driver, which knows nothing of Flang's ops and bypasses the editing helpers.
 So that driver is given a module with a copy of the one op, and what it did is then done to the op.
 """
 

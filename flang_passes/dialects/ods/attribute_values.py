@@ -270,13 +270,13 @@ def to_value(native: Any, kind: str = "any", dialect: str = "") -> Any:
     return native
 
 
-def attribute_at(holder: Any, key: str | int) -> ir.Attribute | None:
+def attribute_at(entries: Any, key: str | int) -> ir.Attribute | None:
     """An entry of an op's attributes or of an array, or None if it is absent.
 
     Also None for a dense array of complex numbers, which the bindings cannot hand over.
     """
     try:
-        found: ir.Attribute | None = holder.get(key) if isinstance(key, str) else holder[key]
+        found: ir.Attribute | None = entries.get(key) if isinstance(key, str) else entries[key]
     except TypeError:
         return None
     return found

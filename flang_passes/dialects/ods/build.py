@@ -171,6 +171,11 @@ class Builder:
         builder._fastmath = flags
         return builder
 
+    def _fastmath_flags(self) -> Any:
+        if self._fastmath is not None:
+            return self._fastmath
+        return fastmath.flags_near(self.block, self._beside)
+
     def create(
         self,
         name: str,
@@ -211,7 +216,7 @@ class Builder:
             if "segments" in spec.traits and groups is not None:
                 given[SEGMENTS] = ir.DenseI32ArrayAttr.get(list(map(len, groups)), context)
             if given.get("fastmath") is None and fastmath.is_real_arithmetic(spec, types):
-                given["fastmath"] = self._fastmath
+                given["fastmath"] = self._fastmath_flags()
             regions = _region_count(spec, regions)
         natives = _attributes(spec, given, context)
         following = self.point.ref_operation
@@ -310,11 +315,3 @@ def set_operands(op: AnyOp, groups: Mapping[str, Group]) -> ir.Operation:
         editing.replace(old, op.results)
     update_operands(op, dict(zip(spec.operands, ordered, strict=True)))
     return op
-
-
-def set_operand(op: AnyOp, name: str, value: Value) -> None:
-    """Replace the one operand of a group."""
-    op = live(op)
-    if len(positions := ops.operand_ranges(op).get(name, range(0))) != 1:
-        raise EditError(f"this '{op.name}' has {len(positions)} operands '{name}', not one")
-    editing.set_operand(op, positions[0], value)

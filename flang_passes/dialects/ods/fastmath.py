@@ -13,7 +13,7 @@ from mlir import ir
 
 from flang_passes.dialects.ods.spec import OpSpec, any_op_spec
 from flang_passes.ir.context import caches
-from flang_passes.ir.traversal import ancestors, find_with_attribute
+from flang_passes.ir.traversal import ancestors, find_with_attribute, owner_of
 
 _CALLS = ("fir.call", "fir.dispatch")
 
@@ -26,10 +26,18 @@ def is_real_arithmetic(spec: OpSpec | None, results: Sequence[ir.Type]) -> bool:
     return spec.name not in _CALLS or any(is_real)
 
 
-def flags_near(op: ir.Operation) -> ir.Attribute | None:
-    """An op's own flags, or else the commonest in its function, or else in its module."""
-    if is_real_arithmetic(any_op_spec(op.name), op.results.types):
-        return op.attributes.get("fastmath")
+def _is_real_op(op: ir.Operation) -> bool:
+    return is_real_arithmetic(any_op_spec(op.name), op.results.types)
+
+
+def flags_near(block: ir.Block, neighbour: ir.Operation | None) -> ir.Attribute | None:
+    """The neighbour's flags if it is real arithmetic; else the commonest in the function.
+
+    If the function has no op with flags, they are the commonest in the module.
+    """
+    if neighbour is not None and _is_real_op(neighbour):
+        return neighbour.attributes.get("fastmath")
+    op = owner_of(block)
     known: dict[ir.Operation, ir.Attribute | None] = caches(op.context).setdefault("fastmath", {})
     for scope in op, *ancestors(op):
         if "sym_name" in scope.attributes or scope.name == "builtin.module":
@@ -43,6 +51,6 @@ def flags_near(op: ir.Operation) -> ir.Attribute | None:
 def _commonest_flags(scope: ir.Operation) -> ir.Attribute | None:
     """Other calls count only if there is no arithmetic, since passes make them without flags."""
     ops = find_with_attribute(scope, "fastmath")
-    real = [op for op in ops if is_real_arithmetic(any_op_spec(op.name), op.results.types)]
+    real = list(filter(_is_real_op, ops))
     counts = Counter(op.attributes["fastmath"] for op in real or ops)
     return max(counts, key=counts.__getitem__, default=None)

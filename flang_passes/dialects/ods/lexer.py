@@ -21,7 +21,7 @@ _WORD_CHARACTERS = frozenset("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWX
 
 
 class ParseError(Exception):
-    """A fault at an offset into the text; whoever knows the file turns it into an `Error`."""
+    """A mistake at an offset into the text; whoever knows the file turns it into an `Error`."""
 
     def __init__(self, message: str, offset: int) -> None:
         super().__init__(message)

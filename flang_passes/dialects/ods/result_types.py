@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -50,7 +49,7 @@ def _truth(op: _Parts) -> AnyType:
     """A comparison of vectors gives a vector."""
     compared = op.native(op.first)
     if isinstance(compared, ir.VectorType):
-        return re.sub(r"[a-z]+\d*>$", "i1>", str(compared))
+        return str(compared).removesuffix(f"{compared.element_type}>") + "i1>"
     return I1
 
 

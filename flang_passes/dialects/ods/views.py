@@ -241,8 +241,8 @@ def op_class(name: str) -> Any:
 def base_of(name: str) -> str | None:
     """The smallest family that holds an op or a family."""
     members = {*FAMILIES.get(name, [name])}
-    holders = [f for f, names in FAMILIES.items() if f != name and members <= {*names}]
-    return holders[-1] if holders else None
+    wider = [f for f, names in FAMILIES.items() if f != name and members <= {*names}]
+    return wider[-1] if wider else None
 
 
 def _subclass(name: str, title: str, namespace: dict[str, Any]) -> Any:
