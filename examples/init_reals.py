@@ -3,9 +3,7 @@
 import math
 from dataclasses import dataclass
 
-from mlir import ir
-
-from flang_passes import Builder, Pass, Report, arith, find, fir, types
+from flang_passes import Builder, Pass, Report, arith, find, fir, func, types
 
 
 @dataclass(frozen=True)
@@ -13,15 +11,14 @@ class InitReals(Pass):
     """Give each local real variable a first value, so that reading it too early shows."""
 
     name = "init-reals"
-    anchor = "func.func"
 
     value: float = math.nan
     """What the variables start as."""
 
-    def run(self, function: ir.Operation, report: Report) -> None:
+    def run(self, function: func.Func, report: Report) -> None:
         for slot in find(function, fir.Alloca):
             variable, held = fir.variable_name(slot.result), slot.in_type
-            if variable is None or not isinstance(types.scalar(held), types.Float):
+            if variable is None or not isinstance(types.element_type(held), types.Float):
                 continue
             if isinstance(held, types.Array):
                 report.missed(slot, f"'{variable}' is an array")

@@ -4,7 +4,7 @@ import argparse
 import sys
 
 import flang_passes
-from flang_passes import find, fir, openacc, regions
+from flang_passes import acc, find, fir, openacc, regions
 
 
 def placement(private, budget):
@@ -21,11 +21,11 @@ def placement(private, budget):
 
 
 def report(module, limit):
-    for number, kernel in enumerate(find(module.operation, "acc.compute_region"), 1):
+    for number, kernel in enumerate(find(module, acc.ComputeRegion), 1):
         (body,) = regions(kernel)
         budget = openacc.SharedMemoryBudget(limit, openacc.existing_shared_memory_bytes(body))
         print(f"kernel {number}")
-        for private in find(kernel, "acc.private_local"):
+        for private in find(kernel, acc.PrivateLocal):
             print(f"  {fir.describe(private.result):8}", placement(private, budget))
         print(f"  {budget.bytes_used} of {limit} bytes used")
 

@@ -2,15 +2,13 @@
 
 from dataclasses import dataclass
 
-from mlir import ir
-
-from flang_passes import Pass, Report, Rewriter, apply_greedily, arith, pattern
+from flang_passes import Pass, Report, Rewriter, apply_greedily, arith, func, math, pattern
 
 
-@pattern("math.fpowi")
-def square(power: ir.Operation, rewriter: Rewriter) -> None:
+@pattern
+def square(power: math.Fpowi, rewriter: Rewriter) -> None:
     """`x**2` is `x*x`, and `x**(2*n)` is `(x*x)**n`, to which this may apply again."""
-    base, exponent = power.operands
+    base, exponent = power.lhs, power.rhs
     number = arith.constant_value(exponent)
     if number is None or number < 2 or number % 2:
         return
@@ -19,8 +17,7 @@ def square(power: ir.Operation, rewriter: Rewriter) -> None:
         rewriter.replace(power, squared)
     else:
         half = arith.constant(rewriter, number // 2, exponent.type)
-        rest = rewriter.create("math.fpowi", [squared, half], results=[base.type])
-        rewriter.replace(power, rest)
+        rewriter.replace(power, math.Fpowi.create(rewriter, squared, half))
     rewriter.report.count("powers halved")
 
 
@@ -29,7 +26,6 @@ class SquarePowers(Pass):
     """Compute even powers by squaring."""
 
     name = "square-powers"
-    anchor = "func.func"
 
-    def run(self, function: ir.Operation, report: Report) -> None:
+    def run(self, function: func.Func, report: Report) -> None:
         apply_greedily(function, [square], report)

@@ -1,5 +1,6 @@
 """The public names of `flang_passes`. docs/api.md has more examples, which are run too."""
 
+import ast
 import gc
 import re
 import subprocess
@@ -10,7 +11,7 @@ import pytest
 from mlir import ir
 
 import flang_passes
-from flang_passes import Error, Pass, Position, find, parse, parse_file, run, to_text
+from flang_passes import Error, Pass, Position, find, func, parse, parse_file, run, to_text
 from flang_passes.pass_manager.registry import built_in_modules
 from flang_passes.tools.opt.settings import BY_NAME
 
@@ -18,11 +19,64 @@ ROOT = Path(__file__).parents[1]
 EXAMPLE = ROOT / "examples/workspace.fir"
 
 
-def test_each_public_name_exists_and_is_documented():
-    pages = [path for path in ROOT.glob("docs/*.md") if path.stem in ("api", "ir", "patterns")]
-    documented = set(re.findall(r"`@?(\w+)", "".join(path.read_text() for path in pages)))
-    assert set(flang_passes.__all__) <= documented
-    assert all(getattr(flang_passes, name) for name in flang_passes.__all__)
+@pytest.mark.parametrize("package", [flang_passes, flang_passes.fortran], ids=["top", "fortran"])
+def test_each_public_name_exists_and_is_documented(package):
+    stub = ast.parse(Path(package.__file__ + "i").read_text())
+    assert package.__all__ == sorted(alias.asname for line in stub.body for alias in line.names)
+    assert all(hasattr(package, name) for name in package.__all__)
+    pages = [ROOT / f"docs/{page}.md" for page in ("api", "ir", "fortran", "patterns")]
+    documented = set(re.findall(r"`@?(\w+)", "".join(page.read_text() for page in pages)))
+    assert set(package.__all__) - documented == set()
+
+
+def imports_in(*folders):
+    for folder in folders:
+        for path in (ROOT / "flang_passes" / folder).rglob("*.py"):
+            for node in ast.walk(ast.parse(path.read_text())):
+                if isinstance(node, ast.ImportFrom):
+                    yield from ((path.name, node.module, alias.name) for alias in node.names)
+
+
+def test_no_pass_reaches_text_through_the_public_names():
+    found = imports_in("backends", "cuda", "openacc", "openmp")
+    assert [each for each in found if each[2] in ("parse", "parse_file", "to_text")] == []
+
+
+def test_the_layers_below_the_passes_do_not_import_the_public_names():
+    """`lint-imports` cannot see through them, so they could hide a circle."""
+    found = imports_in("analysis", "dialects", "fortran", "ir", "rewrite", "syntax", "verifier")
+    public = {("flang_passes", name) for name in flang_passes.__all__}
+    assert [each for each in found if each[1:] in public] == []
+
+
+def test_the_annotation_of_run_gives_the_anchor_and_a_typed_op():
+    seen = []
+
+    class Annotated(Pass):
+        name = "annotated"
+
+        def run(self, function: "func.Func", report):
+            seen.append(function.sym_name)
+
+    class Named(Pass):
+        name = "named"
+        anchor = "func.func"
+
+        def run(self, function: ir.Operation, report):
+            seen.append(type(function))
+
+    run(parse("func.func private @f()"), Annotated(), Named())
+    assert seen == ["f", ir.Operation]
+
+
+@pytest.mark.parametrize("kind", [func.Func, func.AnyFunction])
+def test_an_anchor_that_contradicts_the_annotation_is_refused(kind):
+    with pytest.raises(TypeError, match=r"takes func\.func.*but its anchor is gpu\.module"):
+
+        class Confused(Pass):
+            anchor = "gpu.module"
+
+            def run(self, function: kind, report): ...
 
 
 def test_each_flag_and_pass_is_documented():
