@@ -48,9 +48,7 @@ from .utils.private_storage import private_base_memref_type as private_base_memr
 from .utils.private_storage import private_local_par_dims as private_local_par_dims
 from .utils.private_storage import privatize_op as privatize_op
 from .utils.private_storage import shared_memory_decision as shared_memory_decision
-from .utils.private_storage import (
-    shared_memory_upper_bound_bytes as shared_memory_upper_bound_bytes,
-)
+from .utils.private_storage import shared_memory_upper_bound_bytes as shared_memory_upper_bound_bytes  # noqa: E501 # fmt: skip
 from .utils.shared_memory import DEFAULT_ALIGNMENT as DEFAULT_ALIGNMENT
 from .utils.shared_memory import SharedMemoryBudget as SharedMemoryBudget
 from .utils.shared_memory import align_offset as align_offset

@@ -6,7 +6,9 @@ from dataclasses import dataclass
 
 from flang_passes import Pass, Pipeline
 from flang_passes.openacc.passes.acc_compute_lowering import AccComputeLowering
-from flang_passes.openacc.passes.acc_declare_action_conversion import AccDeclareActionConversion
+from flang_passes.openacc.passes.acc_declare_action_conversion import (
+    AccDeclareActionConversion,
+)
 from flang_passes.openacc.passes.acc_fir_map_info_prep import AccFirMapInfoPrep
 from flang_passes.openacc.passes.acc_if_clause_lowering import AccIfClauseLowering
 from flang_passes.openacc.passes.acc_implicit_data import AccImplicitData
@@ -14,15 +16,23 @@ from flang_passes.openacc.passes.acc_implicit_declare import AccImplicitDeclare
 from flang_passes.openacc.passes.acc_implicit_reduction import AccImplicitReduction
 from flang_passes.openacc.passes.acc_implicit_routine import AccImplicitRoutine
 from flang_passes.openacc.passes.acc_loop_tiling import AccLoopTiling
-from flang_passes.openacc.passes.acc_optimize_firstprivate_map import AccOptimizeFirstprivateMap
+from flang_passes.openacc.passes.acc_optimize_firstprivate_map import (
+    AccOptimizeFirstprivateMap,
+)
 from flang_passes.openacc.passes.acc_parallelize_kernels import AccParallelizeKernels
-from flang_passes.openacc.passes.acc_recipe_materialization import AccRecipeMaterialization
+from flang_passes.openacc.passes.acc_recipe_materialization import (
+    AccRecipeMaterialization,
+)
 from flang_passes.openacc.passes.acc_repair_frontend import AccRepairFrontend
-from flang_passes.openacc.passes.fir_acc_recipe_bufferization import FirAccRecipeBufferization
+from flang_passes.openacc.passes.fir_acc_recipe_bufferization import (
+    FirAccRecipeBufferization,
+)
 from flang_passes.openacc.passes.offload_livein_value_canonicalization import (
     OffloadLiveinValueCanonicalization,
 )
-from flang_passes.openacc.passes.openacc_legalize_data_values import OpenaccLegalizeDataValues
+from flang_passes.openacc.passes.openacc_legalize_data_values import (
+    OpenaccLegalizeDataValues,
+)
 from flang_passes.openacc.utils.device_clauses import DeviceType
 
 

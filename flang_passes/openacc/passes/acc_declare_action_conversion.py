@@ -8,29 +8,10 @@ from typing import NamedTuple
 
 from mlir import ir
 
-from flang_passes import (
-    Attribute,
-    Builder,
-    Declined,
-    Pass,
-    Report,
-    Symbol,
-    Value,
-    cuf,
-    defining_op,
-    find_with_attribute,
-    fir,
-    func,
-    get_attribute,
-    has_trait,
-    is_terminator,
-    ops_in,
-    parent_of,
-    set_attribute,
-    symbols,
-    type_of,
-    types,
-)
+from flang_passes import cuf, fir, func, types
+from flang_passes import Attribute, Builder, Declined, Pass, Report, Symbol, Value
+from flang_passes import defining_op, find_with_attribute, get_attribute, has_trait, is_terminator
+from flang_passes import ops_in, parent_of, set_attribute, symbols, type_of
 
 
 class _Action(NamedTuple):

@@ -6,36 +6,11 @@ from dataclasses import dataclass
 
 from mlir import ir
 
-from flang_passes import (
-    Builder,
-    GreedyConfig,
-    InvalidOperation,
-    IRMapping,
-    Pass,
-    Report,
-    Value,
-    acc,
-    apply_to_ops,
-    arith,
-    clone,
-    defining_op,
-    erase,
-    exits,
-    find,
-    func,
-    has_uses,
-    is_a,
-    is_inside,
-    live_ins,
-    move_blocks,
-    move_to_execute_region,
-    operands_first,
-    replace_uses,
-    runs_to_its_end,
-    scf,
-    users,
-    walk,
-)
+from flang_passes import acc, arith, func, scf
+from flang_passes import Builder, GreedyConfig, InvalidOperation, IRMapping, Pass, Report, Value
+from flang_passes import apply_to_ops, clone, defining_op, erase, exits, find, has_uses, is_a
+from flang_passes import is_inside, live_ins, move_blocks, move_to_execute_region, operands_first
+from flang_passes import replace_uses, runs_to_its_end, users, walk
 from flang_passes.openacc.utils.host_code import FALLBACK, warn_of_lost_copies
 
 

@@ -7,25 +7,10 @@ from dataclasses import dataclass
 
 from mlir import ir
 
-from flang_passes import (
-    AnyOp,
-    Attribute,
-    Pass,
-    Report,
-    acc,
-    find,
-    fir,
-    fortran,
-    func,
-    is_a,
-    move_before,
-    ops_in,
-    set_attribute,
-    symbol_name,
-    symbols,
-    type_of,
-    types,
-)
+from flang_passes import acc, fir, fortran, func, types
+from flang_passes import AnyOp, Attribute, Pass, Report
+from flang_passes import find, is_a, move_before, ops_in, set_attribute, symbol_name, symbols
+from flang_passes import type_of
 from flang_passes.openacc.utils.device_symbols import (
     ADDRESS_OPS,
     addressed_symbol,

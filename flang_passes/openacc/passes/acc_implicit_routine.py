@@ -7,20 +7,9 @@ from itertools import count
 
 from mlir import ir
 
-from flang_passes import (
-    AnyOp,
-    Attribute,
-    Builder,
-    Pass,
-    Report,
-    Symbol,
-    acc,
-    callee,
-    find,
-    func,
-    set_attribute,
-    symbols,
-)
+from flang_passes import acc, func
+from flang_passes import AnyOp, Attribute, Builder, Pass, Report, Symbol
+from flang_passes import callee, find, set_attribute, symbols
 from flang_passes.openacc.utils.device_clauses import DeviceType
 from flang_passes.openacc.utils.device_symbols import is_on_device
 

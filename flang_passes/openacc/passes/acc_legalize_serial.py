@@ -4,18 +4,9 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from flang_passes import (
-    Pass,
-    Report,
-    Rewriter,
-    acc,
-    apply_greedily,
-    arith,
-    func,
-    move_blocks,
-    operand_groups,
-    pattern,
-)
+from flang_passes import acc, arith, func
+from flang_passes import Pass, Report, Rewriter
+from flang_passes import apply_greedily, move_blocks, operand_groups, pattern
 
 
 @dataclass(frozen=True)

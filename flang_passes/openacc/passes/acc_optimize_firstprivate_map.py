@@ -4,34 +4,10 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from flang_passes import (
-    OFFLOAD_REGIONS,
-    Builder,
-    Pass,
-    Report,
-    Value,
-    acc,
-    ancestor_in,
-    ancestors,
-    arith,
-    defining_op,
-    enclosing,
-    erase,
-    find,
-    fir,
-    fortran,
-    func,
-    has_uses,
-    hlfir,
-    is_a,
-    is_defined_inside,
-    move_before,
-    replace,
-    replace_uses,
-    type_of,
-    types,
-    users,
-)
+from flang_passes import acc, arith, fir, fortran, func, hlfir, types
+from flang_passes import OFFLOAD_REGIONS, Builder, Pass, Report, Value
+from flang_passes import ancestor_in, ancestors, defining_op, enclosing, erase, find, has_uses, is_a
+from flang_passes import is_defined_inside, move_before, replace, replace_uses, type_of, users
 
 _REGIONS = (*OFFLOAD_REGIONS, "acc.compute_region")
 # What can be asked of a descriptor that has no address.

@@ -6,21 +6,9 @@ from dataclasses import dataclass, replace
 
 from mlir import ir
 
-from flang_passes import (
-    GreedyConfig,
-    Pass,
-    Pattern,
-    Report,
-    Rewriter,
-    acc,
-    apply_greedily,
-    apply_to_ops,
-    find,
-    func,
-    is_a,
-    pattern,
-    walk,
-)
+from flang_passes import acc, func
+from flang_passes import GreedyConfig, Pass, Pattern, Report, Rewriter
+from flang_passes import apply_greedily, apply_to_ops, find, is_a, pattern, walk
 from flang_passes.openacc.utils.removal import REMOVALS
 
 

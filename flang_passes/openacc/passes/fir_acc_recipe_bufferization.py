@@ -6,28 +6,10 @@ from dataclasses import dataclass
 
 from mlir import ir
 
-from flang_passes import (
-    Builder,
-    Pass,
-    Report,
-    acc,
-    defining_op,
-    enclosing,
-    entry_block,
-    find,
-    fir,
-    fortran,
-    is_inside,
-    last_op,
-    regions,
-    replace_uses,
-    set_type,
-    to_type,
-    type_of,
-    types,
-    users,
-    users_by_use,
-)
+from flang_passes import acc, fir, fortran, types
+from flang_passes import Builder, Pass, Report
+from flang_passes import defining_op, enclosing, entry_block, find, is_inside, last_op, regions
+from flang_passes import replace_uses, set_type, to_type, type_of, users, users_by_use
 from flang_passes.openacc.utils.recipe_clauses import recipe_clause_operands, recipe_of
 
 

@@ -7,28 +7,10 @@ from functools import cache
 
 from mlir import ir
 
-from flang_passes import (
-    OFFLOAD_REGIONS,
-    Builder,
-    LiveIns,
-    Pass,
-    Report,
-    Value,
-    clone,
-    defining_op,
-    entry_block,
-    find,
-    func,
-    is_constant,
-    live_ins,
-    move_to,
-    operands_first,
-    owner_of,
-    replace_uses,
-    sources,
-    type_of,
-    types,
-)
+from flang_passes import func, sources, types
+from flang_passes import OFFLOAD_REGIONS, Builder, LiveIns, Pass, Report, Value
+from flang_passes import clone, defining_op, entry_block, find, is_constant, live_ins, move_to
+from flang_passes import operands_first, owner_of, replace_uses, type_of
 from flang_passes.openacc.utils.device_symbols import (
     addressed_symbol,
     is_constant_global,

@@ -7,24 +7,9 @@ from dataclasses import dataclass
 
 from mlir import ir
 
-from flang_passes import (
-    Dominance,
-    Pass,
-    PostDominance,
-    Report,
-    Value,
-    acc,
-    defining_op,
-    enclosing,
-    find,
-    fir,
-    func,
-    is_a,
-    live_ins,
-    operands,
-    replace_uses,
-    users,
-)
+from flang_passes import acc, fir, func
+from flang_passes import Dominance, Pass, PostDominance, Report, Value
+from flang_passes import defining_op, enclosing, find, is_a, live_ins, operands, replace_uses, users
 
 _DATA_CONSTRUCTS = ("acc.data", "acc.declare", "acc.host_data")
 _PRIVATE_GROUPS = ("reductionOperands", "privateOperands", "firstprivateOperands")

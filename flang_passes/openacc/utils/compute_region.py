@@ -6,19 +6,9 @@ from collections.abc import Sequence
 
 from mlir import ir
 
-from flang_passes import (
-    Builder,
-    IRMapping,
-    Value,
-    acc,
-    clone,
-    defining_op,
-    has_uses,
-    is_terminator,
-    last_op,
-    ops_in,
-    owner_of,
-)
+from flang_passes import acc
+from flang_passes import Builder, IRMapping, Value
+from flang_passes import clone, defining_op, has_uses, is_terminator, last_op, ops_in, owner_of
 from flang_passes.openacc.utils.preconditions import require
 from flang_passes.openacc.utils.regions import copy_to_execute_region, yielded_types
 

@@ -4,16 +4,9 @@ from __future__ import annotations
 
 from typing import Any, Literal, NamedTuple
 
-from flang_passes import (
-    AnyOp,
-    InvalidOperation,
-    Value,
-    acc,
-    get_attribute,
-    known_integer,
-    operand_groups,
-    symbols,
-)
+from flang_passes import acc
+from flang_passes import AnyOp, InvalidOperation, Value
+from flang_passes import get_attribute, known_integer, operand_groups, symbols
 from flang_passes.dialects.ods import ops
 from flang_passes.openacc.utils.policy import GANG_LEVELS, ParLevel
 

@@ -9,21 +9,9 @@ from typing import NamedTuple
 
 from mlir import ir
 
-from flang_passes import (
-    AnyOp,
-    acc,
-    arith,
-    entry_block,
-    find,
-    find_with_attribute,
-    fir,
-    first_op,
-    ops_in,
-    symbols,
-    type_of,
-    types,
-)
-from flang_passes.analysis.places import Places
+from flang_passes import acc, arith, fir, memory, types
+from flang_passes import AnyOp
+from flang_passes import entry_block, find, find_with_attribute, first_op, ops_in, symbols, type_of
 from flang_passes.openacc.utils.misbound_uses import misbound_uses, original_of
 from flang_passes.openacc.utils.recipe_clauses import recipe_of
 from flang_passes.openacc.utils.reduction_values import (
@@ -51,7 +39,7 @@ class RecipeFault(Enum):
 
 
 def faulty_recipes(
-    clauses: Iterable[acc.RecipeClause], places: Places
+    clauses: Iterable[acc.RecipeClause], places: memory.Places
 ) -> dict[acc.RecipeClause, list[RecipeFault]]:
     """The clauses whose recipe is wrong for them, with the worst fault first."""
     facts_of = cache(_facts_of)
@@ -65,7 +53,7 @@ def faulty_recipes(
 
 def unrepaired_clauses(module: AnyOp) -> dict[acc.RecipeClause, str]:
     """Each clause that `acc-repair-frontend` has work on, with a sentence on its worst fault."""
-    places = Places()
+    places = memory.Places()
     recipes = faulty_recipes(find(module, acc.RecipeClause), places)
     uses = misbound_uses(module, places)
     found = {
@@ -141,7 +129,7 @@ def _makes_no_copy(recipe: acc.Recipe) -> bool:
 
 
 def _recipe_faults(
-    clause: acc.RecipeClause, recipe: _RecipeFacts, places: Places
+    clause: acc.RecipeClause, recipe: _RecipeFacts, places: memory.Places
 ) -> Iterator[RecipeFault]:
     if recipe.makes_no_copy:
         yield RecipeFault.NO_COPY

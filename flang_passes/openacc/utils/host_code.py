@@ -4,38 +4,11 @@ from __future__ import annotations
 
 from mlir import ir
 
-from flang_passes import (
-    AnyOp,
-    Builder,
-    Error,
-    Report,
-    Rewriter,
-    Value,
-    acc,
-    arith,
-    defining_op,
-    enclosing,
-    exits,
-    find,
-    fir,
-    folded,
-    fortran,
-    inline_block,
-    inline_body,
-    inline_region,
-    known_integer,
-    llvm,
-    memref,
-    pattern,
-    position_of,
-    runs_to_its_end,
-    scf,
-    set_location,
-    type_of,
-    types,
-    users,
-    value_bounds,
-)
+from flang_passes import acc, arith, fir, fortran, llvm, memref, scf, types, value_bounds
+from flang_passes import AnyOp, Builder, Error, Report, Rewriter, Value
+from flang_passes import defining_op, enclosing, exits, find, folded, inline_block, inline_body
+from flang_passes import inline_region, known_integer, pattern, position_of, runs_to_its_end
+from flang_passes import set_location, type_of, users
 from flang_passes.openacc.utils import loops as acc_loops
 from flang_passes.openacc.utils.regions import copy_to_execute_region
 from flang_passes.openacc.utils.removal import REMOVALS, use_variable

@@ -7,30 +7,12 @@ from functools import reduce
 
 from mlir import ir
 
-from flang_passes import (
-    Builder,
-    InvalidOperation,
-    Op,
-    Value,
-    acc,
-    add_argument,
-    discardable_attributes,
-    erase,
-    erase_arguments,
-    exits,
-    fortran,
-    has_uses,
-    induction_variables,
-    known_integer,
-    move_blocks,
-    move_to_execute_region,
-    replace,
-    replace_uses,
-    runs_to_its_end,
-    scf,
-    set_attribute,
-    value_bounds,
-)
+from flang_passes import acc, fortran, scf, value_bounds
+from flang_passes import Builder, InvalidOperation, Op, Value
+from flang_passes import add_argument, discardable_attributes, erase, erase_arguments, exits
+from flang_passes import has_uses, induction_variables, known_integer, move_blocks
+from flang_passes import move_to_execute_region, replace, replace_uses, runs_to_its_end
+from flang_passes import set_attribute
 from flang_passes.openacc.utils.regions import yielded_types
 
 

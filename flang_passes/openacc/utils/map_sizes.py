@@ -6,22 +6,9 @@ from collections.abc import Sequence
 
 from mlir import ir
 
-from flang_passes import (
-    AnyType,
-    Builder,
-    Value,
-    acc,
-    arith,
-    builtin,
-    defining_op,
-    enclosing,
-    fortran,
-    owner_of,
-    set_operands,
-    to_type,
-    type_of,
-    types,
-)
+from flang_passes import acc, arith, builtin, fortran, types
+from flang_passes import AnyType, Builder, Value
+from flang_passes import defining_op, enclosing, owner_of, set_operands, to_type, type_of
 from flang_passes.ir.context import caches
 from flang_passes.openacc.utils.map_queries import DataDescKind
 

@@ -5,29 +5,16 @@ Flang 22 leaves these for `private`, `firstprivate` and `reduction`; see docs/fl
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Hashable, Iterator, Sequence
 from typing import NamedTuple
 
 from mlir import ir
 
-from flang_passes import (
-    AnyOp,
-    Value,
-    acc,
-    ancestors,
-    arith,
-    defining_op,
-    find,
-    fir,
-    fortran,
-    hlfir,
-    is_inside,
-    types,
-    users,
-    value_bounds,
-    walk,
-)
-from flang_passes.analysis.places import Place, Places, Step, is_variable, viewed_variable
+from flang_passes import acc, arith, fir, fortran, hlfir, memory, types, value_bounds
+from flang_passes import AnyOp, Value
+from flang_passes import ancestors, defining_op, find, is_inside, users, walk
+from flang_passes.analysis.places import Step, is_variable
 from flang_passes.openacc.utils.recipe_clauses import recipe_clause_operands
 
 _INQUIRIES = ("fir.box_dims", "fir.box_elesize", "fir.is_present", "fir.is_contiguous_box")
@@ -38,6 +25,8 @@ class Subscript(NamedTuple):
 
     index: Value
     origin: Value | int
+    last: Value | None = None
+    """The other end, if `index` is the start of a range."""
 
 
 class RangeTest(NamedTuple):
@@ -62,7 +51,7 @@ class MisboundUse(NamedTuple):
     choices: list[Choice]
     """The first whose tests hold applies. If none does, the original is right."""
     is_ambiguous: bool
-    """Whether it uses a whole array, several sections of which have a copy each."""
+    """Whether it may span several sections of an array, which have a copy each."""
     selects_component: bool
     """Whether `value` is not the array but the record that has it, as in `record%array(i)`."""
 
@@ -82,7 +71,7 @@ def original_of(clause: acc.RecipeClause) -> Value:
     return clause.var
 
 
-def misbound_uses(root: AnyOp, places: Places) -> list[MisboundUse]:
+def misbound_uses(root: AnyOp, places: memory.Places) -> list[MisboundUse]:
     """In the order of the text."""
     found: list[MisboundUse] = []
     for outermost in find(root, acc.PrivatizingConstruct, skip=(acc.PrivatizingConstruct,)):
@@ -93,9 +82,11 @@ def misbound_uses(root: AnyOp, places: Places) -> list[MisboundUse]:
 class _Nest:
     """A compute construct or an orphaned loop, with the loops inside it."""
 
-    def __init__(self, outermost: acc.PrivatizingConstruct, places: Places) -> None:
+    def __init__(self, outermost: acc.PrivatizingConstruct, places: memory.Places) -> None:
         self._outermost, self._places = outermost, places
-        self._clauses: dict[Value, dict[ir.Operation, list[tuple[acc.RecipeClause, Place]]]] = {}
+        self._clauses: dict[
+            Value, dict[ir.Operation, list[tuple[acc.RecipeClause, memory.Place]]]
+        ] = {}
         """By the variable at the root of the clause's place, and then by construct."""
         for construct in find(outermost, acc.PrivatizingConstruct):
             for clause in _clauses_of(construct):
@@ -123,10 +114,10 @@ class _Nest:
         if (select := arith.Select.of(op)) is not None:
             # A choice between a copy and the original, from an earlier repair.
             return isinstance(self._places.of(select.true_value).clause, acc.RecipeClause)
-        return viewed_variable(op) is not None
+        return memory.viewed_variable(op) is not None
 
     def _judge(
-        self, op: ir.Operation, value: Value, place: Place, *, selects_component: bool
+        self, op: ir.Operation, value: Value, place: memory.Place, *, selects_component: bool
     ) -> Iterator[MisboundUse]:
         choices: list[Choice] = []
         is_ambiguous = False
@@ -136,13 +127,40 @@ class _Nest:
                 tests = _tests(op, clause, test_all=is_one_of_several)
                 if tests is not None and not (choices and not choices[-1].tests):
                     choices.append(Choice(clause, construct, tests))
-                    is_whole = bool(clause.bounds) and _first_subscripts(op, clause) is None
-                    is_ambiguous = is_whole and is_one_of_several
+            if is_one_of_several and any(choice.construct == construct for choice in choices):
+                is_ambiguous |= not any(self._spans_at_most(op, clause) for clause in clauses)
         if choices and not (is_ambiguous and op.name in _INQUIRIES):
             yield MisboundUse(op, value, choices, is_ambiguous, selects_component)
 
+    def _spans_at_most(self, op: ir.Operation, clause: acc.RecipeClause) -> bool:
+        """Whether each range of elements that an op takes is surely within a clause's section."""
+        if (subscripts := _first_subscripts(op, clause)) is None:
+            return not clause.bounds
+        return all(
+            self._is_within(Subscript(end, subscript.origin), bounds)
+            for subscript, bound in zip(subscripts, clause.bounds, strict=False)
+            if subscript.last is not None and (bounds := defining_op(bound, acc.Bounds))
+            for end in (subscript.index, subscript.last)
+        )
+
+    def _is_within(self, subscript: Subscript, bounds: acc.Bounds) -> bool:
+        position = value_bounds.difference(_sum(subscript.index), _sum(subscript.origin))
+        lower, upper = (_sum(value or 0) for value in (bounds.lowerbound, bounds.upperbound))
+        gaps = self._known_gap(lower, position), self._known_gap(position, upper)
+        return 0 in gaps or all(gap is not None and gap >= 0 for gap in gaps)
+
+    def _known_gap(self, low: value_bounds.Sum, high: value_bounds.Sum) -> int | None:
+        """`high - low`, if that is a constant. Two loads of one variable count as equal."""
+        factors: Counter[Hashable] = Counter()
+        for term, factor in value_bounds.difference(high, low).items():
+            load = None if term is None else defining_op(term, fir.Load)
+            place = None if load is None else self._places.of(load.memref)
+            factors[term if place is None else (place.root, place.path)] += factor
+        constant = factors.pop(None, 0)
+        return None if any(factors.values()) else constant
+
     def _copies_around(
-        self, op: ir.Operation, place: Place
+        self, op: ir.Operation, place: memory.Place
     ) -> Iterator[tuple[acc.PrivatizingConstruct, list[acc.RecipeClause]]]:
         """From the inside out, as far as the construct whose copy the op uses already."""
         by_construct = self._clauses[place.root]
@@ -196,7 +214,8 @@ def _first_subscripts(op: ir.Operation, clause: acc.RecipeClause) -> list[Subscr
         groups = [[next(remaining) for _ in range(3 if many else 1)] for many in part.is_triplet]
         starts = (defining_op(bound, acc.Bounds) for bound in clause.bounds)
         origins = [(bounds and bounds.start_idx) or 1 for bounds in starts]
-        return [Subscript(g[0], origin) for g, origin in zip(groups, origins, strict=False)] or None
+        pairs = zip(groups, origins, strict=False)
+        return [Subscript(group[0], origin, *group[1:2]) for group, origin in pairs] or None
     if (inner := acc.DataEntry.of(op)) is not None:
         sections = (defining_op(bound, acc.Bounds) for bound in inner.bounds)
         lowers = [bounds.lowerbound for bounds in sections if bounds and bounds.lowerbound]
@@ -206,7 +225,10 @@ def _first_subscripts(op: ir.Operation, clause: acc.RecipeClause) -> list[Subscr
         return _counted_from(element.shape, element.indices)
     box = fir.Embox.of(op) or fir.Rebox.of(op)
     if box is not None and box.slice and (section := defining_op(box.slice, fir.Slice)):
-        return _counted_from(box.shape, section.triples[::3])
+        # The end of a single subscript is undefined.
+        lasts = [None if defining_op(end, fir.Undefined) else end for end in section.triples[1::3]]
+        firsts = _counted_from(box.shape, section.triples[::3])
+        return [first._replace(last=last) for first, last in zip(firsts, lasts, strict=False)]
     return None
 
 

@@ -4,19 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
-from flang_passes import (
-    Builder,
-    Value,
-    acc,
-    enclosing,
-    fir,
-    fortran,
-    memory,
-    replace_uses,
-    symbols,
-    type_of,
-    types,
-)
+from flang_passes import acc, fir, fortran, memory, types
+from flang_passes import Builder, Value
+from flang_passes import enclosing, replace_uses, symbols, type_of
 from flang_passes.openacc.utils.reduction_values import (
     can_reduce,
     combine,

@@ -11,25 +11,10 @@ from itertools import takewhile
 
 from mlir import ir
 
-from flang_passes import (
-    AnyType,
-    Error,
-    Value,
-    acc,
-    ancestors,
-    defining_op,
-    enclosing,
-    fortran,
-    func,
-    memref_shape,
-    owner_of,
-    position_of,
-    to_type,
-    type_of,
-    types,
-    users,
-    value_bounds,
-)
+from flang_passes import acc, fortran, func, types, value_bounds
+from flang_passes import AnyType, Error, Value
+from flang_passes import ancestors, defining_op, enclosing, memref_shape, owner_of, position_of
+from flang_passes import to_type, type_of, users
 from flang_passes.openacc.utils.dimensions import (
     ParDim,
     canonical_par_dims,

@@ -4,19 +4,9 @@ from __future__ import annotations
 
 from mlir import ir
 
-from flang_passes import (
-    AnyOp,
-    Builder,
-    Value,
-    arith,
-    find_with_attribute,
-    fir,
-    get_attribute,
-    to_attribute,
-    to_type,
-    type_of,
-    types,
-)
+from flang_passes import arith, fir, types
+from flang_passes import AnyOp, Builder, Value
+from flang_passes import find_with_attribute, get_attribute, to_attribute, to_type, type_of
 
 _EXPONENT_BITS = {"f16": 5, "bf16": 8, "f32": 8, "f64": 11, "f80": 15, "f128": 15}
 _ORDERS = {"max": "gt", "min": "lt"}

@@ -4,21 +4,10 @@ from __future__ import annotations
 
 from mlir import ir
 
-from flang_passes import (
-    AnyOp,
-    Builder,
-    IRMapping,
-    acc,
-    cf,
-    clone_region,
-    erase,
-    erase_arguments,
-    last_op,
-    owner_of,
-    regions,
-    runs_to_its_end,
-    scf,
-)
+from flang_passes import acc, cf, scf
+from flang_passes import AnyOp, Builder, IRMapping
+from flang_passes import clone_region, erase, erase_arguments, last_op, owner_of, regions
+from flang_passes import runs_to_its_end
 from flang_passes import exits as exits
 from flang_passes import move_to_execute_region as move_to_execute_region
 

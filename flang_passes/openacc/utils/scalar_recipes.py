@@ -4,19 +4,9 @@ from __future__ import annotations
 
 from mlir import ir
 
-from flang_passes import (
-    Builder,
-    Value,
-    acc,
-    fir,
-    fortran,
-    hlfir,
-    memref,
-    nearest_table,
-    symbols,
-    type_of,
-    types,
-)
+from flang_passes import acc, fir, fortran, hlfir, memref, types
+from flang_passes import Builder, Value
+from flang_passes import nearest_table, symbols, type_of
 
 
 def scalar_recipe(clause: acc.Private | acc.Firstprivate) -> acc.Recipe:

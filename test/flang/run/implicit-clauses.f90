@@ -3,11 +3,11 @@
 
 program implicit_clauses
   implicit none
-  integer :: first, second, other, i, total, named, bits
+  integer :: first, second, other, i, total, named, bits, row(3), inside
   real :: number
   character(5) :: word
   common /pair/ first, second
-  equivalence (number, bits)
+  equivalence (number, bits), (inside, row(2))
   first = 0; second = 0; total = -1; named = 0; word = 'abcde'
 
   !$acc data copy(/pair/)
@@ -30,6 +30,19 @@ program implicit_clauses
     !$acc end serial
   end associate
   print *, other
+
+  row = 0
+  !$acc data copy(row)
+  !$acc serial
+  inside = 2
+  !$acc end serial
+  !$acc end data
+  associate (element => row(3))
+    !$acc serial
+    element = 3
+    !$acc end serial
+  end associate
+  print *, row
 
   !$acc parallel
   total = 0

@@ -7,20 +7,9 @@ from typing import NamedTuple
 
 from mlir import ir
 
-from flang_passes import (
-    InvalidOperation,
-    Report,
-    Value,
-    acc,
-    enclosing,
-    exits,
-    fir,
-    func,
-    get_attribute,
-    induction_variables,
-    known_integer,
-    users,
-)
+from flang_passes import acc, fir, func
+from flang_passes import InvalidOperation, Report, Value
+from flang_passes import enclosing, exits, get_attribute, induction_variables, known_integer, users
 from flang_passes.openacc.utils.device_clauses import Clauses, DeviceType, routine_level
 from flang_passes.openacc.utils.dimensions import (
     ParDim,
@@ -29,7 +18,12 @@ from flang_passes.openacc.utils.dimensions import (
     par_dims,
 )
 from flang_passes.openacc.utils.loops import check_loop
-from flang_passes.openacc.utils.policy import DEFAULT_POLICY, GANG_LEVELS, ParLevel, seq_par_dims
+from flang_passes.openacc.utils.policy import (
+    DEFAULT_POLICY,
+    GANG_LEVELS,
+    ParLevel,
+    seq_par_dims,
+)
 from flang_passes.openacc.utils.recipe_clauses import recipe_clause_operands
 
 Widths = dict[ParLevel, int | None]

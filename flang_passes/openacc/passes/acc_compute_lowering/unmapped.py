@@ -4,19 +4,9 @@ from __future__ import annotations
 
 from functools import cache
 
-from flang_passes import (
-    Report,
-    Value,
-    acc,
-    ancestors,
-    defining_op,
-    find,
-    fir,
-    func,
-    is_a,
-    sources,
-    values_from_above,
-)
+from flang_passes import acc, fir, func, sources
+from flang_passes import Report, Value
+from flang_passes import ancestors, defining_op, find, is_a, values_from_above
 from flang_passes.openacc.utils.map_queries import mapped_variable
 
 _NO_STORAGE = ("fir.absent", "fir.zero_bits", "fir.undefined", "llvm.mlir.zero", "llvm.mlir.undef")

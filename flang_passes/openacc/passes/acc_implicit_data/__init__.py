@@ -6,30 +6,22 @@ from dataclasses import dataclass
 
 from mlir import ir
 
-from flang_passes import (
-    Builder,
-    LiveIns,
-    Pass,
-    Report,
-    Value,
-    acc,
-    ancestors,
-    enclosing,
-    find,
-    fir,
-    replace_uses,
-    users,
-)
+from flang_passes import acc, fir
+from flang_passes import Builder, LiveIns, Pass, Report, Value
+from flang_passes import ancestors, enclosing, find, replace_uses, users
 from flang_passes.openacc.passes.acc_implicit_data.clauses import (
     Choice,
     add_data_clauses,
     create_entry,
 )
 from flang_passes.openacc.passes.acc_implicit_data.inputs import (
-    equivalenced_with_another,
+    scalars_with_another_name,
     variables_without_clause,
 )
-from flang_passes.openacc.passes.acc_implicit_data.presence import Declarations, VisibleClauses
+from flang_passes.openacc.passes.acc_implicit_data.presence import (
+    Declarations,
+    VisibleClauses,
+)
 from flang_passes.openacc.passes.acc_implicit_data.variables import (
     Category,
     category_of,
@@ -68,9 +60,9 @@ class AccImplicitData(Pass):
         report: Report,
     ) -> None:
         builder, copies, mappings = Builder.before(construct), [], []
-        overlapping = equivalenced_with_another(variables)
+        aliased = scalars_with_another_name(construct, variables, visible)
         for variable, its_users in variables.items():
-            category = Category.AGGREGATE if variable in overlapping else category_of(variable)
+            category = Category.AGGREGATE if variable in aliased else category_of(variable)
             choice = _clause_if_on_device(variable, category, visible)
             choice = choice or self._clause_by_category(construct, category, its_users)
             entry = create_entry(builder, variable, choice)

@@ -7,24 +7,10 @@ from typing import NamedTuple
 
 from mlir import ir
 
-from flang_passes import (
-    AnyType,
-    Builder,
-    Dominance,
-    Value,
-    acc,
-    arith,
-    defining_op,
-    fir,
-    fortran,
-    move_before,
-    op_class,
-    operands_first,
-    set_attribute,
-    type_of,
-    types,
-    users,
-)
+from flang_passes import acc, arith, fir, fortran, types
+from flang_passes import AnyType, Builder, Dominance, Value
+from flang_passes import defining_op, move_before, op_class, operands_first, set_attribute, type_of
+from flang_passes import users
 from flang_passes.openacc.passes.acc_implicit_data.names import clause_name
 from flang_passes.openacc.passes.acc_implicit_data.variables import base_of
 

@@ -7,18 +7,10 @@ from collections.abc import Hashable
 
 from mlir import ir
 
-from flang_passes import (
-    LiveIns,
-    Value,
-    acc,
-    defining_op,
-    fir,
-    is_a,
-    live_ins,
-    replace_uses,
-    set_attribute,
-    type_of,
-)
+from flang_passes import acc, fir, memory, sources
+from flang_passes import LiveIns, Value
+from flang_passes import defining_op, is_a, live_ins, replace_uses, set_attribute, type_of
+from flang_passes.openacc.passes.acc_implicit_data.presence import VisibleClauses
 from flang_passes.openacc.passes.acc_implicit_data.variables import (
     Category,
     category_of,
@@ -71,13 +63,34 @@ def _join_names_of_one_scalar(variables: LiveIns) -> None:
             variables[first] += variables.pop(other)
 
 
-def equivalenced_with_another(variables: LiveIns) -> set[Value]:
-    """Those that may overlap another of these, so that none can have a private copy."""
+def scalars_with_another_name(
+    construct: acc.ComputeConstruct, variables: LiveIns, visible: VisibleClauses
+) -> set[Value]:
+    """Those that cannot be firstprivate, since their memory is also used under another name."""
+    groups = {variable: group for variable in variables if (group := _equivalence_of(variable))}
+    members = Counter(groups.values())
+    if groups:
+        members.update(filter(None, (_equivalence_of(clause.var) for clause in visible.clauses)))
+    found = {variable for variable, group in groups.items() if members[group] > 1}
+
+    if parts := list(filter(_names_a_part, variables)):
+        accesses = memory.Accesses()
+        written = [access.location for access in accesses.inside(construct) if access.writes]
+        for part, location in zip(parts, map(accesses.locate, parts), strict=True):
+            if any(w.has_root_of(location) and memory.may_overlap(w, location) for w in written):
+                found.add(part)
+    return found
+
+
+def _equivalence_of(variable: Value) -> Value | None:
     # Flang gives a variable in an `equivalence` the type of a pointer's target.
-    storages = {
-        variable: storage
-        for variable in variables
-        if type_of(variable).name == "!fir.ptr" and (storage := storage_of_member(variable))
-    }
-    members = Counter(storages.values())
-    return {variable for variable, storage in storages.items() if members[storage] > 1}
+    return storage_of_member(variable) if type_of(variable).name == "!fir.ptr" else None
+
+
+def _names_a_part(variable: Value) -> bool:
+    """Whether it is an `associate` name for an element, a component or an allocatable scalar."""
+    if category_of(variable) is not Category.SCALAR:
+        return False
+    whole = sources.trace(variable, sources.Via.CAST | sources.Via.DECLARE)[-1]
+    owners = sources.trace(whole, sources.Via.VIEW | sources.Via.LOAD)
+    return any(defining_op(owner, fir.AnyDeclare) for owner in owners)

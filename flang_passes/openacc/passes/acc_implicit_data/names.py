@@ -4,18 +4,9 @@ from __future__ import annotations
 
 from mlir import ir
 
-from flang_passes import (
-    Value,
-    acc,
-    arith,
-    defining_op,
-    fir,
-    fortran,
-    hlfir,
-    sources,
-    type_of,
-    types,
-)
+from flang_passes import acc, arith, fir, fortran, hlfir, sources, types
+from flang_passes import Value
+from flang_passes import defining_op, type_of
 
 _MAX_DEPTH = 8
 """Of subscripts in subscripts and components of components. Unreachable code can have cycles."""

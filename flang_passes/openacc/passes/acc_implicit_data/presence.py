@@ -7,21 +7,9 @@ from functools import cache, cached_property
 
 from mlir import ir
 
-from flang_passes import (
-    Dominance,
-    PostDominance,
-    Value,
-    acc,
-    ancestors,
-    defining_op,
-    enclosing,
-    find,
-    find_with_attribute,
-    fir,
-    func,
-    users,
-)
-from flang_passes.analysis.aliases import alias_keys
+from flang_passes import acc, fir, func, memory
+from flang_passes import Dominance, PostDominance, Value
+from flang_passes import ancestors, defining_op, enclosing, find, find_with_attribute, users
 from flang_passes.openacc.passes.acc_implicit_data.variables import (
     declaration_of,
     storage_of_member,
@@ -37,7 +25,7 @@ class Declarations:
         self._module = module
         self._dominance, self._post_dominance = Dominance(), PostDominance()
         self._entries = cache(lambda function: find(function, acc.DeclareEnter))
-        self.keys_of = cache(alias_keys)
+        self.keys_of = cache(memory.alias_keys)
 
     @cached_property
     def declared_names(self) -> set[str]:
@@ -62,7 +50,7 @@ class VisibleClauses:
 
     def __init__(self, construct: acc.ComputeConstruct, declarations: Declarations) -> None:
         self._declarations, self._keys_of = declarations, declarations.keys_of
-        self._clauses: list[acc.DataEntry] = []
+        self.clauses: list[acc.DataEntry] = []
         self._first_with_key: dict[Hashable, int] = {}
         values = construct.data_clause_operands
         for region in filter(None, map(acc.Data.of, ancestors(construct))):
@@ -75,8 +63,8 @@ class VisibleClauses:
     def add(self, clause: acc.DataEntry) -> None:
         if clause.name in _MAKE_PRESENT:
             for key in self._keys_of(clause.var):
-                self._first_with_key.setdefault(key, len(self._clauses))
-            self._clauses.append(clause)
+                self._first_with_key.setdefault(key, len(self.clauses))
+            self.clauses.append(clause)
 
     def clause_of(self, variable: Value) -> acc.DataEntry | None:
         """The first one on the same memory, or on the common block that holds the variable."""
@@ -85,7 +73,7 @@ class VisibleClauses:
             keys = keys + self._keys_of(storage)
         known = self._first_with_key
         positions = [known[key] for key in keys if key in known]
-        return self._clauses[min(positions)] if positions else None
+        return self.clauses[min(positions)] if positions else None
 
     def is_declared(self, variable: Value) -> bool:
         """Whether a `declare` of this procedure, or of its host procedure, names the variable."""

@@ -6,14 +6,7 @@ from enum import Enum, auto
 
 from mlir import ir
 
-from flang_passes import (
-    Value,
-    defining_op,
-    fir,
-    sources,
-    type_of,
-    types,
-)
+from flang_passes import Value, defining_op, fir, sources, type_of, types
 
 
 class Category(Enum):

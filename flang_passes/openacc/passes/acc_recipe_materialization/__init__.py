@@ -8,28 +8,10 @@ from typing import Any, get_args
 
 from mlir import ir
 
-from flang_passes import (
-    Builder,
-    InvalidOperation,
-    Pass,
-    Report,
-    Value,
-    acc,
-    ancestors,
-    clone,
-    defining_op,
-    erase,
-    find,
-    fir,
-    fortran,
-    has_trait,
-    has_uses,
-    replace_uses,
-    type_of,
-    types,
-    users,
-    walk,
-)
+from flang_passes import acc, fir, fortran, types
+from flang_passes import Builder, InvalidOperation, Pass, Report, Value
+from flang_passes import ancestors, clone, defining_op, erase, find, has_trait, has_uses
+from flang_passes import replace_uses, type_of, users, walk
 from flang_passes.openacc.passes.acc_recipe_materialization.inlining import RecipeUse
 from flang_passes.openacc.passes.acc_repair_frontend.clauses import repair_clauses
 from flang_passes.openacc.utils.device_clauses import Clauses, DeviceType

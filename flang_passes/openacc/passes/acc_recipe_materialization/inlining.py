@@ -6,31 +6,11 @@ from collections.abc import Sequence
 
 from mlir import ir
 
-from flang_passes import (
-    Builder,
-    InvalidOperation,
-    IRMapping,
-    Value,
-    acc,
-    arith,
-    clone,
-    defining_op,
-    enclosing,
-    entry_block,
-    enum_attribute,
-    exits,
-    fir,
-    fortran,
-    get_attribute,
-    has_uses,
-    ops_in,
-    regions,
-    runs_to_its_end,
-    set_attribute,
-    to_type,
-    type_of,
-    walk,
-)
+from flang_passes import acc, arith, fir, fortran
+from flang_passes import Builder, InvalidOperation, IRMapping, Value
+from flang_passes import clone, defining_op, enclosing, entry_block, enum_attribute, exits
+from flang_passes import get_attribute, has_uses, ops_in, regions, runs_to_its_end, set_attribute
+from flang_passes import to_type, type_of, walk
 from flang_passes.openacc.utils.recipe_clauses import recipe_of
 from flang_passes.openacc.utils.regions import copy_to_execute_region, yielded_types
 

@@ -9,8 +9,12 @@ from mlir import ir
 from flang_passes import Pass, Report, acc, find
 from flang_passes.openacc.passes.acc_repair_frontend import do_variables
 from flang_passes.openacc.passes.acc_repair_frontend.clauses import repair_clauses
-from flang_passes.openacc.passes.acc_repair_frontend.strings import pass_strings_by_descriptor
-from flang_passes.openacc.passes.acc_repair_frontend.unset_privates import drop_unset_privates
+from flang_passes.openacc.passes.acc_repair_frontend.strings import (
+    pass_strings_by_descriptor,
+)
+from flang_passes.openacc.passes.acc_repair_frontend.unset_privates import (
+    drop_unset_privates,
+)
 
 
 @dataclass(frozen=True)

@@ -4,14 +4,23 @@ from __future__ import annotations
 
 from mlir import ir
 
-from flang_passes import Report, acc, erase, find, fir, set_type, type_of, types
-from flang_passes.analysis.places import Places
+from flang_passes import acc, fir, fortran, memory, types
+from flang_passes import Report
+from flang_passes import defining_op, erase, find, set_type, type_of
 from flang_passes.openacc.passes.acc_repair_frontend import optionals
 from flang_passes.openacc.passes.acc_repair_frontend.new_recipes import write_recipe
 from flang_passes.openacc.passes.acc_repair_frontend.rebinding import rebind
 from flang_passes.openacc.passes.acc_repair_frontend.recipe_request import Request
-from flang_passes.openacc.utils.frontend_faults import RecipeFault, faulty_recipes, starting_values
-from flang_passes.openacc.utils.misbound_uses import MisboundUse, misbound_uses, original_of
+from flang_passes.openacc.utils.frontend_faults import (
+    RecipeFault,
+    faulty_recipes,
+    starting_values,
+)
+from flang_passes.openacc.utils.misbound_uses import (
+    MisboundUse,
+    misbound_uses,
+    original_of,
+)
 from flang_passes.openacc.utils.recipe_clauses import recipe_of
 
 _FIXED_IN_PLACE = {RecipeFault.PRESENCE, RecipeFault.MAXIMUM, RecipeFault.FINITE_START}
@@ -19,10 +28,13 @@ _FIXED_IN_PLACE = {RecipeFault.PRESENCE, RecipeFault.MAXIMUM, RecipeFault.FINITE
 
 
 def repair_clauses(module: ir.Operation, report: Report, *, implicit_only: bool = False) -> None:
-    places, clauses = Places(), find(module, acc.RecipeClause)
+    places, clauses = memory.Places(), find(module, acc.RecipeClause)
     chosen = [clause for clause in clauses if clause.implicit or not implicit_only]
     faulty_clauses = faulty_recipes(chosen, places)
     uses = [] if implicit_only else misbound_uses(module, places)
+    for clause in filter(_is_of_unknown_size, chosen):
+        problem = "is an assumed-size array, so the clause must name a section of it"
+        report.error(clause, f"{fir.describe(clause.result)} {problem}")
     recipes = _Recipes(report)
     for clause, faults in faulty_clauses.items():
         recipes.repair(clause, faults)
@@ -34,11 +46,17 @@ def repair_clauses(module: ir.Operation, report: Report, *, implicit_only: bool 
         erase(*recipes.replaced.difference(map(recipe_of, clauses)))
 
 
+def _is_of_unknown_size(clause: acc.RecipeClause) -> bool:
+    declare = defining_op(clause.var, fir.AnyDeclare)
+    extents = fortran.read_shape(declare.shape).extents if declare and not clause.bounds else []
+    return any(defining_op(extent, fir.AssumedSizeExtent) for extent in extents)
+
+
 def _repair_bodies(uses: list[MisboundUse], report: Report) -> None:
     for use in uses:
         if use.is_ambiguous:
             subject = fir.describe(use.value)
-            problem = "is used as a whole, but each of its sections has a copy of its own"
+            problem = "is used across its sections, each of which has a copy of its own"
             report.error(use.op, f"{subject} {problem}; name one section that covers them all")
     clear = [use for use in uses if not use.is_ambiguous]
     for clause in dict.fromkeys(choice.clause for use in clear for choice in use.choices):

@@ -10,32 +10,11 @@ from collections.abc import Hashable, Iterator
 
 from mlir import ir
 
-from flang_passes import (
-    AnyOp,
-    Builder,
-    Report,
-    Value,
-    acc,
-    ancestors,
-    arith,
-    defining_op,
-    enclosing,
-    find,
-    fir,
-    fortran,
-    func,
-    has_trait,
-    hlfir,
-    is_a,
-    is_defined_inside,
-    next_op,
-    type_of,
-    types,
-    users,
-    value_bounds,
-    walk,
-)
-from flang_passes.analysis.places import Places, is_variable
+from flang_passes import acc, arith, fir, fortran, func, hlfir, memory, types, value_bounds
+from flang_passes import AnyOp, Builder, Report, Value
+from flang_passes import ancestors, defining_op, enclosing, find, has_trait, is_a, is_defined_inside
+from flang_passes import next_op, type_of, users, walk
+from flang_passes.analysis.places import is_variable
 from flang_passes.openacc.utils.scalar_recipes import scalar_recipe
 
 
@@ -96,7 +75,7 @@ def _add_private(loop: acc.Loop, variable: Value) -> bool:
     """False if each iteration has its own already. The body is bound to the clause later."""
     if is_defined_inside(variable, loop):
         return False
-    places = Places()
+    places = memory.Places()
     values = loop.private_operands + loop.reduction_operands
     if any(places.are_same(places.of(value), places.of(variable)) for value in values):
         return False
@@ -149,7 +128,7 @@ class _Reads:
     """Where in an op each variable, and each private copy, is read for the last time."""
 
     def __init__(self, scope: AnyOp) -> None:
-        self._places = Places()
+        self._places = memory.Places()
         self._positions = {op: number for number, op in enumerate(walk(scope))}
         self._last: dict[Hashable, int] = {
             self._key(variable): number
@@ -189,7 +168,7 @@ def _is_copied_out(loop: acc.Loop, variable: Value) -> bool:
     """Whether one thread runs the loop, and a data clause around it asks for the variable back."""
     if _parallel_loop_around(loop) or not enclosing(loop, "acc.serial", "acc.kernels"):
         return False
-    places = Places()
+    places = memory.Places()
     holders = (acc.ComputeConstruct.of(op) or acc.Data.of(op) for op in ancestors(loop))
     return any(
         users(value, acc.Copyout) and places.are_same(places.of(value), places.of(variable))

@@ -6,30 +6,10 @@ from functools import reduce
 
 from mlir import ir
 
-from flang_passes import (
-    AnyOp,
-    Builder,
-    IRMapping,
-    Value,
-    acc,
-    arith,
-    clone,
-    defining_op,
-    erase,
-    fir,
-    fortran,
-    has_uses,
-    hlfir,
-    is_erased,
-    is_inside,
-    operands_first,
-    replace_uses,
-    set_attribute,
-    type_of,
-    types,
-    users,
-)
-from flang_passes.analysis.places import viewed_variable
+from flang_passes import acc, arith, fir, fortran, hlfir, memory, types
+from flang_passes import AnyOp, Builder, IRMapping, Value
+from flang_passes import clone, defining_op, erase, has_uses, is_erased, is_inside, operands_first
+from flang_passes import replace_uses, set_attribute, type_of, users
 from flang_passes.openacc.utils.misbound_uses import MisboundUse, RangeTest
 
 
@@ -96,7 +76,7 @@ class _Copy:
 
     def _missing_source(self, value: Value) -> list[Value]:
         op = None if value in self._forms else defining_op(value)
-        source = None if op is None else viewed_variable(op)
+        source = None if op is None else memory.viewed_variable(op)
         return [] if source is None else [source]
 
     def _imitate(self, value: Value) -> None:
@@ -112,7 +92,7 @@ class _Copy:
             set_attribute(twin, "storage_offset", None)
             set_attribute(twin, "acc.declare", None)
             self._forms.update(zip(declare.results, twin.results, strict=True))
-        elif op is not None and viewed_variable(op) is not None:
+        elif op is not None and memory.viewed_variable(op) is not None:
             clone(op, builder.point, self._forms)
         elif part is not None and part.shape is not None and isinstance(type_of(value), types.Box):
             self._forms[value] = self._declare_component(builder, part)
@@ -136,7 +116,7 @@ class _Copy:
 
 
 def _is_form(op: AnyOp) -> bool:
-    return fir.AnyDeclare.of(op) is not None or viewed_variable(op) is not None
+    return fir.AnyDeclare.of(op) is not None or memory.viewed_variable(op) is not None
 
 
 def _forms_of(value: Value) -> list[Value]:
@@ -149,6 +129,6 @@ def _erase_if_unused(op: ir.Operation | None, construct: AnyOp) -> None:
         is_part = op.name in ("hlfir.designate", "fir.coordinate_of")
         if any(map(has_uses, op.results)) or not (is_part or _is_form(op)):
             return
-        source = defining_op(viewed_variable(op) or op.operands[0])
+        source = defining_op(memory.viewed_variable(op) or op.operands[0])
         erase(op)
         op = source

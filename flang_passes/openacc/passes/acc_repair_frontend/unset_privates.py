@@ -8,23 +8,10 @@ from __future__ import annotations
 
 from mlir import ir
 
-from flang_passes import (
-    Report,
-    Value,
-    acc,
-    ancestors,
-    defining_op,
-    erase,
-    find,
-    fir,
-    is_a,
-    is_inside,
-    replace_uses,
-    type_of,
-    types,
-    users,
-)
-from flang_passes.analysis.places import Places
+from flang_passes import acc, fir, memory, types
+from flang_passes import Report, Value
+from flang_passes import ancestors, defining_op, erase, find, is_a, is_inside, replace_uses, type_of
+from flang_passes import users
 from flang_passes.openacc.passes.acc_repair_frontend.do_variables import do_variables_of
 
 
@@ -68,7 +55,7 @@ def _users_through_declares(variable: Value) -> list[ir.Operation]:
 
 def _is_index_around(variable: Value, construct: acc.PrivatizingConstruct) -> bool:
     """Fortran lets nothing change the index of a running loop, not even a call that is given it."""
-    places = Places()
+    places = memory.Places()
     indices = (index for loop in ancestors(construct) for index in do_variables_of(loop))
     return any(places.are_same(places.of(variable), places.of(index)) for index in indices)
 
