@@ -87,6 +87,7 @@ from .ir import Value as Value
 from .ir.blocks import inline_block as inline_block
 from .ir.blocks import move_blocks as move_blocks
 from .ir.blocks import split_block as split_block
+from .ir.cloning import IRMapping as IRMapping
 from .ir.cloning import clone as clone
 from .ir.cloning import clone_region as clone_region
 from .ir.cloning import clone_without_regions as clone_without_regions
@@ -112,6 +113,7 @@ from .ir.handles import AnyOp as AnyOp
 from .ir.handles import is_erased as is_erased
 from .ir.handles import position as position
 from .ir.report import Report as Report
+from .ir.symbols import SYMBOL_TABLES as SYMBOL_TABLES
 from .ir.symbols import Symbol as Symbol
 from .ir.symbols import Symbols as Symbols
 from .ir.symbols import nearest_table as nearest_table
@@ -147,7 +149,6 @@ from .rewrite.conversion import apply_once as apply_once
 from .rewrite.greedy import GreedyConfig as GreedyConfig
 from .rewrite.greedy import apply_greedily as apply_greedily
 from .rewrite.greedy import apply_to_ops as apply_to_ops
-from .rewrite.inlining import IRMapping as IRMapping
 from .rewrite.inlining import exits as exits
 from .rewrite.inlining import inline_body as inline_body
 from .rewrite.inlining import move_body as move_body

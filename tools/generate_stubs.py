@@ -6,7 +6,7 @@ import re
 from pathlib import Path
 
 from flang_passes.dialects.ods import spec, views
-from flang_passes.dialects.ods.families import FAMILIES
+from flang_passes.dialects.ods.interfaces import INTERFACES
 
 UPSTREAM = "arith builtin cf complex func gpu index llvm math memref nvvm scf".split()
 DIALECTS = (*spec.DIALECTS, *UPSTREAM)
@@ -71,9 +71,9 @@ def field_types(op: spec.OpSpec, field: views.OpField) -> tuple[str, str]:
 
 
 def field_lines(name: str) -> dict[str, str]:
-    """The declaration of each field of an op, or of those that all ops of a family share."""
-    if name in FAMILIES:
-        first, *others = map(field_lines, FAMILIES[name])
+    """The declaration of each field of an op, or of those that all ops of an interface share."""
+    if name in INTERFACES:
+        first, *others = map(field_lines, INTERFACES[name])
         return {n: line for n, line in first.items() if all(o.get(n) == line for o in others)}
     op = spec.any_op_spec(name)
     assert op is not None
@@ -110,16 +110,16 @@ def create_line(name: str) -> str:
 def stub(dialect: str) -> str:
     classes, imports = [], set()
     named = views.class_names(dialect)
-    for title, name in sorted(named.items(), key=lambda item: item[1] not in FAMILIES):
+    for title, name in sorted(named.items(), key=lambda item: item[1] not in INTERFACES):
         base, inherited = "_views.Op", {}
-        if family := views.base_of(name):
-            home, _, base = family.partition(".")
-            inherited = field_lines(family)
+        if interface := views.base_of(name):
+            home, _, base = interface.partition(".")
+            inherited = field_lines(interface)
             if home != dialect:
                 imports.add(f"from flang_passes.dialects.ods.stubs.{home} import {base}\n")
         own = [line for python, line in field_lines(name).items() if python not in inherited]
-        members = ", ".join(f"`{member}`" for member in FAMILIES.get(name, [name]))
-        create = [] if name in FAMILIES else [create_line(name)]
+        members = ", ".join(f"`{member}`" for member in INTERFACES.get(name, [name]))
+        create = [] if name in INTERFACES else [create_line(name)]
         classes.append(
             "\n".join([f"class {title}({base}):", f'    """{members}"""', *own, *create])
         )

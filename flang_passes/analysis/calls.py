@@ -10,7 +10,7 @@ from mlir import ir
 from flang_passes.analysis.cache import cached_analysis, symbols
 from flang_passes.dialects.attributes import Attribute
 from flang_passes.dialects.ods.attribute_values import attribute_at, get_attribute, to_value
-from flang_passes.dialects.ods.families import FAMILIES
+from flang_passes.dialects.ods.interfaces import INTERFACES
 from flang_passes.ir.handles import AnyOp, live
 from flang_passes.ir.symbols import Symbol
 from flang_passes.ir.traversal import enclosing, find
@@ -63,7 +63,7 @@ class CallGraph:
             if (name := callee(call)) is None or (target := tables.lookup(call, name)) is None:
                 continue
             self._calls.setdefault(target, []).append(call)
-            if (caller := enclosing(call, *FAMILIES["func.AnyFunction"])) is not None:
+            if (caller := enclosing(call, *INTERFACES["func.AnyFunction"])) is not None:
                 self._callees.setdefault(caller, {})[target] = None
 
     def callees(self, function: AnyOp) -> list[ir.Operation]:

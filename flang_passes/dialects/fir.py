@@ -11,7 +11,6 @@ from flang_passes.dialects import types
 from flang_passes.dialects.attributes import Symbol, attribute_of
 from flang_passes.dialects.mangling import source_name as source_name
 from flang_passes.dialects.ods.build import AnyType, Builder, to_type
-from flang_passes.dialects.ods.traits import has_trait
 from flang_passes.dialects.ods.type_parser import type_of
 from flang_passes.dialects.ods.views import classes_on_demand, op_class
 from flang_passes.dialects.sources import Via, source_of, trace
@@ -31,11 +30,6 @@ DECLARES = ("fir.declare", "hlfir.declare")
 # A variable's value, and a section of it, go by its name.
 _NAMED_AFTER_OPERAND = ("fir.load", "fir.embox", "fir.rebox")
 _NO_NAME = "<acc.varname.placeholder>"
-
-
-def is_view(op: AnyOp) -> bool:
-    """Whether an op's result is a view of its first operand, as that of `fir.convert` is."""
-    return has_trait(op, "ViewLikeOpInterface")
 
 
 def alloca(builder: Builder, type: AnyType) -> Value:
@@ -58,6 +52,21 @@ def convert(builder: Builder, value: Value, type: AnyType) -> Value:
     if value.type == (native := to_type(type, builder.context)):
         return value
     return builder.create("fir.convert", [value], results=[native]).result
+
+
+def address_of(builder: Builder, variable: Global) -> Value:
+    results, attributes = [types.reference_to(variable.type)], {"symbol": variable.sym_name}
+    return builder.create("fir.address_of", results=results, attributes=attributes).result
+
+
+def field_address(builder: Builder, address: Value, index: int) -> Value:
+    """The address of a component, by its position in the derived type that `address` points to."""
+    if not isinstance(record := types.pointee(type_of(address)), types.Record):
+        raise EditError(f"'{record}' has no components")
+    results = [types.reference_to(record.fields[index][1])]
+    attributes = {"baseType": address.type, "field_indices": [index]}
+    op = builder.create("fir.coordinate_of", [address], results=results, attributes=attributes)
+    return op.result
 
 
 def call(

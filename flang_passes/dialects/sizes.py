@@ -117,8 +117,8 @@ class DataLayout:
 
     def _descriptor(self, box: types.Box) -> Size | None:
         """A `CFI_cdesc_t`, followed by the dynamic type if the element may be a derived type."""
-        data = types.contents(box)
-        element = types.scalar(data)
+        data = types.unwrap_ref(box)
+        element = types.element_type(data)
         rank = 0
         if isinstance(data, types.Array):
             rank = _MAX_RANK if data.shape is None else len(data.shape)

@@ -8,7 +8,7 @@ from mlir import ir
 
 from flang_passes.dialects import types
 from flang_passes.dialects.ods import ops
-from flang_passes.dialects.ods.families import FAMILIES
+from flang_passes.dialects.ods.interfaces import INTERFACES
 from flang_passes.dialects.ods.traits import has_trait
 from flang_passes.dialects.ods.type_parser import type_of
 from flang_passes.ir import Value
@@ -53,8 +53,8 @@ _FROM_FIRST_OPERAND = {
     **_each("fir.array_coor fir.coordinate_of fircg.ext_array_coor", Via.PART),
     **_each("hlfir.designate hlfir.parent_comp", Via.PART),
     "fir.load": Via.LOAD,
-    **dict.fromkeys((*FAMILIES["acc.DataEntry"], "acc.map_info"), Via.MAPPING),
-    **dict.fromkeys((*FAMILIES["acc.RecipeClause"], "acc.reduction_init"), Via.COPY),
+    **dict.fromkeys((*INTERFACES["acc.DataEntry"], "acc.map_info"), Via.MAPPING),
+    **dict.fromkeys((*INTERFACES["acc.RecipeClause"], "acc.reduction_init"), Via.COPY),
 }
 
 

@@ -280,6 +280,10 @@ def heap_of(element: Type) -> Pointer:
     return Pointer("!fir.heap", element)
 
 
+def llvm_pointer_to(element: Type) -> Pointer:
+    return Pointer("!fir.llvm_ptr", element)
+
+
 def box_of(element: Type) -> Box:
     return Box("!fir.box", element)
 
@@ -331,6 +335,35 @@ def is_trivial(type: Type) -> bool:
     if isinstance(type, Wrapper):
         return type.name == "complex" and isinstance(type.element, Float)
     return type.name in _TRIVIAL
+
+
+def is_reference(type: Type) -> bool:
+    return type.name == "!fir.ref"
+
+
+def is_boxchar(type: Type) -> bool:
+    return type.name == "!fir.boxchar"
+
+
+def is_class(type: Type) -> bool:
+    """Whether it is the descriptor of something polymorphic."""
+    return type.name == "!fir.class"
+
+
+def is_allocatable(type: Type) -> bool:
+    """Whether it is the descriptor of an allocatable."""
+    return isinstance(type, Box) and type.element.name == "!fir.heap"
+
+
+def is_fortran_pointer(type: Type) -> bool:
+    """Whether it is the descriptor of a pointer."""
+    return isinstance(type, Box) and type.element.name == "!fir.ptr"
+
+
+def rank(type: Type) -> int:
+    """The rank of an array, also behind an address or a descriptor. 0 if scalar or assumed."""
+    data = unwrap_ref(pointee(type))
+    return len(data.shape or ()) if isinstance(data, Array) else 0
 
 
 def is_box_address(type: Type) -> bool:

@@ -38,7 +38,7 @@ def adapt(builder: Builder, variable: Value, type: ir.Type) -> Value:
         box_type = types.box_of(source.element)
         variable = fir.Embox.create(builder, variable, result_type=box_type).result
     elif isinstance(source, types.Box) and isinstance(target, types.Pointer):
-        address = types.reference_to(types.contents(source))
+        address = types.reference_to(types.unwrap_ref(source))
         variable = fir.BoxAddr.create(builder, variable, result_type=address).result
     return fir.convert(builder, variable, type)
 

@@ -21,7 +21,7 @@ def descriptor_names(record: types.Record) -> list[str]:
 
 def load_size(builder: Builder, type: types.Type) -> Value | None:
     """The bytes of a record, or of a fixed array of records. None, and no new op, if unknown."""
-    record = types.scalar(type)
+    record = types.element_type(type)
     shape = type.shape if isinstance(type, types.Array) else ()
     if not isinstance(record, types.Record) or record.parameters or shape is None or None in shape:
         return None
@@ -41,17 +41,10 @@ def _load_field(builder: Builder, record: types.Record, descriptor: fir.Global) 
         return None
     # Nothing uses `fir.type_desc` or `fir.field_index`, but upstream's output has both.
     fir.TypeDesc.create(builder, in_type=record)
-    pointer = types.reference_to(info)
-    address = fir.AddressOf.create(builder, symbol=descriptor.sym_name, result_type=pointer)
+    address = fir.address_of(builder, descriptor)
     fir.FieldIndex.create(builder, field_id=_SIZE_FIELD, on_type=info)
-    field = fir.CoordinateOf.create(
-        builder,
-        address.result,
-        base_type=pointer,
-        field_indices=[info.fields.index((_SIZE_FIELD, types.I64))],
-        result_type=types.reference_to(types.I64),
-    )
-    return fir.load(builder, field.result)
+    field = fir.field_address(builder, address, info.fields.index((_SIZE_FIELD, types.I64)))
+    return fir.load(builder, field)
 
 
 def size_constant(builder: Builder, size: int) -> Value:

@@ -33,6 +33,6 @@ def dimension_of(builder: Builder, box: Value, number: int) -> Dimension:
 
 def dimensions_of(builder: Builder, box: Value) -> list[Dimension]:
     """Read each dimension of a descriptor. A scalar or an array of unknown rank has none."""
-    data = types.contents(type_of(box))
+    data = types.unwrap_ref(type_of(box))
     rank = len(data.shape or ()) if isinstance(data, types.Array) else 0
     return [dimension_of(builder, box, number) for number in range(rank)]

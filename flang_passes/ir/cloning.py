@@ -12,18 +12,19 @@ from flang_passes.ir.editing import EditError, add_block, check_live
 from flang_passes.ir.handles import AnyOp, AnyView, View, live
 from flang_passes.ir.traversal import ops_in, owner_of, walk
 
-Mapping = dict[Value, Value]
+IRMapping = dict[Value, Value]
 """What a copy uses in place of each value. Copying adds the results that it copied."""
+Mapping = IRMapping
 
 
-def _copy(op: ir.Operation, point: ir.InsertionPoint, mapping: Mapping) -> ir.Operation:
+def _copy(op: ir.Operation, point: ir.InsertionPoint, mapping: IRMapping) -> ir.Operation:
     copy = op.clone(ip=False).operation
     insert(copy, point)
     mapping.update(zip(op.results, copy.results, strict=True))
     return copy
 
 
-def _remap(copies: list[ir.Operation], mapping: Mapping) -> None:
+def _remap(copies: list[ir.Operation], mapping: IRMapping) -> None:
     for op in (inner for copy in copies for inner in (walk(copy) if len(copy.regions) else [copy])):
         operands = op.operands
         for index, value in enumerate(operands):
@@ -36,12 +37,12 @@ def _remap(copies: list[ir.Operation], mapping: Mapping) -> None:
 
 
 @overload
-def clone(op: AnyView, point: ir.InsertionPoint, mapping: Mapping | None = None) -> AnyView: ...
+def clone(op: AnyView, point: ir.InsertionPoint, mapping: IRMapping | None = None) -> AnyView: ...
 @overload
 def clone(
-    op: ir.Operation, point: ir.InsertionPoint, mapping: Mapping | None = None
+    op: ir.Operation, point: ir.InsertionPoint, mapping: IRMapping | None = None
 ) -> ir.Operation: ...
-def clone(op: AnyOp, point: ir.InsertionPoint, mapping: Mapping | None = None) -> AnyOp:
+def clone(op: AnyOp, point: ir.InsertionPoint, mapping: IRMapping | None = None) -> AnyOp:
     """Insert a copy of an op and of all inside it."""
     original = live(op)
     check_live(original.context, point.ref_operation or point.block)
@@ -52,7 +53,7 @@ def clone(op: AnyOp, point: ir.InsertionPoint, mapping: Mapping | None = None) -
 
 
 def clone_without_regions(
-    op: AnyOp, point: ir.InsertionPoint, mapping: Mapping | None = None
+    op: AnyOp, point: ir.InsertionPoint, mapping: IRMapping | None = None
 ) -> ir.Operation:
     """Insert a copy of an op whose regions have no blocks."""
     op = live(op)
@@ -87,7 +88,7 @@ def insert(op: ir.Operation, point: ir.InsertionPoint) -> None:
 
 
 def clone_region(
-    source: ir.Region, destination: ir.Region, mapping: Mapping | None = None
+    source: ir.Region, destination: ir.Region, mapping: IRMapping | None = None
 ) -> list[ir.Block]:
     """Copy blocks to the end of a region. A block argument that is mapped already is left out."""
     check_live(owner_of(source).context, source, destination)
@@ -114,7 +115,7 @@ def inline_region(
     region: ir.Region,
     point: ir.InsertionPoint,
     arguments: Sequence[Value],
-    mapping: Mapping | None = None,
+    mapping: IRMapping | None = None,
 ) -> list[Value]:
     """Insert a copy of a region's only block but for its terminator, and give what that yields."""
     owner = owner_of(region)

@@ -16,9 +16,6 @@ from flang_passes.ir.editing import erase, erase_arguments, replace
 from flang_passes.ir.handles import AnyOp, live
 from flang_passes.ir.traversal import has_uses, last_op, owner_of
 
-IRMapping = dict[Value, Value]
-"""What a copy uses in place of each value."""
-
 _EXITS = ("acc.yield", "acc.terminator", "omp.yield", "omp.terminator", "fir.result", "scf.yield")
 
 

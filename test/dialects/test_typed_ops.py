@@ -10,7 +10,7 @@ from mlir import ir
 import flang_passes as fp
 from flang_passes import Builder, EditError, acc, arith, cf, find, fir, func, gpu, llvm, omp, scf
 from flang_passes.dialects.ods import spec, views
-from flang_passes.dialects.ods.families import FAMILIES
+from flang_passes.dialects.ods.interfaces import INTERFACES
 
 ROOT = Path(__file__).resolve().parents[2]
 TEXT = """
@@ -196,13 +196,13 @@ def test_a_replaced_op_is_refused(s, use):
     assert (call.name, fp.position(call).line) == ("fir.call", 10)
 
 
-def test_every_op_has_a_class_and_every_family_real_members():
+def test_every_op_has_a_class_and_every_interface_real_members():
     for dialect in (*spec.DIALECTS, "arith", "cf", "func", "gpu", "llvm", "memref", "scf"):
         assert len(views.class_names(dialect)) >= len(spec.table(dialect)["ops"])
         for title, name in views.class_names(dialect).items():
             assert getattr(getattr(fp, dialect), title) is views.op_class(name)
-    for family, members in FAMILIES.items():
-        assert all(issubclass(views.op_class(m), views.op_class(family)) for m in members)
+    for interface, members in INTERFACES.items():
+        assert all(issubclass(views.op_class(m), views.op_class(interface)) for m in members)
 
 
 def test_the_stubs_are_current(tmp_path):

@@ -11,7 +11,7 @@ from mlir import ir, rewrite
 
 from flang_passes.dialects.folds import Folded
 from flang_passes.ir import Value, editing
-from flang_passes.ir.cloning import Mapping, clone
+from flang_passes.ir.cloning import IRMapping, clone
 from flang_passes.ir.context import caches
 from flang_passes.ir.known_dialects import has_no_python_module
 from flang_passes.ir.traversal import ops_in
@@ -72,7 +72,7 @@ def _repeat(op: ir.Operation, made: list[ir.Operation], results: list[Value]) ->
             if old != new:
                 editing.set_operand(op, index, new)
         return ()
-    mapping: Mapping = {}
+    mapping: IRMapping = {}
     for new_op in made:
         clone(new_op, ir.InsertionPoint(op), mapping)
     if not results:

@@ -24,10 +24,10 @@ from flang_passes.dialects.types import (
     Tuple,
     Type,
     Wrapper,
-    contents,
+    element_type,
     is_box_address,
     pointee,
-    scalar,
+    unwrap_ref,
 )
 from flang_passes.dialects.types import is_trivial as is_trivial
 
@@ -75,12 +75,14 @@ def is_polymorphic(type: Type) -> bool:
 
 
 def is_assumed_rank_box(type: Type) -> bool:
-    return isinstance(type, Box) and isinstance(inner := contents(type), Array) and not inner.shape
+    return (
+        isinstance(type, Box) and isinstance(inner := unwrap_ref(type), Array) and not inner.shape
+    )
 
 
 def entity_of(type: Type) -> Type:
     """The Fortran array or scalar behind an address, a descriptor or an expression."""
-    type = contents(pointee(type))
+    type = unwrap_ref(pointee(type))
     if isinstance(type, Expr):
         return Array(type.shape, type.element) if type.shape else type.element
     if isinstance(type, Numbered) and type.name == "!fir.boxchar":
@@ -89,7 +91,7 @@ def entity_of(type: Type) -> Type:
 
 
 def element_of(type: Type) -> Type:
-    return scalar(entity_of(type))
+    return element_type(entity_of(type))
 
 
 def rank_of(type: Type) -> int:
@@ -115,7 +117,7 @@ def _has_fixed_size(type: Type) -> bool:
         type = pending.pop()
         if isinstance(type, Array) and (type.shape is None or None in type.shape):
             return False
-        type = scalar(type)
+        type = element_type(type)
         if isinstance(type, Character) and type.length is None:
             return False
         if isinstance(type, Record) and type.parameters and type not in seen:
@@ -124,7 +126,7 @@ def _has_fixed_size(type: Type) -> bool:
     return True
 
 
-def is_variable(type: Type) -> bool:
+def is_hlfir_variable(type: Type) -> bool:
     """Whether HLFIR can use it as a variable: its shape and length are known from it alone."""
     if isinstance(type, Pointer):
         return type.name != "!fir.llvm_ptr" and _has_fixed_size(type.element)
@@ -143,7 +145,7 @@ def _is_array(type: Type) -> bool:
 
 def _is_mask(type: Type) -> bool:
     element = element_of(type)
-    bit = isinstance(element, Integer) and element.width == 1 and contents(type) == element
+    bit = isinstance(element, Integer) and element.width == 1 and unwrap_ref(type) == element
     return not is_box_address(type) and (is_logical(element) or bit)
 
 
@@ -184,7 +186,7 @@ _TESTS: dict[str, Callable[[Type], bool]] = {
     "box-or-address": lambda type: isinstance(pointee(type), Box),
     "aggregate-address": _is_aggregate_address,
     "ranked-box": lambda type: rank_of(type) != 0,
-    "variable": is_variable,
+    "variable": is_hlfir_variable,
     "value": is_value,
     "array": _is_array,
     "logical-array": lambda type: _is_array(type) and is_logical(element_of(type)),

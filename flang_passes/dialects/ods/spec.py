@@ -13,6 +13,7 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from flang_passes.dialects.ods import overlays
+from flang_passes.dialects.ods.overlays import Table
 from flang_passes.dialects.ods.spelling import Spelling
 from flang_passes.ir.known_dialects import UPSTREAM_DIALECTS, has_no_python_module
 
@@ -22,8 +23,6 @@ NUMBER_KINDS = ("i32", "i64", "ui32", "ui64", "index")
 """The kinds of attribute that are an integer of the type of that name."""
 
 has_no_python_module(*DIALECTS)
-
-Table = dict[str, dict[str, Any]]
 
 
 class Constraint(NamedTuple):

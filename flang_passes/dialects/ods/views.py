@@ -17,7 +17,7 @@ from mlir import ir
 
 from flang_passes.dialects.ods.attribute_values import own_attribute, set_attribute
 from flang_passes.dialects.ods.build import Builder, update_operands
-from flang_passes.dialects.ods.families import FAMILIES
+from flang_passes.dialects.ods.interfaces import INTERFACES
 from flang_passes.dialects.ods.ops import operand_ranges
 from flang_passes.dialects.ods.spec import DIALECTS, OpSpec, any_op_spec, table
 from flang_passes.ir import Value
@@ -229,24 +229,24 @@ _lock = RLock()
 
 
 def op_class(name: str) -> Any:
-    """The class of an op such as `fir.store`, or of a family such as `acc.DataEntry`."""
+    """The class of an op such as `fir.store`, or of an interface such as `acc.DataEntry`."""
     if (known := _classes.get(name)) is not None:
         return known
     with _lock:  # Two threads must not each make their own.
         if name not in _classes:
-            _classes[name] = _family(name) if name in FAMILIES else _single(name)
+            _classes[name] = _interface(name) if name in INTERFACES else _single(name)
         return _classes[name]
 
 
 def base_of(name: str) -> str | None:
-    """The smallest family that holds an op or a family."""
-    members = {*FAMILIES.get(name, [name])}
-    wider = [f for f, names in FAMILIES.items() if f != name and members <= {*names}]
+    """The smallest interface that holds an op or an interface."""
+    members = {*INTERFACES.get(name, [name])}
+    wider = [f for f, names in INTERFACES.items() if f != name and members <= {*names}]
     return wider[-1] if wider else None
 
 
 def _subclass(name: str, title: str, namespace: dict[str, Any]) -> Any:
-    base = op_class(family) if (family := base_of(name)) else Op
+    base = op_class(interface) if (interface := base_of(name)) else Op
     module = f"flang_passes.dialects.{name.partition('.')[0]}"
     return type(base)(title, (base,), {"__slots__": (), "__module__": module, **namespace})  # type: ignore[misc]
 
@@ -264,7 +264,7 @@ def _single(name: str) -> Any:
 
 
 class _Members(dict[str, Any]):
-    """The classes of a family. Each is made when an op of its name is first viewed."""
+    """The classes of an interface. Each is made when an op of its name is first viewed."""
 
     def __init__(self, names: tuple[str, ...]) -> None:
         super().__init__({name: self._viewer(name) for name in names})
@@ -277,8 +277,8 @@ class _Members(dict[str, Any]):
         return view
 
 
-def _family(name: str) -> Any:
-    return _subclass(name, name.partition(".")[2], {"classes": _Members(FAMILIES[name])})
+def _interface(name: str) -> Any:
+    return _subclass(name, name.partition(".")[2], {"classes": _Members(INTERFACES[name])})
 
 
 def typed(op: AnyOp) -> Op:
@@ -307,9 +307,9 @@ def annotated_classes(function: Callable[..., Any]) -> tuple[type[Op], ...]:
 
 @cache
 def class_names(dialect: str) -> dict[str, str]:
-    """The op or the family behind the name of each class of a dialect."""
+    """The op or the interface behind the name of each class of a dialect."""
     ops = {class_name(name): name for name in table(dialect)["ops"]}
-    return ops | {f.partition(".")[2]: f for f in FAMILIES if f.startswith(f"{dialect}.")}
+    return ops | {f.partition(".")[2]: f for f in INTERFACES if f.startswith(f"{dialect}.")}
 
 
 def classes_on_demand(dialect: str, namespace: dict[str, Any]) -> tuple[Any, Any]:

@@ -16,7 +16,7 @@ from flang_passes.dialects.types import (
     Tuple,
     Type,
     Wrapper,
-    contents,
+    unwrap_ref,
 )
 from flang_passes.ir.strings import WORD, quote, unquote
 from flang_passes.syntax.custom.properties import parse_attributes, print_attributes
@@ -206,7 +206,7 @@ class _Path:
     """Follows the coordinates of a `fir.coordinate_of` through its base's type."""
 
     def __init__(self, base: Type) -> None:
-        self.type: Type | None = contents(base)
+        self.type: Type | None = unwrap_ref(base)
         self._subscripts = 0
 
     def step(self, index: int) -> None:

@@ -13,7 +13,7 @@ from importlib.machinery import PathFinder
 _LIBRARIES = "_bisect _contextvars _json _opcode _typing mmap".split()
 _STANDARD = "contextlib dataclasses faulthandler json logging".split()
 _WITHOUT_MLIR = (
-    "dialects.ods.attribute_text dialects.ods.constraints dialects.ods.families dialects.ods.spec"
+    "dialects.ods.attribute_text dialects.ods.constraints dialects.ods.interfaces dialects.ods.spec"
     " tools.opt.console tools.opt.flags pass_manager.registry processes syntax.hooks"
     " syntax.exact_reals syntax.parse.source syntax.versions verifier.checks analysis".split()
 )

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from mlir import ir
 
-from flang_passes.dialects.ods.constraints import is_trivial
-from flang_passes.dialects.types import I64, Box, Pointer, pointee
+from flang_passes.dialects.types import I64, Box, Pointer, is_trivial, pointee
 from flang_passes.ir.traversal import defining_op, enclosing
 from flang_passes.verifier.checks import context, signature, symbols
 from flang_passes.verifier.checks.subject import Subject, attribute_at, shown

@@ -12,9 +12,9 @@ from flang_passes.dialects.types import (
     Record,
     Tuple,
     Type,
-    contents,
+    element_type,
     pointee,
-    scalar,
+    unwrap_ref,
 )
 from flang_passes.ir.traversal import defining_op
 from flang_passes.verifier.checks import context, signature
@@ -45,7 +45,7 @@ def slice(op: Subject) -> None:
 
 def _check_lengths(op: Subject, type: Type, *, box_takes_lengths: bool = False) -> None:
     lengths = op.count("typeparams")
-    while (inner := scalar(pointee(type))) is not type:
+    while (inner := element_type(pointee(type))) is not type:
         type = inner
     if isinstance(type, Box) and box_takes_lengths and lengths:
         type = element_of(type)
@@ -59,7 +59,7 @@ def _check_lengths(op: Subject, type: Type, *, box_takes_lengths: bool = False) 
 @signature("fir.array_coor", "fir.array_load")
 def array_in_memory(op: Subject) -> None:
     memref = op.type("memref")
-    op.require(isinstance(contents(memref), Array), "must be a reference to an array")
+    op.require(isinstance(unwrap_ref(memref), Array), "must be a reference to an array")
     rank = rank_of(memref)
     if (shape := op.optional_type("shape")) is not None:
         op.refuse(
@@ -92,12 +92,12 @@ def merge_store(op: Subject) -> None:
     if op.count("slice"):
         slice = op.producer("slice", "fir.slice")
         op.refuse(
-            slice and slice.count("fields") and not isinstance(contents(memref), Array),
+            slice and slice.count("fields") and not isinstance(unwrap_ref(memref), Array),
             "referenced type is not an array",
         )
         return
     for group, what in ("original", "origin"), ("sequence", "sequence"):
-        fits = op.type(group) == contents(memref)
+        fits = op.type(group) == unwrap_ref(memref)
         op.require(fits, f"type of {what} does not match memref element type")
     _check_lengths(op, memref)
 
@@ -105,7 +105,7 @@ def merge_store(op: Subject) -> None:
 def _check_path(op: Subject, problem: str) -> None:
     """The indices beyond the rank select a part of an element, so it must have parts."""
     sequence, indices = op.type("sequence"), op.types("indices")
-    rank, element = rank_of(sequence), scalar(sequence)
+    rank, element = rank_of(sequence), element_type(sequence)
     op.require(all(map(is_integer, indices[:rank])), problem)
     if len(indices) > rank and not isinstance(element, Record | Tuple):
         op.require(is_complex(element) and len(indices) == rank + 1, problem)
@@ -123,7 +123,7 @@ def array_element(op: Subject) -> None:
     spare = op.count("indices") - rank_of(sequence)
     op.refuse(spare < 0, "number of indices != dimension of array")
     selected = (_as_value if op.name == "fir.array_fetch" else pointee)(op.result)
-    op.require(spare or selected == scalar(sequence), "return type does not match array")
+    op.require(spare or selected == element_type(sequence), "return type does not match array")
     _check_path(op, "return type and/or indices do not type check")
     _check_lengths(op, sequence)
 
@@ -142,7 +142,7 @@ def array_update(op: Subject) -> None:
     op.refuse(pointee(merged) is not merged, "does not support reference type for merge")
     spare = op.count("indices") - rank_of(sequence)
     op.refuse(spare < 0, "number of indices != dimension of array")
-    op.require(spare or merged == scalar(sequence), "merged value does not have element type")
+    op.require(spare or merged == element_type(sequence), "merged value does not have element type")
     _check_path(op, "merged value and/or indices do not type check")
     _check_lengths(op, sequence)
 

@@ -18,10 +18,10 @@ from flang_passes.dialects.types import (
     Record,
     Tuple,
     Type,
-    contents,
+    element_type,
     is_box_address,
     pointee,
-    scalar,
+    unwrap_ref,
 )
 from flang_passes.ir.traversal import defining_op
 from flang_passes.verifier.checks import context, signature
@@ -31,7 +31,7 @@ from flang_passes.verifier.checks.subject import Subject
 @signature("fir.embox")
 def embox(op: Subject) -> None:
     inner = pointee(op.type("memref"))
-    element = scalar(inner)
+    element = element_type(inner)
     if lengths := op.types("typeparams"):
         if isinstance(element, Record):
             op.require(
@@ -94,7 +94,7 @@ def rebox(op: Subject) -> None:
         slice is None and rank_of(shape or box) != rank_of(result),
         "result type and shape operand ranks must match",
     )
-    source, target = scalar(contents(box)), scalar(contents(result))
+    source, target = element_type(unwrap_ref(box)), element_type(unwrap_ref(result))
     part = isinstance(source, Character) or (is_complex(source) and isinstance(target, Float))
     op.require(
         target in (source, NONE)

@@ -27,9 +27,9 @@ from flang_passes.dialects.types import (
     Type,
     Vector,
     Wrapper,
-    contents,
+    element_type,
     pointee,
-    scalar,
+    unwrap_ref,
 )
 from flang_passes.ir.traversal import defining_op
 from flang_passes.verifier.checks import context, signature
@@ -53,7 +53,7 @@ def _is_allocatable(type: Type, extents: int) -> bool:
 def allocation(op: Subject) -> None:
     allocated, lengths = op.get("in_type"), op.count("typeparams")
     op.require(_is_allocatable(allocated, op.count("shape")), "invalid type for allocation")
-    element = scalar(allocated)
+    element = element_type(allocated)
     if isinstance(element, Record):
         fits = lengths in (0, len(element.parameters))
     else:
@@ -86,7 +86,7 @@ def save_result(op: Subject) -> None:
         value.name == "!fir.box" and (op.count("shape") or op.count("typeparams")),
         "must not have shape or length operands if the value is a fir.box",
     )
-    shape, element, lengths = op.optional_type("shape"), scalar(value), op.count("typeparams")
+    shape, element, lengths = op.optional_type("shape"), element_type(value), op.count("typeparams")
     rank = 0 if shape is None else rank_of(shape)
     if isinstance(value, Array):
         op.require(
@@ -183,7 +183,7 @@ def volatile_cast(op: Subject) -> None:
 
 @signature("fir.char_convert")
 def char_convert(op: Subject) -> None:
-    source, target = (scalar(pointee(op.type(name))) for name in ("from", "to"))
+    source, target = (element_type(pointee(op.type(name))) for name in ("from", "to"))
     if not isinstance(source, Character) or not isinstance(target, Character):
         op.fail("not a reference to a character")
     op.refuse(source.kind == target.kind, "buffers must have different KIND values")
@@ -212,7 +212,7 @@ def coordinates(op: Subject) -> None:
     if not op.count("coor"):
         return
     base = op.type("ref")
-    part, dimensions = contents(base), 0
+    part, dimensions = unwrap_ref(base), 0
     for value in op.values("coor"):
         if not dimensions and isinstance(part, Array):
             dimensions = rank_of(part)
@@ -233,7 +233,7 @@ def coordinates(op: Subject) -> None:
             part = dict(part.fields).get(op.other(index).get("field_id"), NONE)
         elif dimensions:
             dimensions -= 1
-            part = part if dimensions else scalar(part)
+            part = part if dimensions else element_type(part)
         elif isinstance(part, Tuple | Record):
             return
         elif isinstance(part, Wrapper) and part.name == "complex":

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from flang_passes.dialects.types import Array, Character, Float, Integer, Numbered, Type, contents
+from flang_passes.dialects.types import Array, Character, Float, Integer, Numbered, Type, unwrap_ref
 from flang_passes.verifier.checks import signature
 from flang_passes.verifier.checks.subject import Subject
 
@@ -27,7 +27,7 @@ def bitcast(op: Subject) -> None:
 
 @signature("fir.create_box")
 def create_box(op: Subject) -> None:
-    array = contents(op.result)
+    array = unwrap_ref(op.result)
     if not isinstance(array, Array) or array.shape is None:
         op.fail("result must be a box of an array of known rank")
     op.require(

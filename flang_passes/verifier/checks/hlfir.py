@@ -6,10 +6,10 @@ from flang_passes.dialects.ods.constraints import (
     element_of,
     entity_of,
     extents_agree,
+    is_hlfir_variable,
     is_integer,
     is_polymorphic,
     is_value,
-    is_variable,
     passes_test,
     rank_of,
 )
@@ -22,9 +22,9 @@ from flang_passes.dialects.types import (
     Record,
     Type,
     Wrapper,
+    element_type,
     is_box_address,
     pointee,
-    scalar,
 )
 from flang_passes.ir.strings import quote
 from flang_passes.ir.traversal import ops_in, parent_of
@@ -80,7 +80,7 @@ def _gives_extents(shape: Type | None, rank: int) -> bool:
 
 def _component(op: Subject, base: Type, triplets: list[bool]) -> Type:
     """The type of the component that a designator selects."""
-    if not isinstance(record := scalar(base), Record):
+    if not isinstance(record := element_type(base), Record):
         op.fail("component must be provided only when the memref is a derived type")
     name = op.get("component")
     if (field := dict(record.fields).get(name)) is None:
@@ -172,7 +172,9 @@ def parent_component(op: Subject) -> None:
     )
     op.require(rank == rank_of(part), "result type rank must match input type rank")
     op.require(extents_agree(base, part), "result type extents are inconsistent with memref type")
-    if not isinstance(scalar(base), Record) or not isinstance(parent := scalar(part), Record):
+    if not isinstance(element_type(base), Record) or not isinstance(
+        parent := element_type(part), Record
+    ):
         op.fail("result type and input type must be derived types")
     op.refuse(result.name == "!fir.class", "result type must not be polymorphic")
     op.refuse(
@@ -186,7 +188,7 @@ def _has_allocatable_component(type: Type) -> bool:
     while pending:
         if _is_allocatable(type := pending.pop()):
             return True
-        if isinstance(type := scalar(type), Record) and type not in seen:
+        if isinstance(type := element_type(type), Record) and type not in seen:
             seen.add(type)
             pending += [field for _, field in type.fields]
     return False
@@ -196,7 +198,7 @@ def _has_allocatable_component(type: Type) -> bool:
 def end_associate(op: Subject) -> None:
     var = op.type("var")
     op.refuse(
-        not (is_variable(var) or is_value(var))
+        not (is_hlfir_variable(var) or is_value(var))
         and (is_polymorphic(var) or _has_allocatable_component(element_of(var))),
         "that requires components deallocation must have var operand that is a Fortran entity",
     )
@@ -260,7 +262,7 @@ def elemental_address(op: Subject) -> None:
     if (address := _yielded(op, "body")) is None:
         op.fail("body region must be terminated by an hlfir.yield")
     op.refuse(
-        not is_variable(address) or isinstance(entity_of(address), Array),
+        not is_hlfir_variable(address) or isinstance(entity_of(address), Array),
         "body must compute the address of a scalar entity",
     )
     fits = len(op.arguments("body")) == rank_of(op.type("shape"))

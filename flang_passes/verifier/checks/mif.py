@@ -9,7 +9,7 @@ from flang_passes.dialects.ods.constraints import (
     is_polymorphic,
     rank_of,
 )
-from flang_passes.dialects.types import Array, Box, contents
+from flang_passes.dialects.types import Array, Box, unwrap_ref
 from flang_passes.verifier.checks import signature
 from flang_passes.verifier.checks.subject import Subject
 
@@ -34,7 +34,7 @@ def this_image(op: Subject) -> None:
 def sync_images(op: Subject) -> None:
     if not isinstance(images := op.optional_type("image_set"), Box):
         return
-    if isinstance(array := contents(images), Array):
+    if isinstance(array := unwrap_ref(images), Array):
         op.require(rank_of(array) <= 1, "`image_set` must be a boxed integer expression of rank 1.")
         op.require(is_integer(array.element), "`image_set` must be a boxed array of integer.")
     else:

@@ -12,9 +12,9 @@ from flang_passes.dialects.types import (
     Pointer,
     Record,
     Type,
+    element_type,
     is_box_address,
     pointee,
-    scalar,
 )
 from flang_passes.verifier.checks import signature
 from flang_passes.verifier.checks.subject import Subject, shown
@@ -62,7 +62,7 @@ def _variable_type(memref: Type, has_lower_bounds: bool) -> Type:
         return memref
     if isinstance(inner, Character) and inner.length is None:
         return Numbered("!fir.boxchar", inner.kind)
-    element = scalar(inner)
+    element = element_type(inner)
     dynamic = (
         (isinstance(inner, Array) and (inner.shape is None or None in inner.shape))
         or (isinstance(element, Character) and element.length is None)
@@ -74,7 +74,7 @@ def _variable_type(memref: Type, has_lower_bounds: bool) -> Type:
 @signature("fir.declare", "hlfir.declare")
 def lengths_and_shape(op: Subject) -> None:
     memref, entity = op.type("memref"), entity_of(op.result)
-    element, lengths = scalar(entity), op.count("typeparams")
+    element, lengths = element_type(entity), op.count("typeparams")
     boxed = isinstance(pointee(memref), Box)
     if isinstance(element, Character):
         op.refuse(lengths > 1, "of character entity must have at most one length parameter")

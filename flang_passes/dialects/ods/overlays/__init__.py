@@ -1,10 +1,13 @@
 """Edits to the generated tables: what the .td files leave to C++, and what came after LLVM 22.
 
-Each upstream change is a `Change` with a name; `dialects.spelling` says what the names are for.
+Each upstream change is a `Change` with a name; `ods.spelling` says what the names are for.
 """
 
 from importlib import import_module
 from typing import Any
+
+Table = dict[str, dict[str, Any]]
+"""A dialect's ops, attributes, enums and constraints, as its file in `tables/` has them."""
 
 # For each dialect, the modules that edit its table, in order. Each has a function of its name.
 _OVERLAYS = {
@@ -18,6 +21,6 @@ _OVERLAYS = {
 }
 
 
-def apply(dialect: str, table: dict[str, dict[str, Any]]) -> None:
+def apply(dialect: str, table: Table) -> None:
     for module in _OVERLAYS.get(dialect, ()):
         getattr(import_module(f"{__name__}.{module}"), dialect)(table)

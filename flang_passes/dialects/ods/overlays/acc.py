@@ -1,7 +1,7 @@
 """What the acc dialect's .td files leave to C++, and how LLVM main spells its ops."""
 
+from flang_passes.dialects.ods.overlays import Table
 from flang_passes.dialects.ods.overlays.change import Change, Entry
-from flang_passes.dialects.ods.spec import Table
 from flang_passes.dialects.ods.spelling import MAIN
 
 _ON_DEVICE = {

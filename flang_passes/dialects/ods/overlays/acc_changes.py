@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+from flang_passes.dialects.ods.overlays import Table
 from flang_passes.dialects.ods.overlays.change import Change, optional
 from flang_passes.dialects.ods.overlays.fir_changes import symbol_visibility
-from flang_passes.dialects.ods.spec import Table
 
 
 def acc(table: Table) -> None:

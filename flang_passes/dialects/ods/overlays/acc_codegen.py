@@ -2,8 +2,8 @@
 
 from typing import Any
 
+from flang_passes.dialects.ods.overlays import Table
 from flang_passes.dialects.ods.overlays.change import PURE, effects
-from flang_passes.dialects.ods.spec import Table
 from flang_passes.dialects.ods.spelling import MAIN
 
 _DIMENSIONS = "sequential thread_x thread_y thread_z block_x block_y block_z"

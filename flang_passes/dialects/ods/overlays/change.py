@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from flang_passes.dialects.ods.spec import Table
+from flang_passes.dialects.ods.overlays import Table
 
 Entry = dict[str, Any]
 

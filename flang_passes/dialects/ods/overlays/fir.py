@@ -1,6 +1,6 @@
 """What FIR's .td files leave to C++."""
 
-from flang_passes.dialects.ods.spec import Table
+from flang_passes.dialects.ods.overlays import Table
 
 
 def fir(table: Table) -> None:

@@ -5,8 +5,8 @@ The change "fir-properties" concerns only hand-written syntax; see `syntax/custo
 
 from __future__ import annotations
 
+from flang_passes.dialects.ods.overlays import Table
 from flang_passes.dialects.ods.overlays.change import PURE, Change, effects, optional
-from flang_passes.dialects.ods.spec import Table
 
 _SIGNATURE = "{} ':' signature(OPERANDS RESULTS)"
 _VARIABLE_CLAUSES = {

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+from flang_passes.dialects.ods.overlays import Table
 from flang_passes.dialects.ods.overlays.change import Change, effects
-from flang_passes.dialects.ods.spec import Table
 
 _SIGNATURE = "{} ':' signature(OPERANDS RESULTS)"
 _STATUS = {"stat": "AnyReferenceLike?", "errmsg": "AnyRefOrBoxType?"}

@@ -12,8 +12,8 @@
 
 from __future__ import annotations
 
+from flang_passes.dialects.ods.overlays import Table
 from flang_passes.dialects.ods.overlays.change import Change, Entry
-from flang_passes.dialects.ods.spec import Table
 from flang_passes.dialects.ods.spelling import MAIN
 
 _ENUMS = {

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from flang_passes.dialects.ods.overlays import omp_new_ops
+from flang_passes.dialects.ods.overlays import Table, omp_new_ops
 from flang_passes.dialects.ods.overlays.change import PURE, Change, optional
 from flang_passes.dialects.ods.overlays.fir_changes import symbol_visibility
-from flang_passes.dialects.ods.spec import Table
 
 _LINEAR = "linear_step_vars) ')'"
 _ALLOCATE = "type(allocator_vars)) ')'"

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from copy import copy
 
+from flang_passes.dialects.ods.overlays import Table
 from flang_passes.dialects.ods.overlays.change import PURE, Change, Entry, effects, optional
-from flang_passes.dialects.ods.spec import Table
 
 _POINTER = "OpenMP_PointerLikeType"
 _HANDLE = "CanonicalLoopInfoType"

@@ -1,4 +1,4 @@
-"""Ops that passes treat alike. Each family is a typed op with the fields that all of them have."""
+"""Ops that passes treat alike. Each interface is a typed op with the fields that they all have."""
 
 
 def _named(dialect: str, names: str) -> tuple[str, ...]:
@@ -15,9 +15,9 @@ _ENTRIES = _WITH_RECIPE + _named(
 _EXITS = _named("acc", "copyout delete detach update_host")
 _MOTION = _named("omp", "target_enter_data target_exit_data target_update")
 
-# A family comes after those that hold it. Two either nest or have no op in common, because the
+# An interface comes after those that hold it. Two either nest or have no op in common, because the
 # bindings allow a class only one base.
-FAMILIES = {
+INTERFACES = {
     "acc.PrivatizingConstruct": (*_COMPUTE, "acc.loop"),
     "acc.ComputeConstruct": _COMPUTE,
     "acc.DataClause": _ENTRIES + _EXITS,
