@@ -8,7 +8,8 @@ from functools import partial
 
 from flang_passes.tools.flang import interrupts, jobs
 from flang_passes.tools.flang.compilation import Compilation
-from flang_passes.tools.flang.flang import Failure, Flang, is_our_version
+from flang_passes.tools.flang.failure import Failure
+from flang_passes.tools.flang.flang import Flang, is_our_version
 from flang_passes.tools.flang.jobs import Job, Plan
 from flang_passes.tools.flang.options import Options
 from flang_passes.tools.flang.runtime import OpenAccRuntime
@@ -38,10 +39,8 @@ class _Build:
         self.flang, self.options, self.plan, self.scratch = flang, options, plan, scratch
         arguments = options.flang_arguments
         self.verbose = "-v" in arguments or "--verbose" in arguments
-        self.openacc = "-fopenacc" in arguments or any(
-            "-fopenacc" in job.command for job in plan.jobs
-        )
-        self.runtime = OpenAccRuntime(flang, plan.banner, arguments, scratch)
+        self.openacc = _has_flag("-fopenacc", flang, arguments, plan, scratch)
+        self.runtime = OpenAccRuntime(flang, plan.banner, scratch)
 
     def run(self) -> int:
         messages = self.plan.messages
@@ -103,6 +102,15 @@ class _Build:
         flags = ["--syntax=22"] if is_our_version(self.plan.banner) else []
         fir_opt = self.flang.tool("fir-opt")
         return flags if fir_opt is None else [*flags, f"--fir-opt={fir_opt}"]
+
+
+def _has_flag(flag: str, flang: Flang, arguments: list[str], plan: Plan, scratch: str) -> bool:
+    """A flag of a response file or a configuration file shows only in a job for a source."""
+    if flag in arguments:
+        return True
+    if not any(job.is_flang for job in plan.jobs):
+        plan = jobs.plan(flang, [*arguments, "-x", "f95", os.devnull], scratch)
+    return any(flag in job.command for job in plan.jobs)
 
 
 def _remove(output: str | None) -> None:

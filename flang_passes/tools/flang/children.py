@@ -11,7 +11,7 @@ from functools import partial
 
 from flang_passes.processes import die_with_parent
 from flang_passes.tools.flang import interrupts
-from flang_passes.tools.flang.flang import Failure
+from flang_passes.tools.flang.failure import Failure
 
 
 class Child:

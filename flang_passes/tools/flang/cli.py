@@ -8,7 +8,8 @@ import sys
 from typing import NoReturn
 
 from flang_passes.tools.flang import interrupts, options
-from flang_passes.tools.flang.flang import Failure, Flang
+from flang_passes.tools.flang.failure import Failure
+from flang_passes.tools.flang.flang import Flang
 
 
 def main() -> NoReturn:
@@ -32,7 +33,8 @@ def _run(arguments: list[str]) -> int:
     if "--help" in given.flang_arguments:
         print(options.HELP, flush=True)
     flang = Flang.find(given.flang)
-    if not given.may_need_passes or "-###" in given.flang_arguments:
+    may_need_passes = given.may_need_passes or flang.has_default_configuration
+    if not may_need_passes or "-###" in given.flang_arguments:
         flang.take_over(given.flang_arguments)
 
     from flang_passes.tools.flang.build import build

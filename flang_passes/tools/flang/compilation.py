@@ -10,7 +10,7 @@ from pathlib import Path
 from flang_passes.syntax import exact_reals
 from flang_passes.syntax.parse.translation import edited
 from flang_passes.tools.flang import optimizer
-from flang_passes.tools.flang.flang import Failure
+from flang_passes.tools.flang.failure import Failure
 from flang_passes.tools.flang.front_end import stage
 from flang_passes.tools.flang.jobs import Job
 from flang_passes.tools.flang.options import Options

@@ -8,24 +8,14 @@ import signal
 import sys
 from typing import NamedTuple, NoReturn
 
+from flang_passes.tools.flang.failure import Failure
+
 _VERSION = 22
 _NAMES = (f"flang-{_VERSION}", f"flang-new-{_VERSION}", "flang", "flang-new")
 _HOW_TO_INSTALL = (
     f"install Flang {_VERSION} (Debian: apt-get install flang-{_VERSION} libomp-{_VERSION}-dev),"
     " or name it with --flang=PATH"
 )
-
-
-class Failure(Exception):
-    """Ends a job or the build. It has no message if the program that failed has given one."""
-
-    def __init__(self, message: str = "", status: int = 1) -> None:
-        super().__init__(message)
-        self.status = status
-
-    def show(self) -> None:
-        if str(self):
-            print(f"flang-py: error: {self}", file=sys.stderr, flush=True)
 
 
 class Flang(NamedTuple):
@@ -50,7 +40,16 @@ class Flang(NamedTuple):
 
     def tool(self, name: str) -> str | None:
         """Another program of the same installation."""
-        return next(iter(_programs(f"{os.path.dirname(os.path.realpath(self.path))}/{name}")), None)
+        return next(iter(_programs(f"{self._folder}/{name}")), None)
+
+    @property
+    def has_default_configuration(self) -> bool:
+        """Whether a file of flags lies beside it, which it may read without being asked to."""
+        return any(name.endswith(".cfg") for name in os.listdir(self._folder))
+
+    @property
+    def _folder(self) -> str:
+        return os.path.dirname(os.path.realpath(self.path))
 
 
 def is_our_version(banner: str) -> bool:
@@ -70,7 +69,7 @@ def _programs(name: str) -> list[str]:
 
 
 def _asked_version_is_ours(path: str) -> bool:
-    import subprocess
+    from flang_passes.tools.flang.children import Child
 
-    answer = subprocess.run([path, "--version"], capture_output=True, stdin=subprocess.DEVNULL)
-    return is_our_version(os.fsdecode(answer.stdout))
+    with Child([path, "--version"], stdin=os.devnull, keep_output=True) as child:
+        return child.wait() == 0 and is_our_version(child.output())

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import gc
 import os
+import signal
 import sys
 from typing import NoReturn
 
@@ -23,7 +24,7 @@ def load() -> None:
 def run(arguments: list[str]) -> None:
     load()
     with interrupts.held_back():  # Until its handler is reset, the fork would clean up too.
-        child = processes.fork()
+        child = processes.fork(on_parent_death=signal.SIGTERM)
         if not child:
             interrupts.restore_defaults()
     if not child:

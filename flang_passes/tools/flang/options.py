@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from flang_passes.tools.flang.flang import Failure
+from flang_passes.tools.flang.failure import Failure
 
 HELP = """\
 OVERVIEW: flang-py, Flang with the passes of fir-opt-py between its front end and its back end
@@ -33,8 +33,10 @@ class Options(NamedTuple):
 
     @property
     def may_need_passes(self) -> bool:
-        """False if Flang alone can do all. A response file may hold `-fopenacc`."""
-        openacc = any(word == "-fopenacc" or word[:1] == "@" for word in self.flang_arguments)
+        """False if Flang alone can do all. A file of flags may hold `-fopenacc`."""
+        openacc = any(
+            word.startswith(("-fopenacc", "@", "--config")) for word in self.flang_arguments
+        )
         return bool(openacc or self.hlfir_arguments or self.fir_arguments or self.emit_before)
 
 

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from flang_passes.tools.flang import jobs
-from flang_passes.tools.flang.flang import Failure
+from flang_passes.tools.flang.failure import Failure
 from flang_passes.tools.flang.jobs import Job
 
 _OPENACC_OP = re.compile(rb'["# {]acc\.')
