@@ -14,6 +14,7 @@ from flang_passes.tools.flang.jobs import Job, Plan
 from flang_passes.tools.flang.options import Options
 from flang_passes.tools.flang.runtime import OpenAccRuntime
 from flang_passes.tools.flang.scratch import temporary_folder
+from flang_passes.tools.flang.targets import OpenAccOnHost, Target
 
 _FORTRAN_RUNTIME = "-lflang_rt.runtime"
 
@@ -22,7 +23,7 @@ def build(flang: Flang, options: Options) -> int:
     """Do what the command line asks for, and give the exit status."""
     arguments = options.flang_arguments
     if arguments[:1] == ["-fc1"]:
-        if options.hlfir_arguments or options.fir_arguments or options.emit_before:
+        if options.has_passes or options.emit_before:
             raise Failure("'-fc1' runs Flang alone; leave it out to use the flags of flang-py")
         flang.take_over(arguments)
     if options.emit_before:
@@ -39,14 +40,16 @@ class _Build:
         self.flang, self.options, self.plan, self.scratch = flang, options, plan, scratch
         arguments = options.flang_arguments
         self.verbose = "-v" in arguments or "--verbose" in arguments
-        self.openacc = _has_flag("-fopenacc", flang, arguments, plan, scratch)
-        self.runtime = OpenAccRuntime(flang, plan.banner, scratch)
+        self.target = Target()
+        if _has_flag("-fopenacc", flang, arguments, plan, scratch):
+            runtime = OpenAccRuntime(flang, plan.banner, scratch)
+            self.target = OpenAccOnHost(runtime, threads=options.threads)
 
     def run(self) -> int:
         messages = self.plan.messages
-        if self.openacc:  # The driver does not know that the flag matters to the linker.
+        for flag in self.target.linker_flags_to_accept:
             lines = messages.splitlines(keepends=True)
-            messages = "".join(line for line in lines if "compilation: '-fopenacc'" not in line)
+            messages = "".join(line for line in lines if f"compilation: '{flag}'" not in line)
         jobs.show(self.plan.banner + messages if self.verbose else messages)
         if self.plan.status:
             return self.plan.status
@@ -71,16 +74,16 @@ class _Build:
         return status
 
     def _run(self, job: Job) -> None:
-        if self.openacc and job.is_flang:
-            job = job.with_flags("-fintrinsic-modules-path", self.runtime.folder)
+        if job.is_flang:
+            job = job.with_flags(*self.target.compile_flags())
         links = _FORTRAN_RUNTIME in job.command
-        if self.openacc and links:
+        if links:
             job = self._with_libraries(job)
         if self.verbose:
             jobs.show(jobs.as_text(job.command))
         if job.compiles_fortran:
             with temporary_folder(self.scratch) as folder:
-                Compilation(job, self.options, self._common_flags(), folder).run()
+                Compilation(job, self.target, self.options, self._common_flags(), folder).run()
             return
         try:
             job.run()
@@ -92,10 +95,7 @@ class _Build:
 
     def _with_libraries(self, link: Job) -> Job:
         at = link.command.index(_FORTRAN_RUNTIME)
-        libraries = self.runtime.link_flags
-        if self.options.threads:
-            libraries += ["-lomp", "-latomic"]
-        return Job([*link.command[:at], *libraries, *link.command[at:]])
+        return Job([*link.command[:at], *self.target.libraries(), *link.command[at:]])
 
     def _common_flags(self) -> list[str]:
         """What `fir-opt-py` must know about this Flang."""

@@ -4,16 +4,16 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Callable
+from collections.abc import Sequence
 from pathlib import Path
 
 from flang_passes.syntax import exact_reals
 from flang_passes.syntax.parse.translation import edited
 from flang_passes.tools.flang import optimizer
 from flang_passes.tools.flang.failure import Failure
-from flang_passes.tools.flang.front_end import stage
 from flang_passes.tools.flang.jobs import Job
 from flang_passes.tools.flang.options import Options
+from flang_passes.tools.flang.targets import Target
 
 # Flang cannot read back all of its own custom form.
 _EXCHANGE = ("--mlir-print-op-generic", "--mlir-print-debuginfo")
@@ -28,10 +28,11 @@ class _Printed(Exception):
 
 
 class Compilation:
-    def __init__(self, job: Job, options: Options, common_flags: list[str], folder: str) -> None:
-        self.job, self.options, self.common_flags = job, options, common_flags
-        self.folder = Path(folder)
-        self.openacc = "-fopenacc" in job.command
+    def __init__(
+        self, job: Job, target: Target, options: Options, common_flags: list[str], folder: str
+    ) -> None:
+        self.job, self.target, self.options = job, target, options
+        self.common_flags, self.folder = common_flags, Path(folder)
         # `-save-temps` names its files after the input of the back end.
         self.ir = os.path.join(folder, f"{Path(job.source).stem}.mlir")
         self._passes_seen: dict[str, None] = {}
@@ -39,7 +40,7 @@ class Compilation:
     def run(self) -> None:
         options = self.options
         try:
-            if self.openacc or options.hlfir_arguments or options.fir_arguments:
+            if self.target.has_passes or options.has_passes:
                 self._with_passes()
             elif options.emit_before:
                 self._flang(self.job.with_output("-emit-llvm", os.devnull))
@@ -54,36 +55,21 @@ class Compilation:
             )
 
     def _with_passes(self) -> None:
-        """OpenACC is lowered last, so that the user's passes see it."""
+        """The target's lowering comes last, so that the user's passes see the ops that it lowers."""
         options = self.options
         front_end = self.job.with_output("-emit-hlfir", self.ir).with_flags(*_FLANG_EXCHANGE)
-        first: list[str] = []
-        lowering: list[str] = []
-        if self.openacc:
-            front_end, has_openacc, first = stage.lower(front_end, self.folder, optimizer.load)
-            if options.emit_before:
-                self._flang(front_end)
-            if has_openacc:
-                to_host = "--acc-to-host" if options.threads else "--acc-to-host=threads=false"
-                lowering = ["--acc-codegen-pipeline=device-type=host", to_host]
-        else:
-            self._flang(front_end, meanwhile=optimizer.load)
-        if lowering and "-fopenmp-simd" in self.job.command:
-            # Flang's back end would strip our OpenMP along with the source's.
-            self.job = self.job.without("-fopenmp-simd")
-            lowering = (
-                lowering if "-fopenmp" in self.job.command else ["--omp-simd-only", *lowering]
-            )
+        steps = self.target.run_front_end(front_end, self.folder)
+        if options.emit_before:
+            self._flang(steps.front_end)
+        self.job = self.job.without(*steps.spent_flags)
         self._make_reals_exact(Path(self.ir).read_bytes().decode(errors="surrogateescape"))
         if options.fir_arguments:
-            # Flang's optimizations would take away what the repair goes by.
-            repair = ["--acc-repair-frontend"] if lowering else []
-            self._passes(first, options.hlfir_arguments, repair)
+            self._passes(steps.first_passes, options.hlfir_arguments, steps.hlfir_passes)
             to_fir = self._from_ir().with_output("-emit-fir", self.ir)
             self._flang(to_fir.with_flags(*_FLANG_EXCHANGE))
-            self._passes([], options.fir_arguments, lowering)
+            self._passes((), options.fir_arguments, steps.last_passes)
         else:
-            self._passes(first, options.hlfir_arguments, lowering)
+            self._passes(steps.first_passes, options.hlfir_arguments, steps.last_passes)
         self._back_end()
 
     def _make_reals_exact(self, text: str) -> None:
@@ -94,10 +80,10 @@ class Compilation:
     def _from_ir(self) -> Job:
         return self.job.with_input("mlir", self.ir)
 
-    def _passes(self, first: list[str], users: list[str], last: list[str]) -> None:
+    def _passes(self, first: Sequence[str], users: Sequence[str], last: Sequence[str]) -> None:
         """The user's flags, such as those for remarks, apply to our passes too where they can."""
         is_pipeline = any(re.match(r"--?(pass-pipeline|p)(=|$)", word) for word in users)
-        runs = [first, users, last] if is_pipeline else [first + users + last]
+        runs = [first, users, last] if is_pipeline else [[*first, *users, *last]]
         for arguments in runs:
             if arguments:
                 optimizer.run([*self.common_flags, *arguments, *_EXCHANGE, self.ir, "-o", self.ir])
@@ -120,17 +106,16 @@ class Compilation:
         llvm_ir.write_bytes(llvm_ir.read_bytes().replace(wrong, right))
         self.job.with_input("ir", str(llvm_ir)).run()
 
-    def _flang(self, job: Job, meanwhile: Callable[[], None] = lambda: None) -> None:
+    def _flang(self, job: Job) -> None:
+        """Run a job. With `--emit-before`, stop at that pass if the job has it."""
         if name := self.options.emit_before:
             from flang_passes.tools.flang import dumps
 
             if (text := dumps.before_pass(job, name, self._passes_seen)) is not None:
                 dumps.write(text, self.job.output or "-")
                 raise _Printed
-            return
-        with job.start() as running:
-            meanwhile()
-            running.finish()
+        else:
+            job.run()
 
 
 def _debug_file(path: str) -> bytes:
