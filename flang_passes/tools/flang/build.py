@@ -11,7 +11,7 @@ from flang_passes.tools.flang.compilation import Compilation
 from flang_passes.tools.flang.failure import Failure
 from flang_passes.tools.flang.flang import Flang, is_our_version
 from flang_passes.tools.flang.jobs import Job, Plan
-from flang_passes.tools.flang.options import Options
+from flang_passes.tools.flang.options import OPENACC, Options
 from flang_passes.tools.flang.runtime import OpenAccRuntime
 from flang_passes.tools.flang.scratch import temporary_folder
 from flang_passes.tools.flang.targets import OpenAccOnHost, Target
@@ -41,7 +41,7 @@ class _Build:
         arguments = options.flang_arguments
         self.verbose = "-v" in arguments or "--verbose" in arguments
         self.target = Target()
-        if _has_flag("-fopenacc", flang, arguments, plan, scratch):
+        if _has_flag(OPENACC.name, flang, arguments, plan, scratch):
             runtime = OpenAccRuntime(flang, plan.banner, scratch)
             self.target = OpenAccOnHost(runtime, threads=options.threads)
 

@@ -31,7 +31,7 @@ def main() -> NoReturn:
 def _run(arguments: list[str]) -> int:
     given = options.parse(arguments)
     if "--help" in given.flang_arguments:
-        print(options.HELP, flush=True)
+        print(options.help_text(), flush=True)
     flang = Flang.find(given.flang)
     may_need_passes = given.may_need_passes or flang.has_default_configuration
     if not may_need_passes or "-###" in given.flang_arguments:

@@ -55,7 +55,7 @@ class Compilation:
             )
 
     def _with_passes(self) -> None:
-        """The target's lowering comes last, so that the user's passes see the ops that it lowers."""
+        """The target's lowering comes last, so that the user's passes see its ops."""
         options = self.options
         front_end = self.job.with_output("-emit-hlfir", self.ir).with_flags(*_FLANG_EXCHANGE)
         steps = self.target.run_front_end(front_end, self.folder)

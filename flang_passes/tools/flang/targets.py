@@ -8,6 +8,7 @@ from typing import NamedTuple
 from flang_passes.tools.flang import optimizer
 from flang_passes.tools.flang.front_end import stage
 from flang_passes.tools.flang.jobs import Job
+from flang_passes.tools.flang.options import OPENACC
 from flang_passes.tools.flang.runtime import OpenAccRuntime
 
 
@@ -51,7 +52,7 @@ class OpenAccOnHost(Target):
     """OpenACC on the host's cores, or on one of them."""
 
     has_passes = True
-    linker_flags_to_accept = ("-fopenacc",)
+    linker_flags_to_accept = (OPENACC.name,)
     device_type = "host"
 
     def __init__(self, runtime: OpenAccRuntime, *, threads: bool) -> None:
