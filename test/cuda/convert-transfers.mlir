@@ -146,3 +146,16 @@ func.func @volatile(%a: !fir.ref<f32, volatile>, %b: !fir.ref<f32>) {
   cuf.data_transfer %a to %b {transfer_kind = #in} : !fir.ref<f32, volatile>, !fir.ref<f32>
   return
 }
+
+// The temporary stays in a region that cannot use values from outside.
+// CHECK-LABEL: func @in_compute_region(
+// CHECK-NEXT:  acc.compute_region
+// CHECK-NEXT:  fir.alloca
+func.func @in_compute_region(%a: !fir.ref<!fir.array<4xf32>>) {
+  acc.compute_region ins(%b = %a) : (!fir.ref<!fir.array<4xf32>>) {
+    %one = arith.constant 1.0 : f32
+    cuf.data_transfer %one to %b {transfer_kind = #cuf.cuda_transfer<host_device>} : f32, !fir.ref<!fir.array<4xf32>>
+    acc.yield
+  } {origin = "acc.parallel"}
+  return
+}

@@ -31,7 +31,7 @@ func.func @arrays(%low: index, %n: index, %step: index, %data: !fir.ref<!vector>
   fir.do_concurrent {
     fir.do_concurrent.loop (%i) = (%low) to (%n) step (%step) {
       %whole = fir.embox %a#1(%shape) : (!fir.ref<!vector>, !fir.shapeshift<1>) -> !fir.box<!vector>
-      fir.call @use(%a#0, %b#1, %b#0) : (!fir.box<!vector>, !fir.box<!vector>, !fir.box<!vector>) -> ()
+      %used = fir.call @use(%a#0, %b#1, %b#0) proc_attrs<pure> : (!fir.box<!vector>, !fir.box<!vector>, !fir.box<!vector>) -> i1
     }
   }
   return
@@ -48,17 +48,10 @@ fir.declare_reduction @add : i32 init {
   fir.yield(%a : i32)
 }
 
-func.func @set(%out: !fir.ref<i8>, %in: !fir.ref<i16>) {
-  %0:2 = hlfir.declare %out {fortran_attrs = #fir.var_attrs<intent_out>, uniq_name = "out"} : (!fir.ref<i8>) -> (!fir.ref<i8>, !fir.ref<i8>)
-  %1:2 = hlfir.declare %in {fortran_attrs = #fir.var_attrs<intent_in>, uniq_name = "in"} : (!fir.ref<i16>) -> (!fir.ref<i16>, !fir.ref<i16>)
-  return
-}
-
 !c_ptr = !fir.type<_QM__fortran_builtinsT__builtin_c_ptr{__address:i64}>
 
 // CHECK-LABEL: func @scalars(
 // CHECK-DAG: var_ptr({{.*}}, i64) map_clauses(implicit, tofrom) capture(ByRef)
-// CHECK-DAG: var_ptr({{.*}}, i8) map_clauses(implicit, tofrom) capture(ByRef)
 // CHECK-DAG: var_ptr({{.*}}, i16) map_clauses(implicit) capture(ByCopy)
 // CHECK-DAG: var_ptr({{.*}}, complex<f64>) map_clauses(implicit, to) capture(ByRef)
 // CHECK-DAG: var_ptr({{.*}}c_ptr{{.*}}) map_clauses(implicit) capture(ByRef)
@@ -66,7 +59,7 @@ func.func @set(%out: !fir.ref<i8>, %in: !fir.ref<i16>) {
 // CHECK: omp.teams reduction(@add.omp %{{.*}} -> %[[TEAM:.*]] : !fir.ref<i32>)
 // CHECK-NEXT: omp.parallel private(@own.omp
 // CHECK: omp.wsloop reduction(@add.omp %[[TEAM]] ->
-func.func @scalars(%n: index, %c: i1, %found: !fir.ref<i64>, %out: !fir.ref<i8>, %in: !fir.ref<i16>,
+func.func @scalars(%n: index, %c: i1, %found: !fir.ref<i64>, %in: !fir.ref<i16>,
     %wide: !fir.ref<complex<f64>>, %pointer: !fir.ref<!c_ptr>, %t: !fir.ref<f32>, %sum: !fir.ref<i32>) {
   fir.do_concurrent {
     fir.do_concurrent.loop (%i) = (%n) to (%n) step (%n) local(@own %t -> %own : !fir.ref<f32>)
@@ -74,8 +67,8 @@ func.func @scalars(%n: index, %c: i1, %found: !fir.ref<i64>, %out: !fir.ref<i8>,
       fir.if %c {
         %where = fir.convert %i : (index) -> i64
         fir.store %where to %found : !fir.ref<i64>
-        fir.call @set(%out, %in) : (!fir.ref<i8>, !fir.ref<i16>) -> ()
-        %0 = fir.call @pure(%wide, %pointer) : (!fir.ref<complex<f64>>, !fir.ref<!c_ptr>) -> f32
+        %1 = fir.load %in : !fir.ref<i16>
+        %0 = fir.call @pure(%wide, %pointer) proc_attrs<pure> : (!fir.ref<complex<f64>>, !fir.ref<!c_ptr>) -> f32
       }
     }
   }
@@ -97,7 +90,7 @@ func.func @characters(%n: index, %length: index, %data: !fir.ref<!text>, %bare: 
   %word:2 = hlfir.declare %data typeparams %length {uniq_name = "word"} : (!fir.ref<!text>, index) -> (!fir.boxchar<1>, !fir.ref<!text>)
   fir.do_concurrent {
     fir.do_concurrent.loop (%i) = (%n) to (%n) step (%n) {
-      fir.call @use(%word#0, %bare) : (!fir.boxchar<1>, !fir.ref<!fir.array<4xi32>>) -> ()
+      %used = fir.call @use(%word#0, %bare) proc_attrs<pure> : (!fir.boxchar<1>, !fir.ref<!fir.array<4xi32>>) -> i1
     }
   }
   return
@@ -159,7 +152,7 @@ func.func @declined(%n: index, %x: !fir.ref<f32>, %data: !fir.ref<!vector>, %giv
   // expected-warning@+1 {{stays serial: a value of type '!fir.shape<1>' cannot be mapped}}
   fir.do_concurrent {
     fir.do_concurrent.loop (%i) = (%n) to (%n) step (%n) {
-      fir.call @use(%given) : (!fir.shape<1>) -> ()
+      %used = fir.call @use(%given) proc_attrs<pure> : (!fir.shape<1>) -> i1
     }
   }
   return
@@ -180,7 +173,7 @@ func.func @read_afterwards(%n: index, %c: i1, %x: i32) {
   %1 = fir.alloca i32
   %read:2 = hlfir.declare %1 {uniq_name = "read"} : (!int) -> (!int, !int)
   %2 = fir.alloca i32
-  %pointed_to:2 = hlfir.declare %2 {uniq_name = "pointed_to"} : (!int) -> (!int, !int)
+  %pointed_to:2 = hlfir.declare %2 {fortran_attrs = #fir.var_attrs<target>, uniq_name = "pointed_to"} : (!int) -> (!int, !int)
   %pointer = fir.embox %pointed_to#0 : (!int) -> !fir.box<!fir.ptr<i32>>
   fir.store %x to %read#0 : !int
   fir.do_concurrent {
@@ -216,7 +209,7 @@ func.func @other_arrays(%n: index, %0: !words, %1: !fir.ref<!cells>, %2: !row) {
   %row:2 = hlfir.declare %2(%shape) {uniq_name = "row"} : (!row, !fir.shape<1>) -> (!row, !row)
   fir.do_concurrent {
     fir.do_concurrent.loop (%i) = (%n) to (%n) step (%n) {
-      fir.call @use(%words#0, %cells#0, %row#0) : (!words, !fir.ref<!cells>, !row) -> ()
+      %used = fir.call @use(%words#0, %cells#0, %row#0) proc_attrs<pure> : (!words, !fir.ref<!cells>, !row) -> i1
     }
   }
   return

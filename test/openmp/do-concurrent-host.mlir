@@ -49,8 +49,7 @@ func.func @index_from_outside(%n: index, %i: !fir.ref<index>) {
 }
 
 func.func @race(%n: index, %shared: !fir.ref<f32> {fir.bindc_name = "total"}) {
-  // expected-warning@+2 {{all iterations share 'total', which they write and read; give it 'local' or 'reduce'}}
-  // expected-remark@+1 {{rewrote}}
+  // expected-warning@+1 {{stays serial: several iterations may write and read the same part of 'total'}}
   fir.do_concurrent {
     fir.do_concurrent.loop (%a) = (%n) to (%n) step (%n) {
       %old = fir.load %shared : !fir.ref<f32>

@@ -15,11 +15,11 @@
 !heap = !fir.box<!fir.heap<!fir.array<?xf32>>>
 
 module attributes {omp.is_target_device = true} {
-  func.func private @kernel(!fir.ref<!heap>)
+  func.func private @kernel(!fir.ref<!heap>) -> i1
   func.func @sweep(%n: index, %a: !fir.ref<!heap>) {
     fir.do_concurrent {
       fir.do_concurrent.loop (%i) = (%n) to (%n) step (%n) {
-        fir.call @kernel(%a) : (!fir.ref<!heap>) -> ()
+        %0 = fir.call @kernel(%a) proc_attrs<pure> : (!fir.ref<!heap>) -> i1
       }
     }
     return

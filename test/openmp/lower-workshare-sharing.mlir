@@ -33,13 +33,14 @@ func.func @apart(%n: index, %x: i32, %c: i1, %original: !int) {
   return
 }
 
-// The next work is in another nest, after code that needs no single, and a pointer may point anywhere.
+// The next work is in another nest, after code that needs no single, and a pointer may point to a target.
 // CHECK-LABEL: func @through_a_pointer(
 // CHECK:       fir.if
 // CHECK-NEXT:  omp.wsloop {
 // CHECK-NOT:   omp.single
 // CHECK:       omp.wsloop nowait {
-func.func @through_a_pointer(%n: index, %x: i32, %c: i1, %a: !int, %p: !fir.ref<!pointer>) {
+func.func @through_a_pointer(%n: index, %x: i32, %c: i1, %0: !int, %p: !fir.ref<!pointer>) {
+  %a = fir.declare %0 {fortran_attrs = #fir.var_attrs<target>, uniq_name = "a"} : (!int) -> !int
   %box = fir.load %p : !fir.ref<!pointer>
   %data = fir.box_addr %box : (!pointer) -> !fir.ptr<i32>
   omp.workshare {

@@ -33,6 +33,16 @@ def variable_op(value: Value) -> Variable | None:
     return defining_op(value, fir.AnyDeclare) or defining_op(value, hlfir.Designate)
 
 
+def storage_form(value: Value) -> Value:
+    """The form in which a variable was given to its declaration."""
+    declare = defining_op(value, hlfir.Declare)
+    return declare.results[1] if declare else value
+
+
+def is_assumed_size(extent: Value) -> bool:
+    return bool(defining_op(extent, fir.AssumedSizeExtent)) or arith.constant_value(extent) == -1
+
+
 def stated_layout(variable: Value) -> Layout:
     """What the shape of a variable's declaration says."""
     declaration = variable_op(variable)
@@ -51,8 +61,7 @@ def read_layout(builder: Builder, variable: Value) -> Layout:
     type, stated = type_of(variable), stated_layout(variable)
     if types.is_box_address(type):
         return Layout(reallocatable=variable)
-    declare = defining_op(variable, hlfir.Declare)
-    storage = declare.results[1] if declare else variable
+    storage = storage_form(variable)
     is_boxed, shape = isinstance(type_of(storage), types.Box), _shape(variable)
     is_polymorphic = type.name == "!fir.class"
     if is_boxed and not is_polymorphic:

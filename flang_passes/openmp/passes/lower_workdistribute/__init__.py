@@ -6,17 +6,31 @@ from dataclasses import dataclass
 
 from mlir import ir
 
-from flang_passes.analysis.storage import assignment_of
+from flang_passes.analysis.memory.access import Access as Access
+from flang_passes.analysis.memory.accesses import Accesses as Accesses
+from flang_passes.analysis.memory.locations import REACHABLE as REACHABLE
+from flang_passes.analysis.memory.locations import Allocation as Allocation
+from flang_passes.analysis.memory.locations import Location as Location
+from flang_passes.analysis.memory.locations import may_overlap as may_overlap
 from flang_passes.dialects import fir, omp
 from flang_passes.dialects.ods.attribute_values import set_attribute
 from flang_passes.dialects.ods.clauses import clause_arguments, drop_clause_operand
+from flang_passes.dialects.sources import Via as Via
+from flang_passes.dialects.sources import is_address as is_address
+from flang_passes.dialects.sources import source_of as source_of
+from flang_passes.dialects.sources import trace as trace
 from flang_passes.ir.editing import erase, move_before, replace_uses
 from flang_passes.ir.errors import InvalidOperation
 from flang_passes.ir.traversal import enclosing, find, is_a, ops_in, owner_of
 from flang_passes.openmp.passes.lower_workdistribute import loops
-from flang_passes.openmp.passes.lower_workdistribute.assignments import fill_with_loop, is_fill
+from flang_passes.openmp.passes.lower_workdistribute.assignments import (
+    assignment_of,
+    fill_with_loop,
+    is_fill,
+)
 from flang_passes.openmp.passes.lower_workdistribute.legality import why_not_split
 from flang_passes.openmp.passes.lower_workdistribute.splitting import split_target
+from flang_passes.openmp.utils.storage import is_stack_temporary as is_stack_temporary
 from flang_passes.pass_manager.base import Pass, Report
 
 

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Hashable
+from typing import NamedTuple
 
 from mlir import ir
 
 from flang_passes.analysis.cache import symbols
-from flang_passes.analysis.storage import Assignment, may_overlap, storage_of
+from flang_passes.analysis.memory.accesses import Accesses
+from flang_passes.analysis.memory.locations import may_overlap
 from flang_passes.dialects import arith, fir, func, llvm, types
 from flang_passes.dialects.ods.build import Builder
 from flang_passes.dialects.ods.type_parser import type_of
@@ -16,7 +18,8 @@ from flang_passes.fortran.variable_forms import address_in, dimension_of
 from flang_passes.ir import Value
 from flang_passes.ir.editing import erase, move_to
 from flang_passes.ir.handles import AnyOp
-from flang_passes.ir.traversal import defining_op, is_a, operands_first
+from flang_passes.ir.traversal import defining_op, is_a, operands_first, users
+from flang_passes.openmp.utils.storage import is_stack_temporary
 
 _BYTES = types.Array((None,), types.Integer(8))
 _ADDRESS = types.Pointer("!fir.llvm_ptr", types.Integer(8))
@@ -27,6 +30,28 @@ _ROUTINES = {
         (_ADDRESS, _ADDRESS, *[types.I64] * 3, types.I32, types.I32), (types.I32,)
     ),
 }
+
+
+class Assignment(NamedTuple):
+    """A call of the runtime's `Assign`, with its arguments as they were before their converts."""
+
+    call: ir.Operation
+    destination: Value
+    """A descriptor, or the address of an allocatable's."""
+    source: Value
+
+
+def assignment_of(op: ir.Operation) -> Assignment | None:
+    if fir.callee_name(op) != "_FortranAAssign" or len(op.operands) < 2:
+        return None
+    destination, source = (
+        value if (convert := defining_op(value, fir.Convert)) is None else convert.value
+        for value in list(op.operands)[:2]
+    )
+    # The descriptor of what is not allocatable is put in a temporary, just for the call.
+    if is_stack_temporary(destination) and len(stores := users(destination, fir.Store)) == 1:
+        destination = stores[0].value
+    return Assignment(op, destination, source)
 
 
 def _data(descriptor: Value) -> types.Type:
@@ -101,7 +126,7 @@ def why_not_memcpy(assignment: Assignment) -> str | None:
         return "an assignment has an array that may not be contiguous"
     # Columns of one array that start in the same row are either apart or the same.
     are_columns = starts[0] == starts[1] and _rank(sides[0]) == 1
-    if may_overlap(*map(storage_of, sides)) and not (are_columns and starts[0]):
+    if may_overlap(*map(Accesses().locate_data, sides)) and not (are_columns and starts[0]):
         return "the two sides of an assignment may overlap"
     return None
 

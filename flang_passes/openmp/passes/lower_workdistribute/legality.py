@@ -8,24 +8,19 @@ from mlir import ir
 
 from flang_passes.analysis.effects import is_effect_free
 from flang_passes.analysis.live_ins import inputs_of
-from flang_passes.analysis.storage import (
-    Access,
-    Assignment,
-    Storage,
-    accesses,
-    holds_address,
-    may_overlap,
-    own_accesses,
-    storage_of,
-)
+from flang_passes.analysis.memory.access import Access
+from flang_passes.analysis.memory.accesses import Accesses
+from flang_passes.analysis.memory.locations import REACHABLE, Allocation, Location, may_overlap
 from flang_passes.dialects import fir, omp, types
 from flang_passes.dialects.ods.clauses import clause_arguments
 from flang_passes.dialects.ods.type_parser import type_of
+from flang_passes.dialects.sources import Via, is_address, trace
 from flang_passes.fortran.runtime import PREFIX
 from flang_passes.fortran.variable_forms import is_trivial
 from flang_passes.ir import Value
-from flang_passes.ir.traversal import defining_op, is_a, ops_in, users, walk
+from flang_passes.ir.traversal import defining_op, is_a, ops_in, walk
 from flang_passes.openmp.passes.lower_workdistribute.assignments import (
+    Assignment,
     is_fill,
     why_no_device_routines,
     why_not_memcpy,
@@ -33,12 +28,16 @@ from flang_passes.openmp.passes.lower_workdistribute.assignments import (
 from flang_passes.openmp.passes.lower_workdistribute.loops import ParallelLoop
 
 
+def _root(address: Value) -> Value:
+    """The variable or the allocation that an address is derived from, through descriptors too."""
+    return trace(address, Via.VIEW | Via.LOAD)[-1]
+
+
 def is_recomputable(op: ir.Operation, target: omp.Target) -> bool:
     """Whether a kernel can run an op again, and need not be given its results."""
     if (load := fir.Load.of(op)) is not None and isinstance(type_of(load.result), types.Box):
         # The host's copy of a mapped descriptor has the host's address in it.
-        root = storage_of(load.memref).root
-        return isinstance(root, ir.Value) and root.owner == target.entry_block
+        return _root(load.memref).owner == target.entry_block
     return is_a(op, fir.Declare) or is_effect_free(op)
 
 
@@ -67,13 +66,6 @@ def why_not_split(
     return next(_Survey(target, may_be_stale).obstacles(teams, loops, assignments), None)
 
 
-def _describe(root: Value | str) -> str:
-    """An argument of a target region has its name from its declare."""
-    if isinstance(root, str):
-        return f"'{root}'"
-    return fir.describe(next((op.result for op in users(root, fir.Declare)), root))
-
-
 class _Survey:
     """Goes through a target region, and keeps track of what is only on the device."""
 
@@ -86,7 +78,8 @@ class _Survey:
         }
         self.temporaries = {op.result for op in ops_in(target.entry_block, fir.Allocmem)}
         self.may_be_stale = may_be_stale
-        self.written: set[Storage | None] = set()
+        self.memory = Accesses()
+        self.written: set[Location] = set()
         self.host_addresses: set[Value] = set()
 
     def obstacles(
@@ -111,12 +104,15 @@ class _Survey:
     def _in_kernel(self, op: ir.Operation, inputs: list[Value]) -> Iterator[str]:
         if not self.host_addresses.isdisjoint(inputs):
             yield "a loop uses a temporary that would be on the host"
-        self.written.update(a.storage for a in accesses([op]) if a.writes and a.storage)
+        self.written.update(a.location for a in self.memory.inside(op) if a.writes)
+        self.written.discard(REACHABLE)  # The procedures in array statements are pure.
 
     def _in_assignment(self, assignment: Assignment) -> Iterator[str]:
-        destination, source = storage_of(assignment.destination), storage_of(assignment.source)
+        destination, source = assignment.destination, assignment.source
         if is_fill(assignment):
-            yield from self._check(Access(assignment.call, source, writes=False))
+            yield from self._check(
+                Access(assignment.call, source, self.memory.locate(source), reads=True)
+            )
         elif problem := why_not_memcpy(assignment):
             yield problem
         elif not self._is_on_device(source):
@@ -126,42 +122,38 @@ class _Survey:
         yield from self._in_kernel(assignment.call, [assignment.destination])
 
     def _on_host(self, op: ir.Operation) -> Iterator[str]:
-        if (free := fir.Freemem.of(op)) and storage_of(free.heapref).root in self.temporaries:
+        if (free := fir.Freemem.of(op)) and _root(free.heapref) in self.temporaries:
             return
         for inner in walk(op):
             if (callee := fir.callee_name(inner) or "").startswith(PREFIX):
                 yield f"'{callee}' is called outside the loops"
-            for access in own_accesses(inner):
-                if access.storage is not None:
+            for access in self.memory.of(inner):
+                if access.location != REACHABLE:
                     yield from self._check(access)
-                    continue
-                for address in filter(holds_address, inner.operands):
-                    yield from self._check(Access(inner, storage_of(address), writes=True))
         if is_recomputable(op, self.target):
             gives_host_address = not self.host_addresses.isdisjoint(inputs_of(op))
         else:
             gives_host_address = not is_a(op, fir.Allocmem)
         if gives_host_address:
-            self.host_addresses.update(filter(holds_address, op.results))
+            self.host_addresses.update(filter(is_address, op.results))
 
-    def _is_on_device(self, storage: Storage) -> bool:
-        return storage.root in self.mapped or storage.root in self.temporaries
+    def _is_on_device(self, address: Value) -> bool:
+        return _root(address) in self.mapped or _root(address) in self.temporaries
 
     def _check(self, access: Access) -> Iterator[str]:
         """An access by the host."""
-        storage, op = access.storage, access.op
-        assert storage is not None
-        name = _describe(storage.root)
-        if is_a(op, fir.Load) and isinstance(type_of(op.result), types.Box):
+        if is_a(access.op, fir.Load) and isinstance(type_of(access.op.result), types.Box):
             return
-        if (allocation := storage.allocation) is not None:
+        name, location = access.description, access.location
+        root = None if isinstance(location.root, str) else defining_op(location.root)
+        allocation = fir.Alloca.of(root) or fir.Allocmem.of(root)
+        if allocation is not None and Allocation() not in location.path:
             # Flang puts no number on the heap, and LLVM's own tests store to one from the host.
-            is_number = is_trivial(allocation.in_type)
-            if storage.root in self.temporaries and not is_number:
+            if allocation.result in self.temporaries and not is_trivial(allocation.in_type):
                 yield "a statement outside the loops uses a temporary array"
         elif access.writes:
             yield f"a statement outside the loops changes {name}"
-        elif any(may_overlap(storage, other) for other in self.written):
+        elif any(may_overlap(location, other) for other in self.written):
             yield f"a statement outside the loops reads {name} after the device changed it"
-        elif self.may_be_stale and storage.root in self.mapped:
+        elif self.may_be_stale and access.address and _root(access.address) in self.mapped:
             yield f"a statement outside the loops reads {name}, which may be newer on the device"

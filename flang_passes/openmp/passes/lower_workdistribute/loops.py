@@ -7,7 +7,8 @@ from typing import NamedTuple
 from mlir import ir
 
 from flang_passes.analysis.live_ins import live_ins
-from flang_passes.analysis.storage import is_variable, storage_of
+from flang_passes.analysis.memory.accesses import Accesses
+from flang_passes.analysis.memory.locations import may_overlap
 from flang_passes.dialects import fir, omp
 from flang_passes.dialects.ods.build import Builder
 from flang_passes.ir import Value
@@ -16,6 +17,7 @@ from flang_passes.ir.editing import move_to
 from flang_passes.ir.traversal import defining_op, find, is_a, is_inside, users, walk
 from flang_passes.openmp.utils.constructs import create_construct
 from flang_passes.openmp.utils.loops import to_loop_nest
+from flang_passes.openmp.utils.storage import is_stack_temporary
 from flang_passes.pass_manager.base import Report
 
 
@@ -37,7 +39,7 @@ def parallel_loop(op: ir.Operation, slots: set[Value], report: Report) -> Parall
         for value in live_ins(loop)
         if value in slots
         and (slot := defining_op(value, fir.Alloca))
-        and not is_variable(slot)
+        and is_stack_temporary(value)
         and all(is_inside(user, loop) for user in users(value))
     ]
     if _accumulates(loop, temporaries):
@@ -56,8 +58,12 @@ def _accumulates(loop: fir.DoLoop, temporaries: list[fir.Alloca]) -> bool:
         if not varying.isdisjoint(op.operands):
             varying.update(op.results)
             varying.update(a for region in op.regions for b in region for a in b.arguments)
-    updated = {storage_of(s.memref) for s in find(loop, fir.Store) if s.memref not in varying}
-    return any(storage_of(load.memref) in updated for load in find(loop, fir.Load))
+    locate = Accesses().locate
+    updated = {locate(s.memref) for s in find(loop, fir.Store) if s.memref not in varying}
+    read = {locate(load.memref) for load in find(loop, fir.Load)} if updated else ()
+    return any(
+        one.root == other.root and may_overlap(one, other) for one in updated for other in read
+    )
 
 
 def spread_over_teams(

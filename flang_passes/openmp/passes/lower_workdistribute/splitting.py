@@ -7,7 +7,6 @@ from collections.abc import Iterable
 from mlir import ir
 
 from flang_passes.analysis.live_ins import inputs_of
-from flang_passes.analysis.storage import assignment_of
 from flang_passes.dialects import fir, llvm, omp, types
 from flang_passes.dialects.ods.build import Builder, add_block
 from flang_passes.dialects.ods.clauses import add_clause_operand
@@ -27,6 +26,7 @@ from flang_passes.ir.traversal import (
     users,
 )
 from flang_passes.openmp.passes.lower_workdistribute.assignments import (
+    assignment_of,
     copy_on_device,
     default_device,
 )

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from functools import cache
 from itertools import islice
 
-from flang_passes.analysis.storage import Access, accesses, may_overlap
+from flang_passes.analysis.memory.access import Access
+from flang_passes.analysis.memory.locations import may_overlap
 from flang_passes.dialects import fir
 from flang_passes.ir.traversal import is_a
 from flang_passes.openmp.passes.lower_workshare.planning import Nest, Plan, Serial, Unit
@@ -20,11 +21,11 @@ _MAX_PAIRS = 10_000
 
 def drop_barriers(plan: Plan, report: Report) -> None:
     """Set `nowait` on the last unit of each block, unless it races with what may come next."""
-    memory = ThreadMemory(plan.workshare)
+    own = ThreadMemory(plan.workshare)
 
     @cache
     def shared_accesses(unit: Unit) -> list[Access]:
-        return [access for access in accesses(unit.ops) if access.storage not in memory]
+        return [access for access in plan.memory.inside(*unit.ops) if access.location not in own]
 
     for unit in plan.units:
         if unit.following is not None or not _is_work(unit):
@@ -77,7 +78,7 @@ def _entries(nest: Nest) -> list[Unit]:
 
 def _race(first: list[Access], second: list[Access]) -> bool:
     return len(first) * len(second) > _MAX_PAIRS or any(
-        (a.writes or b.writes) and may_overlap(a.storage, b.storage)
+        (a.writes or b.writes) and may_overlap(a.location, b.location)
         for a in first
         for b in second
         # The iterations of a FORALL never assign to the same element.

@@ -9,6 +9,7 @@ from mlir import ir
 
 from flang_passes.analysis.effects import is_effect_free
 from flang_passes.analysis.live_ins import inputs_of
+from flang_passes.analysis.memory.accesses import Accesses
 from flang_passes.dialects import fir, omp, types
 from flang_passes.dialects.ods.ops import regions
 from flang_passes.dialects.ods.traits import has_trait, is_terminator
@@ -80,6 +81,7 @@ class Plan:
 
     def __init__(self, workshare: omp.Workshare) -> None:
         self.workshare = workshare
+        self.memory = Accesses()
         self.units: list[Unit] = []
         """At any depth, in the order of the text."""
         wrappers = find(workshare, omp.WorkshareLoopWrapper)

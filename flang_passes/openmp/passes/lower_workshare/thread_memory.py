@@ -11,17 +11,12 @@ from dataclasses import dataclass, field
 
 from mlir import ir
 
-from flang_passes.analysis.storage import (
-    Storage,
-    holds_address,
-    is_part,
-    is_variable,
-    own_accesses,
-    storage_of,
-)
+from flang_passes.analysis.memory.accesses import Accesses
+from flang_passes.analysis.memory.locations import Allocation, Location
 from flang_passes.dialects import fir, func, hlfir, omp, types
 from flang_passes.dialects.ods.clauses import clause_arguments
 from flang_passes.dialects.ods.type_parser import type_of
+from flang_passes.dialects.sources import Via, is_address, source_of, trace
 from flang_passes.fortran.variable_forms import is_trivial
 from flang_passes.ir import Value
 from flang_passes.ir.traversal import (
@@ -42,6 +37,7 @@ from flang_passes.openmp.passes.lower_workshare.planning import (
     Unit,
     is_fixed_slot,
 )
+from flang_passes.openmp.utils.storage import is_stack_temporary
 from flang_passes.pass_manager.base import Report
 
 _THREAD_SCOPES = (omp.Parallel, omp.Target, omp.Task, omp.Teams, func.AnyFunction)
@@ -55,12 +51,12 @@ class ThreadMemory:
         clauses = clause_arguments(self._scope) if self._scope else {}
         self._private = {argument for _, argument in clauses.get("private_vars", ())}
 
-    def __contains__(self, storage: Storage | None) -> bool:
-        if storage is None or storage.holder is not None or isinstance(storage.root, str):
+    def __contains__(self, location: Location) -> bool:
+        if isinstance(location.root, str) or Allocation() in location.path:
             return False
-        if (slot := defining_op(storage.root, fir.Alloca)) is not None:
+        if (slot := defining_op(location.root, fir.Alloca)) is not None:
             return enclosing(slot, *_THREAD_SCOPES) == self._scope
-        return storage.root in self._private
+        return location.root in self._private
 
 
 @dataclass
@@ -76,44 +72,49 @@ class _Use:
 
 def broadcast_thread_memory(plan: Plan, report: Report) -> None:
     """Fill in the `slots` of the serial units. Raises `CannotShare`."""
-    memory = ThreadMemory(plan.workshare)
+    own = ThreadMemory(plan.workshare)
     slots: defaultdict[Value, dict[Unit, _Use]] = defaultdict(dict)
     for unit in plan.units:
         if not isinstance(unit, Nest):
-            for slot, use in _uses_in(unit, memory).items():
+            for slot, use in _uses_in(unit, own, plan.memory).items():
                 slots[slot][unit] = use
     for slot, uses in slots.items():
         for unit in _writers_that_are_read(slot, uses, plan.workshare):
             if not isinstance(unit, Serial):
-                if uses[unit].stores and _is_temporary(slot):
+                if uses[unit].stores and is_stack_temporary(slot):
                     raise CannotShare("one of its loops fills a temporary on the stack")
             elif defining_op(slot) in unit.ops:
                 continue
             elif _can_be_copied(slot):
                 unit.slots.append(slot)
                 report.passed(unit.ops[0], f"{fir.describe(slot)} is sent to the other threads")
-            elif _is_temporary(slot):
+            elif is_stack_temporary(slot):
                 raise CannotShare(
                     "its loops use a temporary on the stack whose size is not constant"
                 )
 
 
-def _uses_in(unit: Unit, memory: ThreadMemory) -> dict[Value, _Use]:
+def _is_view(op: ir.Operation) -> bool:
+    """Whether an op gives its operand's data, or a part of that, and accesses none."""
+    step = source_of(op.results[0]) if len(op.results) else None
+    return step is not None and step[1] in Via.VIEW
+
+
+def _uses_in(unit: Unit, own: ThreadMemory, memory: Accesses) -> dict[Value, _Use]:
     uses: defaultdict[Value, _Use] = defaultdict(_Use)
-    for op in (inner for outer in unit.ops for inner in walk(outer) if not is_part(inner)):
-        for storage in map(storage_of, filter(holds_address, op.operands)):
-            if storage in memory and not isinstance(storage.root, str):
-                _note(op, storage.root, uses[storage.root])
+    for op in (inner for outer in unit.ops for inner in walk(outer) if not _is_view(inner)):
+        for address in filter(is_address, op.operands):
+            slot = trace(address, Via.VIEW)[-1]
+            if memory.locate(slot) in own and memory.locate(slot).root == slot:
+                _note(op, slot, uses[slot], memory)
     return uses
 
 
-def _note(op: ir.Operation, slot: Value, use: _Use) -> None:
-    accesses = own_accesses(op)
-    is_stored = is_a(op, fir.Store, fir.Copy, hlfir.Assign) and any(
-        access.writes and access.storage == Storage(slot) for access in accesses
-    )
+def _note(op: ir.Operation, slot: Value, use: _Use, memory: Accesses) -> None:
+    is_written = any(access.writes and access.location.root == slot for access in memory.of(op))
+    is_stored = is_written and is_a(op, fir.Store, fir.Copy, hlfir.Assign)
     # A call may fill a temporary. The functions in a workshare are pure, and change no variable.
-    may_be_filled = _is_temporary(slot) and any(access.storage is None for access in accesses)
+    may_be_filled = is_written and is_stack_temporary(slot)
     blocks = (outer.block for outer in (op, *ancestors(op)) if outer.parent is not None)
     if not is_stored and use.written_in.isdisjoint(blocks):
         use.may_read_old = True
@@ -131,7 +132,7 @@ def _writers_that_are_read(
     for unit, use in uses.items():
         if use.may_read_old:
             readers[unit.outermost_loop].add(unit)
-    is_read_later = not _is_temporary(slot) and _is_read_outside(slot, workshare)
+    is_read_later = not is_stack_temporary(slot) and _is_read_outside(slot, workshare)
     writers = []
     for unit, use in reversed(uses.items()):
         beside = readers[unit.outermost_loop]
@@ -144,7 +145,7 @@ def _writers_that_are_read(
 
 def _is_read_outside(slot: Value, workshare: omp.Workshare) -> bool:
     def parts(address: Value) -> list[Value]:
-        return [part for user in users(address) if is_part(user) for part in user.results]
+        return [part for user in users(address) if _is_view(user) for part in user.results]
 
     return any(
         is_a(user, fir.Load, fir.Call, hlfir.Assign) and not is_inside(user, workshare)
@@ -153,13 +154,8 @@ def _is_read_outside(slot: Value, workshare: omp.Workshare) -> bool:
     )
 
 
-def _is_temporary(slot: Value) -> bool:
-    alloca = defining_op(slot, fir.Alloca)
-    return alloca is not None and not is_variable(alloca)
-
-
 def _can_be_copied(slot: Value) -> bool:
     """A copy of a variable's descriptor would have its data freed twice."""
     if (alloca := defining_op(slot)) is not None and not is_fixed_slot(alloca):
         return False
-    return _is_temporary(slot) or is_trivial(types.pointee(type_of(slot)))
+    return is_stack_temporary(slot) or is_trivial(types.pointee(type_of(slot)))

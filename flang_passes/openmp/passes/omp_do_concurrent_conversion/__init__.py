@@ -24,6 +24,7 @@ from .locality import Recipes, renew_each_iteration
 from .loops import Loop, Unsupported, plan
 from .mappable import check_mappable
 from .offload import TargetRegion, create_target
+from .scratch import copy_out, make_copies
 
 
 @dataclass(frozen=True)
@@ -55,12 +56,10 @@ class OmpDoConcurrentConversion(Pass):
                 report.warning(wrapper, f"this 'do concurrent' loop stays serial: {reason}")
                 report.count("loops left serial")
                 continue
-            for variable in loop.racing:
-                report.warning(
-                    wrapper,
-                    f"all iterations share {fir.describe(variable)}, which they write and read;"
-                    " give it 'local' or 'reduce'",
-                )
+            for variable in loop.scratch:
+                name = fir.describe(variable.addresses[0])
+                report.passed(wrapper, f"each thread gets a copy of {name}")
+                report.count("variables made private")
             directive = "target teams distribute parallel do" if offload else "parallel do"
             report.passed(wrapper, f"rewrote 'do concurrent' to '{directive}'")
             report.count("loops converted")
@@ -79,12 +78,13 @@ class OmpDoConcurrentConversion(Pass):
 def _convert_for_host(loop: Loop, recipes: Recipes) -> None:
     mapping: Mapping = {}
     parallel = create_construct(Builder.before(loop.wrapper, loop.op.location), omp.Parallel)
-    _make_thread_storage(loop, parallel.body, mapping)
     private = recipes.privatizers(loop, loop.op.local_vars)
     reductions = recipes.reductions(loop, loop.op.reduce_vars)
     wsloop = create_construct(parallel.body, omp.Wsloop, private, reductions)
+    copies = _make_thread_storage(loop, Builder.before(wsloop.op), parallel.body, mapping)
     nest = _create_nest(loop, wsloop.body, loop.bounds, [*wsloop.private, *wsloop.reduced], mapping)
     renew_each_iteration(loop, nest, loop.op.local_vars, wsloop.private)
+    copy_out(nest, loop.bounds, copies)
 
 
 def _convert_for_device(loop: Loop, recipes: Recipes, region: TargetRegion) -> None:
@@ -94,20 +94,24 @@ def _convert_for_device(loop: Loop, recipes: Recipes, region: TargetRegion) -> N
     originals = [mapping[variable] for variable in loop.op.local_vars]
     private = recipes.privatizers(loop, originals)
     parallel = create_construct(teams.body, omp.Parallel, private, composite=True)
-    _make_thread_storage(loop, parallel.body, mapping)
     distribute = create_construct(
         parallel.body.at(loop.wrapper.location), omp.Distribute, composite=True
     )
+    start = Builder.before(distribute.op, loop.op.location)
+    copies = _make_thread_storage(loop, start, parallel.body, mapping)
     reductions = recipes.reductions(loop, teams.reduced)
     wsloop = create_construct(
         distribute.body.at(loop.op.location), omp.Wsloop, (), reductions, composite=True
     )
     nest = _create_nest(loop, wsloop.body, bounds, [*parallel.private, *wsloop.reduced], mapping)
     renew_each_iteration(loop, nest, originals, parallel.private)
+    copy_out(nest, [mapping[bound] for bound in loop.bounds], copies)
 
 
-def _make_thread_storage(loop: Loop, builder: Builder, mapping: Mapping) -> None:
-    """Give each thread its own temporaries and index variables."""
+def _make_thread_storage(
+    loop: Loop, builder: Builder, end: Builder, mapping: Mapping
+) -> dict[Value, Value]:
+    """Give each thread its own temporaries, index variables and scratch variables."""
     for temporary in reversed(loop.temporaries):
         clone(temporary, builder.point, mapping)
     for address in loop.indices:
@@ -119,6 +123,7 @@ def _make_thread_storage(loop: Loop, builder: Builder, mapping: Mapping) -> None
             mapping[storage] = fir.alloca(builder, types.pointee(type_of(storage)))
         if declare:
             clone(declare, builder.point, mapping)
+    return make_copies(loop.scratch, builder, end, mapping)
 
 
 def _create_nest(

@@ -5,7 +5,7 @@ from __future__ import annotations
 from mlir import ir
 
 from flang_passes.analysis.cache import symbols
-from flang_passes.dialects import arith, fir, func, hlfir, types
+from flang_passes.dialects import fir, func, hlfir, types
 from flang_passes.dialects.ods.type_parser import type_of
 from flang_passes.ir import Value
 from flang_passes.ir.traversal import (
@@ -17,12 +17,18 @@ from flang_passes.ir.traversal import (
     operands_first,
     users,
 )
-from flang_passes.openmp.utils.bounds import is_allocatable, stated_layout, variable_op
+from flang_passes.openmp.utils.bounds import (
+    is_allocatable,
+    is_assumed_size,
+    stated_layout,
+    storage_form,
+    variable_op,
+)
 from flang_passes.openmp.utils.components import descriptors_in
 from flang_passes.openmp.utils.declare_target import declare_target
 
 from .loops import Loop, Unsupported
-from .offload import REBUILT, has_dynamic_length, needed_values, stated_lengths, storage_form
+from .offload import REBUILT, has_dynamic_length, needed_values, stated_lengths
 
 _UNMAPPABLE = ("!hlfir.expr", "!fir.dscope", "!fir.boxproc", "function")
 
@@ -38,6 +44,10 @@ def check_mappable(loop: Loop) -> None:
             raise Unsupported(f"{fir.describe(value)} is optional, and cannot be mapped if absent")
         if not _has_known_size(value):
             raise Unsupported(f"the size of {fir.describe(value)} is not known")
+    for variable in loop.scratch:
+        if variable.is_on_heap:
+            name = fir.describe(variable.addresses[0])
+            raise Unsupported(f"each thread needs a copy of {name}, which may not fit on its stack")
     for value in loop.live_ins:
         is_scalar = isinstance(types.pointee(type_of(value)), types.Record)
         if _leads_to_unmapped_data(value, loop, gets_members=is_scalar):
@@ -50,15 +60,11 @@ def _has_known_size(value: Value) -> bool:
     type, extents = type_of(address), stated_layout(value).extents
     if not isinstance(type, types.Pointer):
         return True
-    if defining_op(address, fir.BoxAddr) or any(map(_is_assumed_size, extents)):
+    if defining_op(address, fir.BoxAddr) or any(map(is_assumed_size, extents)):
         return False  # Map finalization would take the result of a `fir.box_addr` for its box.
     if isinstance(data := type.element, types.Array) and not extents:
         return not types.has_dynamic_size(data)
     return not has_dynamic_length(data) or bool(stated_lengths(value))
-
-
-def _is_assumed_size(extent: Value) -> bool:
-    return bool(defining_op(extent, fir.AssumedSizeExtent)) or arith.constant_value(extent) == -1
 
 
 def _leads_to_unmapped_data(part: Value, loop: Loop, *, gets_members: bool) -> bool:

@@ -19,6 +19,7 @@ from flang_passes.openmp.utils.bounds import (
     is_allocatable,
     read_layout,
     stated_layout,
+    storage_form,
     variable_op,
 )
 from flang_passes.openmp.utils.maps import (
@@ -49,12 +50,6 @@ def has_dynamic_length(data: types.Type) -> bool:
 def stated_lengths(variable: Value) -> list[Value]:
     declaration = variable_op(variable)
     return declaration.typeparams if declaration else []
-
-
-def storage_form(value: Value) -> Value:
-    """The form in which a variable was given to its declaration."""
-    declare = defining_op(value, hlfir.Declare)
-    return declare.results[1] if declare else value
 
 
 def needed_values(loop: Loop) -> list[Value]:

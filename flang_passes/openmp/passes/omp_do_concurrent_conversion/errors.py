@@ -1,0 +1,2 @@
+class Unsupported(Exception):
+    """Why a loop cannot be converted."""
