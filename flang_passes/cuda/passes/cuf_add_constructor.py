@@ -6,23 +6,15 @@ from dataclasses import dataclass
 
 from mlir import ir
 
-from flang_passes.analysis.cache import symbols
+from flang_passes import arith, builtin, cuf, fir, fortran, gpu, llvm, types
+from flang_passes import Builder, Error, Pass, Report, Symbol, Value
+from flang_passes import entry_block, find, ops_in, position_of, symbols
 from flang_passes.cuda.utils.device import DEVICE_MEMORY, DEVICE_MODULE, find_device_module
 from flang_passes.cuda.utils.sizes import size_of
-from flang_passes.dialects import arith, builtin, cuf, fir, gpu, llvm, types
-from flang_passes.dialects.data_layout import align_up
-from flang_passes.dialects.ods.build import Builder
-from flang_passes.fortran.literals import string_literal
-from flang_passes.fortran.runtime import PREFIX, call_runtime, declare_routine
-from flang_passes.ir import Value
-from flang_passes.ir.errors import Error, position_of
-from flang_passes.ir.symbols import Symbol
-from flang_passes.ir.traversal import entry_block, find, ops_in
-from flang_passes.pass_manager.base import Pass, Report
 
 _CONSTRUCTOR = "__cudaFortranConstructor"
-_REGISTER_ALLOCATOR = f"{PREFIX}CUFRegisterAllocator"
-_PROCEDURE = "!llvm.func<void ()>"
+_REGISTER_ALLOCATOR = f"{fortran.RUNTIME_PREFIX}CUFRegisterAllocator"
+_PROCEDURE = types.llvm_function()
 
 
 @dataclass(frozen=True)
@@ -31,11 +23,11 @@ class CufAddConstructor(Pass):
 
     name = "cuf-add-constructor"
 
-    def run(self, module: ir.Operation, report: Report) -> None:
+    def run(self, module: builtin.Module, report: Report) -> None:
         if (existing := symbols(module).lookup(module, _CONSTRUCTOR)) is not None:
             report.missed(existing, "the module has its constructor already")
             return
-        host, device = builtin.Module(module).entry_block, find_device_module(module)
+        host, device = module.entry_block, find_device_module(module)
         variables = [] if device is None else _variables_to_register(host, device, report)
 
         outside = Builder.at_end(host)
@@ -82,7 +74,7 @@ def _variables_to_register(host: ir.Block, device: gpu.Module, report: Report) -
 
 def _register(
     builder: Builder,
-    module: ir.Operation,
+    module: builtin.Module,
     device: gpu.Module,
     variables: list[fir.Global],
     report: Report,
@@ -92,7 +84,7 @@ def _register(
     if not (kernels or variables or find(module, cuf.Kernel)):
         report.missed(device, "the GPU module is not registered: it has no kernel or variable")
         return
-    handle = cuf.RegisterModule.create(builder, name_=DEVICE_MODULE, result_type="!llvm.ptr").result
+    handle = cuf.RegisterModule.create(builder, name_=DEVICE_MODULE).result
     for kernel in kernels:
         cuf.RegisterKernel.create(builder, handle, name_=Symbol((DEVICE_MODULE, kernel.sym_name)))
         report.passed(kernel, f"the kernel '{kernel.sym_name}' is registered")
@@ -104,13 +96,11 @@ def _register(
 
 
 def _register_variable(builder: Builder, handle: Value, variable: fir.Global) -> None:
-    declare_routine(builder, "CUFRegisterVariable")
-    name = string_literal(builder, variable.sym_name + "\0")
+    fortran.declare_routine(builder, "CUFRegisterVariable")
+    name = fortran.string_literal(builder, variable.sym_name + "\0")
     size = arith.constant(builder, _registered_size(variable))
-    address = fir.AddressOf.create(
-        builder, symbol=variable.sym_name, result_type=types.reference_to(variable.type)
-    )
-    call_runtime(builder, "CUFRegisterVariable", handle, address.result, name, size)
+    address = fir.address_of(builder, variable)
+    fortran.call_runtime(builder, "CUFRegisterVariable", handle, address, name, size)
 
 
 def _registered_size(variable: fir.Global) -> int:
@@ -120,5 +110,5 @@ def _registered_size(variable: fir.Global) -> int:
         return size_of(variable, type).bytes
     end = 0
     for size in (size_of(variable, field) for _, field in type.fields):
-        end = align_up(end, size.alignment) + size.stride
+        end = fortran.align_up(end, size.alignment) + size.stride
     return end

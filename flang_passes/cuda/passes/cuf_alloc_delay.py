@@ -9,14 +9,10 @@ from typing import NamedTuple
 
 from mlir import ir
 
-from flang_passes.analysis.dominance import dominance
-from flang_passes.analysis.loops import loops
-from flang_passes.dialects import arith, cuf, fir, func, types
-from flang_passes.dialects.ods.type_parser import type_of
-from flang_passes.ir import Value
-from flang_passes.ir.editing import move_before
-from flang_passes.ir.traversal import defining_op, find, is_a, next_op, users
-from flang_passes.pass_manager.base import Pass, Report
+from flang_passes import arith, cuf, fir, func, types
+from flang_passes import Declined, Pass, Report, Value
+from flang_passes import defining_op, dominance, find, is_a, loops, move_before, next_op, type_of
+from flang_passes import users
 
 _UNREACHABLE = "it is only used in unreachable code"
 
@@ -30,10 +26,8 @@ class CufAllocDelay(Pass):
     """
 
     name = "cuf-alloc-delay"
-    anchor = "func.func"
 
-    def run(self, op: ir.Operation, report: Report) -> None:
-        function = func.Func(op)
+    def run(self, function: func.Func, report: Report) -> None:
         if not (allocs := find(function, cuf.Alloc)):
             return
         planner, entry, delays = _Planner(function), function.entry_block, {}
@@ -41,7 +35,7 @@ class CufAllocDelay(Pass):
             if alloc.block == entry and isinstance(alloc.in_type, types.Box):
                 try:
                     delays[alloc] = planner.plan(alloc)
-                except _Declined as reason:
+                except Declined as reason:
                     _decline(alloc, str(reason), report)
 
         # Descriptors with one first use keep their order, so each goes above those already there.
@@ -69,10 +63,6 @@ def _decline(alloc: cuf.Alloc, reason: str, report: Report) -> None:
 
 def _subject(alloc: cuf.Alloc) -> str:
     return f"the descriptor of {fir.describe(alloc.result)}"
-
-
-class _Declined(Exception):
-    """Why a descriptor stays where it is."""
 
 
 class _Delay(NamedTuple):
@@ -106,19 +96,19 @@ class _Planner:
         stores, declares = _stores_and_declares(alloc)
         uses, captures = self._uses_and_captures(declares)
         if (first_use := self.dominance.meeting_point(self.body, uses)) is None:
-            raise _Declined(_UNREACHABLE if uses else "it is never used")
+            raise Declined(_UNREACHABLE if uses else "it is never used")
         target = self._outside_loops(first_use)
 
         precedes = self.dominance.op_dominates
         if not all(precedes(store, target) for store in stores):
-            raise _Declined("it is not always initialised before its first use")
+            raise Declined("it is not always initialised before its first use")
         stores.sort(key=cmp_to_key(lambda a, b: -1 if precedes(a, b) else 1))
 
         group = [alloc.operation, *stores, *declares, *captures]
         own = {result for op in group for result in op.results}
         inputs = (value for op in group for value in op.operands if value not in own)
         if not all(self.dominance.value_dominates(value, target) for value in inputs):
-            raise _Declined("setting it up needs a value that is computed after its first use")
+            raise Declined("setting it up needs a value that is computed after its first use")
         place = "its first use" if target == first_use else "the loop that first uses it"
         return _Delay(group, target, place)
 
@@ -137,7 +127,7 @@ class _Planner:
             captures.append(user)
             if host.first_read is not None:
                 if not self.dominance.op_dominates(store, host.first_read):
-                    raise _Declined("its host-association tuple can be read before it is filled")
+                    raise Declined("its host-association tuple can be read before it is filled")
                 uses.append(host.first_read)
         return uses, captures
 
@@ -147,7 +137,7 @@ class _Planner:
         Any other store could move past a read that is not seen here, or past a second store.
         """
         slot = defining_op(store.memref, fir.CoordinateOf)
-        if not slot or type_of(store.memref).name != "!fir.llvm_ptr":
+        if not slot or not _is_tuple_slot(type_of(store.memref)):
             return None
         alloca = defining_op(slot.ref, fir.Alloca)
         if not alloca or not isinstance(alloca.in_type, types.Tuple):
@@ -183,7 +173,7 @@ class _Planner:
             return op
         self.block_above_loop.update(dict.fromkeys(climbed, block))
         if block is None or (terminator := self.dominance.terminator(block)) is None:
-            raise _Declined(_UNREACHABLE)
+            raise Declined(_UNREACHABLE)
         return terminator
 
 
@@ -196,10 +186,14 @@ def _stores_and_declares(alloc: cuf.Alloc) -> tuple[list[ir.Operation], list[ir.
         elif fir.is_store_to(user, address):
             stores.append(user)
         else:
-            raise _Declined(f"'{user.name}' uses its address without a fir.declare")
+            raise Declined(f"'{user.name}' uses its address without a fir.declare")
     if not declares:
-        raise _Declined("it has no fir.declare")
+        raise Declined("it has no fir.declare")
     return stores, declares
+
+
+def _is_tuple_slot(type: types.Type) -> bool:
+    return type == types.llvm_pointer_to(types.pointee(type))
 
 
 def _slot_number(slot: fir.CoordinateOf) -> int | None:

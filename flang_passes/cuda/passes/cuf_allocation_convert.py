@@ -4,12 +4,9 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from mlir import ir
-
+from flang_passes import Pass, Report, apply_conversion, builtin
 from flang_passes.cuda.utils.allocation import ALLOCATION_PATTERNS
 from flang_passes.cuda.utils.device import LEGAL_DIALECTS
-from flang_passes.pass_manager.base import Pass, Report
-from flang_passes.rewrite import apply_conversion
 
 
 @dataclass(frozen=True)
@@ -18,5 +15,5 @@ class CufAllocationConvert(Pass):
 
     name = "cuf-allocation-convert"
 
-    def run(self, module: ir.Operation, report: Report) -> None:
+    def run(self, module: builtin.Module, report: Report) -> None:
         apply_conversion(module, ALLOCATION_PATTERNS, report, legal_dialects=LEGAL_DIALECTS)

@@ -7,24 +7,16 @@ from math import gcd
 
 from mlir import ir
 
-from flang_passes.analysis.cache import symbols
-from flang_passes.analysis.dominance import dominance
-from flang_passes.analysis.effects import is_effect_free
-from flang_passes.analysis.live_ins import inputs_of
+from flang_passes import arith, builtin, cuf, fir, fortran, gpu, types
+from flang_passes import Builder, Pass, Report, Value
+from flang_passes import defining_op, dominance, find, inputs_of, is_a, is_effect_free, move_after
+from flang_passes import ops_in, symbols
 from flang_passes.cuda.utils.device import device_module
 from flang_passes.cuda.utils.sizes import fixed_part, product, run_time_factors, size_of
-from flang_passes.dialects import arith, cuf, fir, gpu, types
-from flang_passes.dialects.data_layout import Size
-from flang_passes.dialects.ods.build import Builder
-from flang_passes.ir import Value
-from flang_passes.ir.editing import move_after
-from flang_passes.ir.traversal import defining_op, find, is_a, ops_in
-from flang_passes.pass_manager.base import Pass, Report
 
 # `cuf-gpu-convert-to-llvm` finds a variable's global by name: the function's, this, and for a
 # static variable its own.
 _INFIX = "__shared_mem__"
-_BYTE = types.Integer(8)
 
 
 @dataclass(frozen=True)
@@ -36,7 +28,7 @@ class CufComputeSharedMemory(Pass):
     align: bool = False
     """Order automatic arrays so that each is aligned, or fail. LLVM 22 keeps their order."""
 
-    def run(self, module: ir.Operation, report: Report) -> None:
+    def run(self, module: builtin.Module, report: Report) -> None:
         for function in ops_in(device_module(module).entry_block, gpu.Func):
             variables = find(function, cuf.SharedMemory)
             if variables and all(variable.offset for variable in variables):
@@ -62,7 +54,7 @@ def _dynamic_variables(function: gpu.Func) -> list[cuf.SharedMemory]:
     return [v for v in find(function, cuf.SharedMemory) if types.has_dynamic_size(v.in_type)]
 
 
-def _element_size(variable: cuf.SharedMemory) -> Size:
+def _element_size(variable: cuf.SharedMemory) -> fortran.Size:
     return size_of(variable, fixed_part(variable.in_type)[0])
 
 
@@ -125,8 +117,8 @@ def _place_static(function: gpu.Func, variables: list[cuf.SharedMemory], report:
         if identity not in names:
             wanted = prefix + (variable.bindc_name or "unnamed")
             names[identity] = symbols(function).unique_name(function, wanted)
-            holder = _add_global(function, variable, names[identity], size.bytes, "internal")
-            holder.alignment = variable.alignment
+            storage = _add_global(function, variable, names[identity], size.bytes, "internal")
+            storage.alignment = variable.alignment
         variable.bindc_name = names[identity].removeprefix(prefix)
         variable.offset = arith.constant(Builder.before(variable), 0, types.I32)
         variable.is_static = True
@@ -186,7 +178,7 @@ def _add_global(
         builder,
         sym_name=name,
         symref=name,
-        type=types.Array((size,), _BYTE),
+        type=types.Array((size,), types.I8),
         init_val=zeros,
         link_name=linkage,
         data_attr="shared",

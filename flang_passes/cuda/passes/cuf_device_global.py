@@ -7,21 +7,15 @@ from dataclasses import dataclass
 
 from mlir import ir
 
-from flang_passes.analysis.cache import symbols
+from flang_passes import builtin, cuf, fir, fortran, func, types
+from flang_passes import AnyOp, Builder, Pass, Report
+from flang_passes import clone, find, has_uses, is_a, ops_in, symbols, type_of, users
 from flang_passes.cuda.utils.device import (
     DEVICE_PROCEDURES,
     device_module,
     is_device_variable,
     procedure_kind,
 )
-from flang_passes.dialects import builtin, cuf, fir, func, types
-from flang_passes.dialects.ods.build import Builder
-from flang_passes.dialects.ods.type_parser import type_of
-from flang_passes.fortran.type_descriptors import descriptor_names
-from flang_passes.ir.cloning import clone
-from flang_passes.ir.handles import AnyOp
-from flang_passes.ir.traversal import find, has_uses, is_a, ops_in, users
-from flang_passes.pass_manager.base import Pass, Report
 
 
 @dataclass(frozen=True)
@@ -33,14 +27,14 @@ class CufDeviceGlobal(Pass):
     gpu_functions: bool = False
     """Also copy what is used by code that is in the GPU module already. LLVM 22 does not."""
 
-    def run(self, module: ir.Operation, report: Report) -> None:
+    def run(self, module: builtin.Module, report: Report) -> None:
         device = device_module(module)
-        variables = {v.sym_name: v for v in ops_in(builtin.Module(module).entry_block, fir.Global)}
+        variables = {v.sym_name: v for v in ops_in(module.entry_block, fir.Global)}
         code: list[AnyOp] = [device] if self.gpu_functions else []
         code += [f for f in find(module, func.Func) if procedure_kind(f) in DEVICE_PROCEDURES]
         code += find(module, cuf.Kernel)
 
-        pending = [name for holder in code for name in _names_used_in(holder)]
+        pending = [name for owner in code for name in _names_used_in(owner)]
         for name, variable in variables.items():
             if is_device_variable(variable):
                 pending += [name, *_type_descriptors(variable.type)]
@@ -67,9 +61,9 @@ def _is_constant_table(variable: fir.Global) -> bool:
     return variable.constant and isinstance(variable.init_val, ir.DenseElementsAttr)
 
 
-def _names_used_in(holder: AnyOp) -> Iterator[str]:
+def _names_used_in(owner: AnyOp) -> Iterator[str]:
     """The globals that code refers to, or will once its descriptors are lowered."""
-    ops: list[fir.AddressOf | fir.Embox] = find(holder, fir.AddressOf, fir.Embox)
+    ops: list[fir.AddressOf | fir.Embox] = find(owner, fir.AddressOf, fir.Embox)
     for op in ops:
         if isinstance(op, fir.Embox):
             yield from _type_descriptors(type_of(op.memref))
@@ -84,5 +78,5 @@ def _is_only_declared(address: fir.AddressOf) -> bool:
 
 
 def _type_descriptors(type: types.Type) -> list[str]:
-    record = types.scalar(types.contents(type))
-    return descriptor_names(record) if isinstance(record, types.Record) else []
+    record = types.element_type(types.unwrap_ref(type))
+    return fortran.type_descriptor_names(record.symbol) if isinstance(record, types.Record) else []

@@ -6,12 +6,10 @@ from dataclasses import dataclass
 
 from mlir import ir
 
-from flang_passes.analysis.cache import symbols
+from flang_passes import arith, fir, func, types
+from flang_passes import Pass, Report, Rewriter
+from flang_passes import apply_greedily, entry_block, pattern, symbols
 from flang_passes.cuda.utils.device import runs_on_device
-from flang_passes.dialects import arith, fir, func, types
-from flang_passes.ir.traversal import entry_block
-from flang_passes.pass_manager.base import Pass, Report
-from flang_passes.rewrite import Rewriter, apply_greedily, pattern
 
 
 @dataclass(frozen=True)

@@ -6,11 +6,8 @@ from dataclasses import dataclass
 
 from mlir import ir
 
+from flang_passes import Pass, Report, apply_conversion, find, gpu
 from flang_passes.cuda.utils.device import procedure_kind, set_procedure_kind
-from flang_passes.dialects import gpu
-from flang_passes.ir.traversal import find
-from flang_passes.pass_manager.base import Pass, Report
-from flang_passes.rewrite import apply_conversion
 
 # In the name of each kernel that is outlined from a `cuf.kernel`.
 _OUTLINED = "_cufk_"

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+from flang_passes import Pass, Pipeline
 from flang_passes.cuda.passes.cuf_add_constructor import CufAddConstructor
 from flang_passes.cuda.passes.cuf_alloc_delay import CufAllocDelay
 from flang_passes.cuda.passes.cuf_allocation_convert import CufAllocationConvert
@@ -14,7 +15,6 @@ from flang_passes.cuda.passes.cuf_function_rewrite import CufFunctionRewrite
 from flang_passes.cuda.passes.cuf_launch_attach_attr import CufLaunchAttachAttr
 from flang_passes.cuda.passes.cuf_predefined_var_to_gpu import CufPredefinedVarToGpu
 from flang_passes.cuda.passes.cuf_transform_device_func import CufTransformDeviceFunc
-from flang_passes.pass_manager.base import Pass, Pipeline
 
 
 @dataclass(frozen=True)

@@ -6,26 +6,21 @@ from dataclasses import dataclass
 
 from mlir import ir
 
+from flang_passes import acc, arith, cuf, fir, fortran, func, nvvm, types
+from flang_passes import Builder, InvalidOperation, Op, Pass, Report, Value
+from flang_passes import defining_op, entry_block, erase, find, has_uses, replace, type_of, users
 from flang_passes.cuda.utils.device import DEVICE_PROCEDURES, procedure_kind
-from flang_passes.dialects import arith, fir, func, types
-from flang_passes.dialects.ods.build import Builder
-from flang_passes.dialects.ods.type_parser import type_of
-from flang_passes.fortran.temporaries import temporary
-from flang_passes.ir import Value
-from flang_passes.ir.editing import erase, replace
-from flang_passes.ir.errors import InvalidOperation
-from flang_passes.ir.traversal import defining_op, entry_block, find, has_uses, users
-from flang_passes.pass_manager.base import Pass, Report
 
 _PREFIX = "_QM__fortran_builtinsE__builtin_"
-# The register behind each variable, and whether it is an index, which Fortran counts from 1.
+_THREAD, _BLOCK, _GRID_SIZE, _BLOCK_SIZE = (
+    _PREFIX + name for name in ("threadidx", "blockidx", "griddim", "blockdim")
+)
 _REGISTERS = {
-    f"{_PREFIX}threadidx": ("tid", True),
-    f"{_PREFIX}blockidx": ("ctaid", True),
-    f"{_PREFIX}griddim": ("nctaid", False),
-    f"{_PREFIX}blockdim": ("ntid", False),
+    _THREAD: (nvvm.ReadPtxSregTidX, nvvm.ReadPtxSregTidY, nvvm.ReadPtxSregTidZ),
+    _BLOCK: (nvvm.ReadPtxSregCtaidX, nvvm.ReadPtxSregCtaidY, nvvm.ReadPtxSregCtaidZ),
+    _GRID_SIZE: (nvvm.ReadPtxSregNctaidX, nvvm.ReadPtxSregNctaidY, nvvm.ReadPtxSregNctaidZ),
+    _BLOCK_SIZE: (nvvm.ReadPtxSregNtidX, nvvm.ReadPtxSregNtidY, nvvm.ReadPtxSregNtidZ),
 }
-_KERNELS_IN_HOST_CODE = ("cuf.kernel", "acc.parallel", "acc.serial", "acc.kernels")
 
 
 @dataclass(frozen=True)
@@ -33,19 +28,19 @@ class CufPredefinedVarToGpu(Pass):
     """Read `threadIdx`, `blockIdx`, `blockDim` and `gridDim` from the GPU's registers."""
 
     name = "cuf-predefined-var-to-gpu"
-    anchor = "func.func"
 
-    def run(self, function: ir.Operation, report: Report) -> None:
+    def run(self, function: func.Func, report: Report) -> None:
         if procedure_kind(function) not in DEVICE_PROCEDURES:
             # Host code has these variables where a device procedure was inlined.
-            for kernel in find(function, *_KERNELS_IN_HOST_CODE):
+            kernels: list[Op] = find(function, cuf.Kernel, acc.ComputeConstruct)
+            for kernel in kernels:
                 if declares := _predefined_variables(kernel):
-                    _rewrite(kernel.regions[0].blocks[0], declares, report)
-        elif (entry := entry_block(func.Func(function).body)) is not None:
+                    _rewrite(kernel.entry_block, declares, report)
+        elif (entry := entry_block(function.body)) is not None:
             _rewrite(entry, _predefined_variables(function), report)
 
 
-def _predefined_variables(root: ir.Operation) -> list[fir.AnyDeclare]:
+def _predefined_variables(root: Op) -> list[fir.AnyDeclare]:
     return [declare for declare in find(root, fir.AnyDeclare) if declare.uniq_name in _REGISTERS]
 
 
@@ -53,20 +48,14 @@ def _rewrite(entry: ir.Block, declares: list[fir.AnyDeclare], report: Report) ->
     builder = Builder.at_start(entry)
     one = arith.constant(builder, 1, types.I32)
     values: dict[str, list[Value]] = {name: [] for name in _REGISTERS}
-    for name, (register, is_index) in _REGISTERS.items():
-        for axis in "xyz":
-            value = _integer_op(builder, f"nvvm.read.ptx.sreg.{register}.{axis}")
-            values[name].append(
-                _integer_op(builder, "arith.addi", value, one) if is_index else value
-            )
+    for name, registers in _REGISTERS.items():
+        for register in registers:
+            value = builder.create(register.spec.name).result
+            if name in (_THREAD, _BLOCK):  # Fortran counts from 1.
+                value = arith.Addi.create(builder, value, one).result
+            values[name].append(value)
     for declare in declares:
         _replace_variable(declare, values[declare.uniq_name], report)
-
-
-def _integer_op(builder: Builder, name: str, *operands: Value) -> Value:
-    return builder.create_alike(
-        (name, "i32"), operands, lambda: builder.create(name, operands, results=[types.I32])
-    ).result
 
 
 def _replace_variable(declare: fir.AnyDeclare, components: list[Value], report: Report) -> None:
@@ -95,14 +84,7 @@ def _replace_variable(declare: fir.AnyDeclare, components: list[Value], report: 
 
 
 def _copy_on_stack(builder: Builder, dim3: types.Record, components: list[Value]) -> Value:
-    slot = temporary(builder, dim3)
+    slot = fortran.temporary(builder, dim3)
     for index, value in enumerate(components):
-        field = fir.CoordinateOf.create(
-            builder,
-            slot,
-            base_type=slot.type,
-            field_indices=[index],
-            result_type=types.reference_to(types.I32),
-        )
-        fir.store(builder, value, field.result)
+        fir.store(builder, value, fir.field_address(builder, slot, index))
     return slot

@@ -6,8 +6,11 @@ from dataclasses import dataclass
 
 from mlir import ir
 
-from flang_passes.analysis.cache import symbols
-from flang_passes.analysis.calls import callee
+from flang_passes import builtin, cuf, fir, func, gpu
+from flang_passes import AnyOp, Builder, Error, Op, Pass, Report
+from flang_passes import callee, clone, clone_region, entry_block, erase, find, last_op, move_blocks
+from flang_passes import move_to_end, ops_in, position_of, set_attribute, symbols, to_attribute
+from flang_passes import to_value
 from flang_passes.cuda.utils.device import (
     DEVICE_PROCEDURES,
     KERNELS,
@@ -16,16 +19,6 @@ from flang_passes.cuda.utils.device import (
     procedure_kind,
     set_procedure_kind,
 )
-from flang_passes.dialects import builtin, cuf, fir, func, gpu
-from flang_passes.dialects.ods.attribute_values import set_attribute, to_attribute, to_value
-from flang_passes.dialects.ods.build import Builder
-from flang_passes.ir.blocks import move_blocks
-from flang_passes.ir.cloning import clone, clone_region
-from flang_passes.ir.editing import erase, move_to_end
-from flang_passes.ir.errors import Error, position_of
-from flang_passes.ir.handles import AnyOp
-from flang_passes.ir.traversal import entry_block, find, last_op, ops_in
-from flang_passes.pass_manager.base import Pass, Report
 
 # In the name of the global that lists the procedures bound to a type.
 _BINDING_TABLE = ".v."
@@ -41,8 +34,8 @@ class CufTransformDeviceFunc(Pass):
     compute_capability: int = 0
     """That of the GPU. From 90 on, `launch_bounds` also limits the size of a cluster."""
 
-    def run(self, module: ir.Operation, report: Report) -> None:
-        host = builtin.Module(module).entry_block
+    def run(self, module: builtin.Module, report: Report) -> None:
+        host = module.entry_block
         for nested in ops_in(host, builtin.Module):
             _refuse_device_code(nested)
         procedures = [f for f in ops_in(host, func.Func) if procedure_kind(f) in DEVICE_PROCEDURES]
@@ -124,14 +117,15 @@ def _refuse_device_code(nested: builtin.Module) -> None:
         raise Error(f"{message}: {example}", position_of(nested.location))
 
 
-def _helpers(module: ir.Operation, procedures: list[func.Func]) -> list[func.Func]:
+def _helpers(module: builtin.Module, procedures: list[func.Func]) -> list[func.Func]:
     """The other functions that device code leads to, such as the runtime's."""
     code: list[AnyOp] = [*procedures, *find(module, cuf.Kernel)]
     seen, tables = set(procedures), symbols(module)
     helpers = []
-    for holder in code:
-        for call in find(holder, "fir.call", "func.call", "fir.dispatch"):
-            if call.name == "fir.dispatch":
+    for owner in code:
+        calls: list[Op] = find(owner, fir.Call, func.Call, fir.Dispatch)
+        for call in calls:
+            if isinstance(call, fir.Dispatch):
                 message = "device code cannot call a type-bound procedure by dynamic dispatch"
                 raise Error(message, position_of(call.location))
             name = callee(call)

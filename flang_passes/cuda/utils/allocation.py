@@ -2,24 +2,11 @@
 
 from __future__ import annotations
 
+from flang_passes import arith, cuf, fir, fortran, types
+from flang_passes import AnyOp, Builder, InvalidOperation, Rewriter, Value
+from flang_passes import enum_attribute, pattern, set_attribute, type_of
 from flang_passes.cuda.utils.device import runs_on_device
 from flang_passes.cuda.utils.sizes import fixed_part, product, run_time_factors, size_of
-from flang_passes.dialects import arith, cuf, fir, types
-from flang_passes.dialects.attributes import enum_attribute
-from flang_passes.dialects.ods.attribute_values import set_attribute
-from flang_passes.dialects.ods.build import Builder
-from flang_passes.dialects.ods.type_parser import type_of
-from flang_passes.fortran.runtime import (
-    C_TYPES,
-    call_runtime,
-    declare_routine,
-    source_file,
-    source_line,
-)
-from flang_passes.ir import Value
-from flang_passes.ir.errors import InvalidOperation
-from flang_passes.ir.handles import AnyOp
-from flang_passes.rewrite import Rewriter, pattern
 
 # The runtime's kMemType constants.
 _MEMORY_KINDS = {"device": 0, "managed": 1, "unified": 2, "pinned": 3}
@@ -35,20 +22,21 @@ def lower_alloc(alloc: cuf.Alloc, rewriter: Rewriter) -> None:
             in_type=alloc.in_type,
             uniq_name=alloc.uniq_name or None,
             bindc_name=alloc.bindc_name or None,
-            result_type=alloc.ptr.type,
         )
         _mark(slot, alloc.data_attr)
         rewriter.report.passed(alloc, "allocated on the stack, since this is device code")
         rewriter.replace(alloc, slot)
         return
-    file = source_file(rewriter)
+    file = fortran.source_file(rewriter)
     if isinstance(alloc.in_type, types.Box):
-        line = source_line(rewriter)
+        line = fortran.source_line(rewriter)
         size = arith.constant(rewriter, size_of(alloc, alloc.in_type).stride)
-        call = call_runtime(rewriter, "CUFAllocDescriptor", size, file, line)
+        call = fortran.call_runtime(rewriter, "CUFAllocDescriptor", size, file, line)
     else:
-        size, line = _bytes(rewriter, alloc), source_line(rewriter)
-        call = call_runtime(rewriter, "CUFMemAlloc", size, _memory(rewriter, alloc), file, line)
+        size, line = _bytes(rewriter, alloc), fortran.source_line(rewriter)
+        call = fortran.call_runtime(
+            rewriter, "CUFMemAlloc", size, _memory(rewriter, alloc), file, line
+        )
     _mark(call, alloc.data_attr)
     replace_with_call(rewriter, alloc, call)
 
@@ -68,13 +56,13 @@ def lower_free(free: cuf.Free, rewriter: Rewriter) -> None:
     if runs_on_device(free):
         rewriter.erase(free)
         return
-    file, line = source_file(rewriter), source_line(rewriter)
+    file, line = fortran.source_file(rewriter), fortran.source_line(rewriter)
     if types.is_box_address(type_of(free.devptr)):
-        call = call_runtime(rewriter, "CUFFreeDescriptor", free.devptr, file, line)
+        call = fortran.call_runtime(rewriter, "CUFFreeDescriptor", free.devptr, file, line)
         _mark(call, free.data_attr)
     else:
         memory = _memory(rewriter, free)
-        call = call_runtime(rewriter, "CUFMemFree", free.devptr, memory, file, line)
+        call = fortran.call_runtime(rewriter, "CUFMemFree", free.devptr, memory, file, line)
     replace_with_call(rewriter, free, call)
 
 
@@ -95,7 +83,7 @@ def lower_allocate(allocate: cuf.Allocate, rewriter: Rewriter) -> None:
     routine += "Source" if sources else ""
     # A module variable has a second descriptor on the device, which these routines update.
     routine += "Sync" if allocate.has_double_descriptor else ""
-    declare_routine(rewriter, routine)
+    fortran.declare_routine(rewriter, routine)
     status = _status_arguments(rewriter, allocate)
     pinned = allocate.pinned or _null(rewriter, "bool *")
     if sources:
@@ -105,7 +93,7 @@ def lower_allocate(allocate: cuf.Allocate, rewriter: Rewriter) -> None:
         stream = allocate.stream or _null(rewriter, "int64_t *")
         on_device = arith.constant(rewriter, allocate.data_attr == "device", types.I1)
     arguments = allocate.box, *sources, stream, pinned, *status, on_device
-    replace_with_call(rewriter, allocate, call_runtime(rewriter, routine, *arguments))
+    replace_with_call(rewriter, allocate, fortran.call_runtime(rewriter, routine, *arguments))
 
 
 @pattern
@@ -117,25 +105,27 @@ def lower_deallocate(deallocate: cuf.Deallocate, rewriter: Rewriter) -> None:
         routine = "CUFAllocatableDeallocate"
     else:
         routine = "AllocatableDeallocate"
-    declare_routine(rewriter, routine)
-    call = call_runtime(rewriter, routine, deallocate.box, *_status_arguments(rewriter, deallocate))
+    fortran.declare_routine(rewriter, routine)
+    call = fortran.call_runtime(
+        rewriter, routine, deallocate.box, *_status_arguments(rewriter, deallocate)
+    )
     if deallocate.pointer and deallocate.has_double_descriptor:
-        call_runtime(rewriter, "CUFSyncGlobalDescriptor", deallocate.box)
+        fortran.call_runtime(rewriter, "CUFSyncGlobalDescriptor", deallocate.box)
     replace_with_call(rewriter, deallocate, call)
 
 
 def _status_arguments(builder: Builder, op: cuf.Allocate | cuf.Deallocate) -> list[Value]:
     """Those that say how the runtime reports a failure."""
-    position = source_file(builder), source_line(builder)
+    position = fortran.source_file(builder), fortran.source_line(builder)
     has_stat = arith.constant(builder, op.has_stat, types.I1)
     message = op.errmsg or _null(builder, "const Descriptor *")
     return [has_stat, message, *position]
 
 
 def _null(builder: Builder, c_type: str) -> Value:
-    type = C_TYPES[c_type]
+    type = fortran.C_TYPES[c_type]
     op = fir.Absent if isinstance(type, types.Box) else fir.ZeroBits
-    return builder.create_alike(c_type, (), lambda: op.create(builder, result_type=type)).result
+    return op.create(builder, result_type=type).result
 
 
 def replace_with_call(rewriter: Rewriter, op: AnyOp, call: fir.Call) -> None:

@@ -4,15 +4,10 @@ from __future__ import annotations
 
 from mlir import ir
 
-from flang_passes.analysis.cache import symbols
-from flang_passes.dialects import builtin, fir, gpu
-from flang_passes.dialects.attributes import enum_attribute
-from flang_passes.dialects.ods.attribute_values import get_attribute, set_attribute, to_attribute
-from flang_passes.dialects.ods.build import Builder, add_block
-from flang_passes.dialects.ods.traits import has_trait
-from flang_passes.ir.errors import Error, position_of
-from flang_passes.ir.handles import AnyOp
-from flang_passes.ir.traversal import ancestors
+from flang_passes import builtin, cuf, fir, func, gpu
+from flang_passes import AnyOp, Builder, Error
+from flang_passes import add_block, ancestors, enum_attribute, get_attribute, has_trait, is_a
+from flang_passes import position_of, set_attribute, symbols, to_attribute
 
 DEVICE_MODULE = "cuda_device_mod"
 
@@ -26,7 +21,6 @@ LEGAL_DIALECTS = ("fir", "arith", "gpu")
 """What the conversions leave as it is. They fold the ops of other dialects."""
 
 _PROCEDURE_KIND = "cuf.proc_attr"
-_DEVICE_REGIONS = ("cuf.kernel", "gpu.launch", "gpu.module")
 
 
 def procedure_kind(op: AnyOp) -> str | None:
@@ -53,10 +47,9 @@ def launch_limits(function: AnyOp, name: str) -> dict[str, ir.IntegerAttr]:
 
 def is_device_region(op: AnyOp) -> bool:
     """Whether all that is inside an op runs on the device only."""
-    name = op.operation.name
-    if name == "func.func":
+    if is_a(op, func.Func):
         return procedure_kind(op) in DEVICE_ONLY
-    return name in _DEVICE_REGIONS or has_trait(name, "OffloadRegionOpInterface")
+    return is_a(op, cuf.Kernel, gpu.Launch, gpu.Module) or has_trait(op, "OffloadRegionOpInterface")
 
 
 def runs_on_device(op: AnyOp) -> bool:
@@ -77,10 +70,10 @@ def find_device_module(module: AnyOp) -> gpu.Module | None:
     return device
 
 
-def device_module(module: AnyOp) -> gpu.Module:
+def device_module(module: builtin.Module) -> gpu.Module:
     """The GPU module of a `builtin.module`, which is added if it has none."""
     if (device := find_device_module(module)) is None:
-        builder = Builder.at_end(builtin.Module(module).entry_block)
+        builder = Builder.at_end(module.entry_block)
         set_attribute(module, "gpu.container_module", to_attribute(True, builder.context, "unit"))
         device = gpu.Module.create(builder, sym_name=DEVICE_MODULE)
         add_block(device.body_region)

@@ -5,20 +5,16 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from math import prod
 
-from flang_passes.dialects import arith, fir, types
-from flang_passes.dialects.data_layout import Size
-from flang_passes.dialects.ods.build import Builder
-from flang_passes.dialects.sizes import data_layout
-from flang_passes.ir import Value
-from flang_passes.ir.errors import Error, InvalidOperation, position_of
-from flang_passes.ir.handles import AnyOp
+from flang_passes import arith, fir, fortran, types
+from flang_passes import AnyOp, Builder, Error, InvalidOperation, Value
+from flang_passes import position_of
 
 
-def size_of(op: AnyOp, type: types.Type) -> Size:
+def size_of(op: AnyOp, type: types.Type) -> fortran.Size:
     """The size of a type in the module around an op; an error at that op if it has none."""
     # Only the padding of these depends on the target.
-    is_composite = isinstance(types.scalar(type), types.Record | types.Box)
-    if (layout := data_layout(op.operation, allow_default=not is_composite)) is None:
+    is_composite = isinstance(types.element_type(type), types.Record | types.Box)
+    if (layout := fortran.data_layout(op.operation, allow_default=not is_composite)) is None:
         message = f"the module needs a 'dlti.dl_spec' to give the size of '{type}'"
         raise Error(message, position_of(op.operation.location))
     if (size := layout.size_of(type)) is None:
@@ -31,7 +27,7 @@ def fixed_part(type: types.Type) -> tuple[types.Type, int]:
 
     The element of a string whose length is only known at run time is one character.
     """
-    element = types.scalar(type)
+    element = types.element_type(type)
     if isinstance(element, types.Character) and element.length is None:
         element = types.Character(element.kind)
     shape = type.shape if isinstance(type, types.Array) else None
@@ -47,7 +43,7 @@ def run_time_factors(
         raise InvalidOperation(op.operation, f"needs an operand for each '?' of '{type}'")
     if len(extents) == len(shape):
         extents = [value for value, fixed in zip(extents, shape, strict=True) if fixed is None]
-    element = types.scalar(type)
+    element = types.element_type(type)
     if not isinstance(element, types.Character) or element.length is not None:
         return list(extents)
     if len(lengths) != 1:

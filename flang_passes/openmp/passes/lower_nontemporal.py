@@ -4,13 +4,9 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from mlir import ir
-
-from flang_passes.dialects import fir, fircg, omp, types
-from flang_passes.dialects.ods.type_parser import type_of
-from flang_passes.ir import Value
-from flang_passes.ir.traversal import defining_op, find, is_a, operands_first
-from flang_passes.pass_manager.base import Pass, Report
+from flang_passes import fir, fircg, func, omp, types
+from flang_passes import Pass, Report, Value
+from flang_passes import defining_op, find, is_a, operands_first, type_of
 
 
 @dataclass(frozen=True)
@@ -18,9 +14,8 @@ class LowerNontemporal(Pass):
     """Mark the loads and stores of the variables in a `nontemporal` clause of `omp.simd`."""
 
     name = "lower-nontemporal"
-    anchor = "func.func"
 
-    def run(self, function: ir.Operation, report: Report) -> None:
+    def run(self, function: func.Func, report: Report) -> None:
         for simd in find(function, omp.Simd):
             if simd.nontemporal_vars:
                 _mark_accesses(simd, report)
@@ -52,4 +47,4 @@ def _reached_from(address: Value) -> list[Value]:
 def _is_allocatable_or_pointer(address: Value) -> bool:
     """The clause is about the data of such a variable, and not about its descriptor."""
     box = types.pointee(type_of(address))
-    return isinstance(box, types.Box) and box.element.name in ("!fir.heap", "!fir.ptr")
+    return types.is_allocatable(box) or types.is_fortran_pointer(box)

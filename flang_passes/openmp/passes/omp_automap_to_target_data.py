@@ -7,15 +7,12 @@ from dataclasses import dataclass
 
 from mlir import ir
 
-from flang_passes.dialects import arith, fir, hlfir, omp, types
-from flang_passes.dialects.ods.build import Builder
-from flang_passes.fortran.variable_forms import address_in, dimensions_of
-from flang_passes.ir import Value
-from flang_passes.ir.traversal import defining_op, find, has_uses, users
+from flang_passes import arith, builtin, fir, fortran, hlfir, omp, types
+from flang_passes import Builder, Pass, Report, Value
+from flang_passes import defining_op, find, has_uses, users
 from flang_passes.openmp.utils.bounds import bounds_of_storage
 from flang_passes.openmp.utils.declare_target import declare_target
 from flang_passes.openmp.utils.maps import create_map
-from flang_passes.pass_manager.base import Pass, Report
 
 _ALLOCATE = re.compile(r"_FortranA(Allocatable|Pointer)Allocate(Source)?")
 _DEALLOCATE = re.compile(r"_FortranA(Allocatable|Pointer)Deallocate(Polymorphic)?")
@@ -30,15 +27,18 @@ class OmpAutomapToTargetData(Pass):
     reallocation: bool = False
     """Also follow assignments, `move_alloc` and calls, which LLVM 22 does not."""
 
-    def run(self, module: ir.Operation, report: Report) -> None:
+    def run(self, module: builtin.Module, report: Report) -> None:
         automapped = {op.sym_name for op in find(module, fir.Global) if _is_automapped(op)}
-        for address in find(module, fir.AddressOf) if automapped else ():
+        if not automapped:
+            return
+        for address in find(module, fir.AddressOf):
             if (name := address.symbol.name) not in automapped:
                 continue
             declared = [v for op in users(address.result, fir.AnyDeclare) for v in op.results]
             for variable in address.result, *declared:
                 entries, exits = _allocations(variable), _deallocations(variable)
-                for op in _reallocations(variable) if self.reallocation else ():
+                reallocations = _reallocations(variable) if self.reallocation else []
+                for op in reallocations:
                     _remap_if_moved(op, variable, name)
                     report.passed(
                         op, f"mapped {fir.describe(variable)} anew if this reallocates it"
@@ -115,7 +115,7 @@ def _remap_if_moved(op: ir.Operation, variable: Value, name: str) -> None:
     builder = Builder.at_start(changed.entry_block)
     # The descriptor of the old data is gone, but its first byte finds the mapping.
     leaving = _unless_null(builder, old_address)
-    first_byte = fir.convert(leaving, old_address, types.reference_to(types.Integer(8)))
+    first_byte = fir.convert(leaving, old_address, types.reference_to(types.I8))
     unmap = create_map(leaving, first_byte, ["del"], name=name)
     omp.TargetExitData.create(leaving, map_vars=[unmap.result])
     entering = _unless_null(builder, address)
@@ -125,10 +125,10 @@ def _remap_if_moved(op: ir.Operation, variable: Value, name: str) -> None:
 def _data_of(builder: Builder, variable: Value) -> tuple[Value, Value]:
     """The address of an allocatable's data as an integer, and its size in bytes."""
     box = fir.load(builder, variable)
-    size = fir.BoxElesize.create(builder, box, result_type=types.INDEX).result
-    for dimension in dimensions_of(builder, box):
+    size = fir.BoxElesize.create(builder, box).result
+    for dimension in fortran.dimensions_of(builder, box):
         size = arith.Muli.create(builder, size, dimension.extent).result
-    return fir.convert(builder, address_in(builder, box), types.I64), size
+    return fir.convert(builder, fortran.address_in(builder, box), types.I64), size
 
 
 def _unless_null(builder: Builder, address: Value) -> Builder:

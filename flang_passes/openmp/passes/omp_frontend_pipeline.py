@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Literal
 
-from flang_passes.pass_manager.base import Pass, Pipeline
+from flang_passes import Pass, Pipeline
 
 
 @dataclass(frozen=True)

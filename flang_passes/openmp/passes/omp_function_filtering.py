@@ -6,15 +6,10 @@ from dataclasses import dataclass
 
 from mlir import ir
 
-from flang_passes.analysis.calls import symbol_references
-from flang_passes.dialects import fir, func, omp
-from flang_passes.dialects.ods.attribute_values import set_attribute
-from flang_passes.dialects.ods.build import Builder
-from flang_passes.ir.editing import erase, replace
-from flang_passes.ir.errors import InvalidOperation
-from flang_passes.ir.handles import is_erased
-from flang_passes.ir.symbols import SYMBOL_TABLES
-from flang_passes.ir.traversal import enclosing, find, has_uses, is_a, ops_in, owner_of, walk
+from flang_passes import builtin, fir, func, omp
+from flang_passes import Builder, InvalidOperation, Pass, Report
+from flang_passes import enclosing, erase, find, has_uses, is_a, is_erased, nearest_table, ops_in
+from flang_passes import owner_of, replace, set_attribute, symbol_references, walk
 from flang_passes.openmp.utils.bindings import declared_type
 from flang_passes.openmp.utils.declare_target import (
     DeclareTarget,
@@ -22,7 +17,6 @@ from flang_passes.openmp.utils.declare_target import (
     is_device_module,
     set_declare_target,
 )
-from flang_passes.pass_manager.base import Pass, Report
 
 
 @dataclass(frozen=True)
@@ -36,34 +30,39 @@ class OmpFunctionFiltering(Pass):
     name = "omp-function-filtering"
     anchor = None
 
-    def run(self, module: ir.Operation, report: Report) -> None:
-        if module.name != "builtin.module" or not is_device_module(module):
+    def run(self, root: ir.Operation, report: Report) -> None:
+        if (module := builtin.Module.of(root)) is None or not is_device_module(module):
             return
-        body = module.regions[0].blocks[0]
-        on_host = [function for function in ops_in(body, func.Func) if _is_for_host(function)]
-        # Uses go in the order of the functions, which decides what results are still needed.
-        uses: dict[str, list[ir.Operation]] = {function.sym_name: [] for function in on_host}
+        on_host = list(filter(_is_for_host, ops_in(module.entry_block, func.Func)))
+        names = [function.sym_name for function in on_host]
         with_targets = {enclosing(target, func.Func) for target in find(module, omp.Target)}
-        doomed = []
+        unneeded = []
         for function in on_host:
             if function in with_targets:
                 own = declare_target(function) or DeclareTarget()
                 set_declare_target(function, DeclareTarget("host", "to", own.automap))
                 report.missed(function, f"kept '{function.sym_name}' for its target regions")
             else:
-                doomed.append(function)
+                unneeded.append(function)
                 report.passed(function, f"erased the host function '{function.sym_name}'")
-        erase(*doomed)
-        report.count("functions erased", len(doomed))
-        for outer in ops_in(body):
-            for user in () if outer.name in SYMBOL_TABLES else walk(outer):
-                for symbol in filter(uses.__contains__, symbol_references(user)):
-                    uses[symbol.name].append(user)
+        erase(*unneeded)
+        report.count("functions erased", len(unneeded))
+        uses = _uses_of(names, module)
         _drop_bound_calls(module, uses)
         for name, found in uses.items():
             for user in dict.fromkeys(found):
                 if not is_erased(user):
                     _drop_reference(user, name)
+
+
+def _uses_of(names: list[str], module: builtin.Module) -> dict[str, list[ir.Operation]]:
+    """In the order of the names, which decides what results are still needed as the uses go."""
+    uses: dict[str, list[ir.Operation]] = {name: [] for name in names}
+    own_code = (op for op in ops_in(module.entry_block) if nearest_table(op) == module)
+    for user in (inner for op in own_code for inner in walk(op)):
+        for symbol in filter(uses.__contains__, symbol_references(user)):
+            uses[symbol.name].append(user)
+    return uses
 
 
 def _is_for_host(function: func.Func) -> bool:
@@ -76,7 +75,7 @@ def _is_device_code(op: ir.Operation) -> bool:
     return bool(enclosing(op, omp.Target) or (function and not _is_for_host(function)))
 
 
-def _drop_bound_calls(module: ir.Operation, uses: dict[str, list[ir.Operation]]) -> None:
+def _drop_bound_calls(module: builtin.Module, uses: dict[str, list[ir.Operation]]) -> None:
     """Erase the host's `fir.dispatch` ops whose binding goes.
 
     If device code dispatches, the bindings are taken out of `uses` and stay: a call finds its

@@ -4,32 +4,19 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from mlir import ir
-
-from flang_passes.analysis.calls import callee
-from flang_passes.analysis.effects import is_effect_free
-from flang_passes.dialects import fir, omp
-from flang_passes.dialects.ods.build import Builder
-from flang_passes.dialects.ods.clauses import add_clause_operand, clause_arguments
-from flang_passes.ir import Value
-from flang_passes.ir.editing import erase, move_before, move_to, replace_uses
-from flang_passes.ir.errors import InvalidOperation
-from flang_passes.ir.traversal import (
-    ancestors,
-    defining_op,
-    find,
-    is_a,
-    is_defined_inside,
-    operands_first,
-    ops_in,
-    owner_of,
-    users,
+from flang_passes import fir, func, llvm, omp
+from flang_passes import Builder, InvalidOperation, Pass, Report, Value
+from flang_passes import add_clause_operand, callee, clause_arguments, defining_op, erase, find
+from flang_passes import is_a, is_defined_inside, is_effect_free, move_before, move_to
+from flang_passes import operands_first, ops_in, owner_of, replace_uses, users
+from flang_passes.openmp.utils.constructs import (
+    Private,
+    Reduction,
+    closest_construct,
+    create_construct,
 )
-from flang_passes.openmp.utils.constructs import Private, Reduction, create_construct
-from flang_passes.pass_manager.base import Pass, Report
 
-_CALLS = ("fir.call", "fir.dispatch", "func.call", "func.call_indirect", "llvm.call")
-_IMPLIED_BINDINGS = {"omp.teams": "teams", "omp.parallel": "parallel"}
+_CALLS = (fir.Call, fir.Dispatch, func.Call, func.CallIndirect, llvm.Call)
 
 
 @dataclass(frozen=True)
@@ -37,9 +24,8 @@ class OmpGenericLoopConversion(Pass):
     """Rewrite each `omp.loop` to the constructs that share its work among the bound threads."""
 
     name = "omp-generic-loop-conversion"
-    anchor = "func.func"
 
-    def run(self, function: ir.Operation, report: Report) -> None:
+    def run(self, function: func.Func, report: Report) -> None:
         for loop in find(function, omp.Loop):
             directive = _convert(loop, report)
             report.passed(loop, f"rewrote 'loop' to '{directive}'")
@@ -81,13 +67,11 @@ def _convert(loop: omp.Loop, report: Report) -> str:
     return "distribute"
 
 
-def _closest_construct(loop: omp.Loop) -> ir.Operation | None:
-    return next((op for op in ancestors(loop) if op.name.startswith("omp.")), None)
-
-
 def _binding(loop: omp.Loop) -> str:
-    construct = _closest_construct(loop)
-    return loop.bind_kind or _IMPLIED_BINDINGS.get(construct.name if construct else "", "thread")
+    construct = closest_construct(loop)
+    if is_a(construct, omp.Teams):
+        return loop.bind_kind or "teams"
+    return loop.bind_kind or ("parallel" if is_a(construct, omp.Parallel) else "thread")
 
 
 def _may_hold_parallelism(loop: omp.Loop) -> bool:
@@ -115,7 +99,7 @@ def _team_copy(variable: Value) -> Value:
 def _reduce_across_teams(loop: omp.Loop, reduction: Reduction) -> Reduction:
     """Give the `omp.teams` the reduction too, and return one into a team's copy."""
     variable = reduction.variable
-    if (teams := omp.Teams.of(_closest_construct(loop))) is None:
+    if (teams := omp.Teams.of(closest_construct(loop))) is None:
         raise InvalidOperation(loop, "has a reduction across teams, but is not in an 'omp.teams'")
     if is_defined_inside(variable, teams) and not _hoist_descriptor(variable, teams):
         return reduction  # Each team has its own already.

@@ -7,27 +7,14 @@ from dataclasses import dataclass
 
 from mlir import ir
 
-from flang_passes.analysis.cache import symbols
-from flang_passes.analysis.calls import callee, symbol_references
-from flang_passes.dialects import fir, func, llvm, omp
-from flang_passes.dialects.ods.attribute_values import get_attribute
-from flang_passes.dialects.ods.build import Builder, update_operands
-from flang_passes.dialects.ods.clauses import clause_arguments
-from flang_passes.dialects.ods.ops import operands
-from flang_passes.ir import Value, editing
-from flang_passes.ir.cloning import Mapping, clone
-from flang_passes.ir.errors import InvalidOperation
-from flang_passes.ir.symbols import symbol_name
-from flang_passes.ir.traversal import (
-    defining_op,
-    find,
-    has_uses,
-    is_a,
-    operands_first,
-    owner_of,
-    walk,
-)
-from flang_passes.pass_manager.base import Pass, Report
+from flang_passes import builtin, fir, func, llvm, omp
+from flang_passes import Builder, InvalidOperation, IRMapping, Op, Pass, Report, Value
+from flang_passes import add_argument, add_block, callee, clause_arguments, clone, defining_op
+from flang_passes import erase_arguments, erase_blocks, find, has_uses, is_a, move_to_end, operands
+from flang_passes import operands_first, owner_of, replace_uses, symbol_name, symbol_references
+from flang_passes import symbols, update_operands, walk
+from flang_passes.openmp.utils.constructs import is_openmp
+from flang_passes.openmp.utils.declare_target import declare_target, is_device_module
 
 # The operand groups of omp.target that get stand-ins. Their order decides that of the output.
 _KEPT = (
@@ -38,7 +25,7 @@ _KEPT = (
     "thread_limit",
     "in_reduction_vars",
 )
-_CALLS = ("llvm.call", "llvm.invoke")
+_CALLS = (llvm.Call, llvm.Invoke)
 
 
 @dataclass(frozen=True)
@@ -51,18 +38,19 @@ class OmpHostOpFilter(Pass):
 
     name = "omp-host-op-filter"
 
-    def run(self, module: ir.Operation, report: Report) -> None:
+    def run(self, module: builtin.Module, report: Report) -> None:
         if any(len(function.body.blocks) for function in find(module, func.Func)):
             report.missed(module, "functions that are not in the LLVM dialect are not filtered")
-        if get_attribute(module, "omp.is_target_device") is not True:
+        if not is_device_module(module):
             return
         emptied, retyped = set[ir.Operation](), set[ir.Operation]()
         device_code, host_globals = list[ir.Operation](), list[llvm.MlirGlobal]()
-        for op in find(module, "llvm.func", "llvm.mlir.global", skip=["llvm.func"]):
-            device_type, function = _device_type(op), llvm.Func.of(op)
+        definitions: list[Op] = find(module, llvm.Func, llvm.MlirGlobal, skip=[llvm.Func])
+        for op in (definition.operation for definition in definitions):
+            clauses, function = declare_target(op), llvm.Func.of(op)
             if function and not len(function.body.blocks):
                 continue
-            if device_type not in (None, "host"):
+            if clauses is not None and clauses.device_type != "host":
                 device_code.append(op)
                 if function:
                     report.missed(op, f"'{function.sym_name}' is kept whole: it runs on the device")
@@ -71,22 +59,15 @@ class OmpHostOpFilter(Pass):
                 emptied.add(op)
                 if llvm.retype_as_procedure(op):
                     retyped.add(op)
-            elif device_type is None:
+            elif clauses is None:
                 host_globals.append(llvm.MlirGlobal(op))
         # Any call that is left, even one that the device never runs, must fit its callee's type.
-        for call in find(module, *_CALLS) if retyped else ():
-            if not retyped.isdisjoint(_named_by(call)):
-                raise _needs_host_function(call, callee(call))
+        for call in find(module, *_CALLS):
+            if retyped and not retyped.isdisjoint(_named_by(call.operation)):
+                raise _needs_host_function(call.operation, callee(call))
         used = _symbols_used_by(device_code, emptied)
         for variable in host_globals:
             _make_internal(variable, report, is_used=variable.operation in used)
-
-
-def _device_type(op: ir.Operation) -> str | None:
-    """Where a `declare target` symbol is available. None for any other."""
-    if (marker := get_attribute(op, "omp.declare_target")) is None:
-        return None
-    return str(getattr(marker, "parameters", {}).get("device_type", "any"))
 
 
 def _make_internal(variable: llvm.MlirGlobal, report: Report, *, is_used: bool) -> None:
@@ -119,7 +100,7 @@ def _symbols_used_by(
 
 def _named_by(op: ir.Operation) -> list[ir.Operation]:
     """The functions, globals and recipes that an op refers to."""
-    if not is_a(op, *_CALLS, "llvm.mlir.addressof") and not op.name.startswith("omp."):
+    if not is_a(op, *_CALLS, llvm.MlirAddressof) and not is_openmp(op):
         return []
     return [found for name in symbol_references(op) if (found := symbols(op).lookup(op, name))]
 
@@ -137,7 +118,7 @@ def _filter(function: llvm.Func, report: Report) -> list[omp.Target]:
         for entry, argument in (
             pair for pairs in clause_arguments(data).values() for pair in pairs
         ):
-            editing.replace_uses(argument, _map(entry).var_ptr)
+            replace_uses(argument, _map(entry).var_ptr)
     targets = find(function, omp.Target, skip=[omp.Target])
     for target in targets:
         _drop_host_clauses(target, report)
@@ -148,22 +129,22 @@ def _filter(function: llvm.Func, report: Report) -> list[omp.Target]:
 
     old_blocks, arguments = list(function.body), list(function.entry_block.arguments)
     types, locations = [old.type for old in arguments], [old.location for old in arguments]
-    block = editing.add_block(function.body, types, locations)
-    stand_ins: Mapping = dict(zip(arguments, block.arguments, strict=True))
+    block = add_block(function.body, types, locations)
+    stand_ins: IRMapping = dict(zip(arguments, block.arguments, strict=True))
     for value in operands_first(needed, _inputs_if_pure):
         if value not in stand_ins:
             stand_ins[value] = _stand_in(value, block, stand_ins, report)
     for op in maps:
         op.var_ptr, op.bounds = stand_ins[op.var_ptr], []
         op.var_ptr_ptr = op.var_ptr_ptr and stand_ins[op.var_ptr_ptr]
-        editing.move_to_end(op, block)
+        move_to_end(op, block)
     for target in targets:
         update_operands(
             target, {name: map(stand_ins.__getitem__, operands(target, name)) for name in _KEPT}
         )
-        editing.move_to_end(target, block)
+        move_to_end(target, block)
     llvm.Return.create(Builder.at_end(block))
-    editing.erase_blocks(*old_blocks)
+    erase_blocks(*old_blocks)
 
     report.count("host functions filtered")
     report.count("target regions kept", len(targets))
@@ -204,8 +185,8 @@ def _unbind_reductions(target: omp.Target, report: Report) -> bool:
             report.missed(target, f"in_reduction is kept: {subject} is used and has no map")
             return False
     for variable, argument in used:
-        editing.replace_uses(argument, mapped[variable])
-    editing.erase_arguments(target.entry_block, [argument for _, argument in reductions])
+        replace_uses(argument, mapped[variable])
+    erase_arguments(target.entry_block, [argument for _, argument in reductions])
     return True
 
 
@@ -214,7 +195,7 @@ def _inputs_if_pure(value: Value) -> list[Value]:
     return list(op.operands) if op and llvm.is_pure(op) else []
 
 
-def _stand_in(value: Value, block: ir.Block, stand_ins: Mapping, report: Report) -> Value:
+def _stand_in(value: Value, block: ir.Block, stand_ins: IRMapping, report: Report) -> Value:
     """A pure op is copied, since it tells where an address is from. All else is an argument."""
     op = defining_op(value)
     # An input has no stand-in yet if, in unreachable code, the value depends on itself.
@@ -223,4 +204,4 @@ def _stand_in(value: Value, block: ir.Block, stand_ins: Mapping, report: Report)
     report.count("placeholder arguments")
     if report.wants_remarks:
         report.passed(owner_of(value), f"{fir.describe(value)} is replaced by an argument")
-    return editing.add_argument(block, value.type, value.location)
+    return add_argument(block, value.type, value.location)

@@ -4,17 +4,9 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from mlir import ir
-
-from flang_passes.analysis.cache import symbols
-from flang_passes.dialects import fir, hlfir, omp, types
-from flang_passes.dialects.ods.build import Builder
-from flang_passes.dialects.ods.constraints import is_trivial
-from flang_passes.dialects.ods.type_parser import type_of
-from flang_passes.fortran.temporaries import alloca_block
-from flang_passes.ir import Value
-from flang_passes.ir.errors import InvalidOperation
-from flang_passes.ir.traversal import defining_op, entry_block, find, has_uses
+from flang_passes import fir, fortran, func, hlfir, omp, types
+from flang_passes import Builder, InvalidOperation, Pass, Report, Value
+from flang_passes import defining_op, entry_block, find, has_uses, symbols, type_of
 from flang_passes.openmp.utils.bounds import bounds_of_storage
 from flang_passes.openmp.utils.components import (
     component,
@@ -24,7 +16,6 @@ from flang_passes.openmp.utils.components import (
 )
 from flang_passes.openmp.utils.maps import add_maps, create_map, fits_in_pointer
 from flang_passes.openmp.utils.members import Member, set_members
-from flang_passes.pass_manager.base import Pass, Report
 
 _NO_MAP = -1
 
@@ -34,9 +25,8 @@ class OmpMapsForPrivatizedSymbols(Pass):
     """Map each private variable of an `omp.target` whose privatizer reads the original."""
 
     name = "omp-maps-for-privatized-symbols"
-    anchor = "func.func"
 
-    def run(self, function: ir.Operation, report: Report) -> None:
+    def run(self, function: func.Func, report: Report) -> None:
         for target in find(function, omp.Target, post_order=True):
             positions = target.private_maps or [_NO_MAP] * len(target.private_vars)
             first_new, maps = len(target.map_vars), list[Value]()
@@ -66,14 +56,16 @@ def _map_original(target: omp.Target, variable: Value, privatizer: omp.Private) 
     declare = defining_op(variable, hlfir.Declare)
     address = declare.results[0] if declare else variable
     type = type_of(address)
-    if isinstance(type, types.Box) or type.name == "!fir.boxchar":
-        slot = fir.alloca(Builder.at_start(alloca_block(target.block), target.location), type)
+    if isinstance(type, types.Box) or types.is_boxchar(type):
+        slot = fir.alloca(
+            Builder.at_start(fortran.alloca_block(target.block), target.location), type
+        )
         fir.store(builder, address, slot)
         address = slot
     elif not isinstance(type, types.Pointer):
         raise InvalidOperation(target, f"cannot map a private variable of type '{type}'")
     data = types.pointee(type_of(address))
-    is_plain = is_trivial(data) or isinstance(data, types.Character)
+    is_plain = types.is_trivial(data) or isinstance(data, types.Character)
     is_copied = entry_block(privatizer.copy_region) is not None
     members = _map_allocatables(builder, target, address) if is_copied else []
     entry = create_map(
@@ -91,11 +83,11 @@ def _map_original(target: omp.Target, variable: Value, privatizer: omp.Private) 
 def _map_allocatables(builder: Builder, target: omp.Target, address: Value) -> list[Member]:
     """The privatizer copies the allocatable components on the device, and so needs their data."""
     data = types.pointee(type_of(address))
-    if isinstance(data, types.Box) and data.element.name == "!fir.ptr":
+    if types.is_fortran_pointer(data):
         return []  # The copy of a pointer shares its target.
     parts = dict(parts_with_allocatables(data))
     outermost = parts.values() if isinstance(data, types.Record) else [data]
-    if any(holds_allocatable(types.contents(part)) for part in outermost):
+    if any(holds_allocatable(types.unwrap_ref(part)) for part in outermost):
         problem = "it has allocatable components inside an array or behind a descriptor"
         raise InvalidOperation(
             target, f"cannot map {fir.describe(address)} for firstprivate: {problem}"

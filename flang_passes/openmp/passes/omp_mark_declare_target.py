@@ -6,27 +6,24 @@ from dataclasses import dataclass
 
 from mlir import ir
 
-from flang_passes.analysis.cache import symbols
-from flang_passes.analysis.calls import symbol_references
-from flang_passes.dialects import fir, func, omp
-from flang_passes.ir.symbols import symbol_name
-from flang_passes.ir.traversal import find, is_a, ops_in
+from flang_passes import builtin, fir, func, omp
+from flang_passes import Pass, Report
+from flang_passes import find, is_a, ops_in, symbol_name, symbol_references, symbols
 from flang_passes.openmp.utils.bindings import bound_procedures
 from flang_passes.openmp.utils.declare_target import (
     DeclareTarget,
     declare_target,
     set_declare_target,
 )
-from flang_passes.pass_manager.base import Pass, Report
 
 # Their code runs wherever the op that names them does.
 _RECIPES = (omp.Private, omp.DeclareReduction, fir.Local, fir.DeclareReduction)
 # The ops that can name a function or a recipe, for code that runs where they do.
 _NAMING = (
-    *("fir.call", "fir.dispatch", "fir.address_of", "fir.do_concurrent.loop"),
-    *("func.call", "func.constant"),
-    *("omp.distribute", "omp.loop", "omp.parallel", "omp.sections", "omp.simd", "omp.single"),
-    *("omp.target", "omp.task", "omp.taskgroup", "omp.taskloop", "omp.teams", "omp.wsloop"),
+    *(fir.Call, fir.Dispatch, fir.AddressOf, fir.DoConcurrentLoop),
+    *(func.Call, func.Constant),
+    *(omp.Distribute, omp.Loop, omp.Parallel, omp.Sections, omp.Simd, omp.Single),
+    *(omp.Target, omp.Task, omp.Taskgroup, omp.Taskloop, omp.Teams, omp.Wsloop),
 )
 
 
@@ -36,9 +33,9 @@ class OmpMarkDeclareTarget(Pass):
 
     name = "omp-mark-declare-target"
 
-    def run(self, module: ir.Operation, report: Report) -> None:
+    def run(self, module: builtin.Module, report: Report) -> None:
         marker = _Marker(report)
-        for function in ops_in(module.regions[0].blocks[0], func.Func):
+        for function in ops_in(module.entry_block, func.Func):
             if clauses := declare_target(function):
                 marker.mark_all_needed_by(function.operation, clauses)
         for target in find(module, omp.Target):

@@ -6,45 +6,27 @@ from dataclasses import dataclass
 
 from mlir import ir
 
-from flang_passes.dialects import cf, fir, omp, scf
-from flang_passes.dialects.ods.attribute_values import set_attribute
-from flang_passes.dialects.ods.build import Builder
-from flang_passes.dialects.ods.traits import has_trait
-from flang_passes.ir.blocks import inline_block, move_blocks, split_block
-from flang_passes.ir.editing import erase, erase_arguments, replace_uses
-from flang_passes.ir.symbols import symbol_name
-from flang_passes.ir.traversal import (
-    enclosing,
-    find,
-    has_uses,
-    is_a,
-    last_op,
-    ops_in,
-    parent_of,
-    users,
-    walk,
-)
+from flang_passes import builtin, fir, omp, scf
+from flang_passes import GreedyConfig, Op, Pass, Report, Rewriter
+from flang_passes import apply_greedily, enclosing, erase, find, has_trait, inline_body, is_a
+from flang_passes import ops_in, parent_of, pattern, replace_uses, set_attribute, symbol_name, users
+from flang_passes import walk
+from flang_passes.openmp.utils.constructs import is_openmp
 from flang_passes.openmp.utils.host_values import outer_values
 from flang_passes.openmp.utils.loops import to_do_loops
-from flang_passes.pass_manager.base import Pass, Report
-from flang_passes.rewrite import GreedyConfig, Rewriter, apply_greedily, pattern
 
 # One thread that meets these runs their regions once, in order.
-_CONSTRUCTS = tuple(
-    f"omp.{name}"
-    for name in "critical distribute loop masked master parallel section sections single target"
-    " target_data task taskgroup taskloop taskloop.context taskloop.wrapper teams workdistribute"
-    " workshare workshare.loop_wrapper wsloop".split()
+_CONSTRUCTS = (
+    *(omp.Parallel, omp.Teams, omp.Target, omp.TargetData, omp.Task, omp.Taskgroup),
+    *(omp.Critical, omp.Masked, omp.Master, omp.Section, omp.Sections, omp.Single),
+    *(omp.Distribute, omp.Loop, omp.Taskloop, omp.TaskloopContext, omp.TaskloopWrapper, omp.Wsloop),
+    *(omp.Workdistribute, omp.Workshare, omp.WorkshareLoopWrapper),
 )
 # And these do nothing for it.
-_DIRECTIVES = tuple(
-    f"omp.{name}"
-    for name in "barrier flush target_enter_data target_exit_data target_update taskwait"
-    " taskyield".split()
-)
-_DECLARATIONS = ("omp.private", "omp.declare_reduction", "omp.critical.declare")
-_PARTS_OF_SIMD = ("omp.loop_nest", "omp.scan", "omp.ordered.region")
-_KEPT = ("omp.simd", "omp.declare_simd", "omp.terminator", "omp.yield", *_DECLARATIONS)
+_DIRECTIVES = (omp.Barrier, omp.DataMotion, omp.Flush, omp.Taskwait, omp.Taskyield)
+_DECLARATIONS = (omp.Private, omp.DeclareReduction, omp.CriticalDeclare)
+_PARTS_OF_SIMD = (omp.LoopNest, omp.Scan, omp.OrderedRegion)
+_KEPT = (omp.Simd, omp.DeclareSimd, omp.Terminator, omp.Yield, *_DECLARATIONS)
 
 
 @dataclass(frozen=True)
@@ -53,7 +35,7 @@ class OmpSimdOnly(Pass):
 
     name = "omp-simd-only"
 
-    def run(self, module: ir.Operation, report: Report) -> None:
+    def run(self, module: builtin.Module, report: Report) -> None:
         erase(*find(module, omp.DeclareMapper))
         for sections in find(module, omp.Sections):
             _use_arguments_of(sections)
@@ -62,7 +44,7 @@ class OmpSimdOnly(Pass):
         apply_greedily(module, [*patterns, _run_in_order], report, config)
         _erase_unused_declarations(module)
         for op in walk(module):
-            if op.name.startswith("omp.") and not _may_stay(op):
+            if is_openmp(op) and not _may_stay(op):
                 report.error(op, f"'{op.name}' op left unhandled after SimdOnly pass.")
 
 
@@ -79,29 +61,12 @@ def _keep_simd(simd: omp.Simd, rewriter: Rewriter) -> None:
 
 
 @pattern(*_CONSTRUCTS)
-def _inline_construct(construct: ir.Operation, rewriter: Rewriter) -> None:
+def _inline_construct(construct: Op, rewriter: Rewriter) -> None:
     rewriter.report.passed(construct, f"'{construct.name}' replaced by its body")
     rewriter.report.count("constructs removed")
-    region = construct.regions[0]
-    blocks = list(region)
     for argument, variable in outer_values(construct, rewriter).items():
         replace_uses(argument, variable)
-    exits = [end for end in map(last_op, blocks) if end is not None and is_a(end, omp.Terminator)]
-    for entry in blocks[:1]:
-        erase_arguments(entry, [a for a in entry.arguments if not has_uses(a)])
-    if len(blocks) == 1:
-        inline_block(blocks[0], rewriter.point)
-    elif blocks and _may_hold_branches(parent_of(construct)):
-        start, rest = construct.block, split_block(construct)
-        move_blocks(region, rest)
-        cf.Br.create(Builder.at_end(start, construct.location), dest=blocks[0])
-        for end in exits:
-            cf.Br.create(Builder.before(end, construct.location), dest=rest)
-    elif blocks:
-        move_blocks(region, scf.ExecuteRegion.create(rewriter).region)
-        for end in exits:
-            scf.Yield.create(Builder.before(end))
-    rewriter.erase(*exits, construct)
+    inline_body(construct, rewriter, branches=_may_hold_branches(parent_of(construct)))
 
 
 def _may_hold_branches(op: ir.Operation | None) -> bool:
@@ -109,7 +74,7 @@ def _may_hold_branches(op: ir.Operation | None) -> bool:
 
 
 @pattern(*_DIRECTIVES)
-def _drop_directive(directive: ir.Operation, rewriter: Rewriter) -> None:
+def _drop_directive(directive: Op, rewriter: Rewriter) -> None:
     rewriter.report.passed(directive, f"'{directive.name}' removed")
     rewriter.report.count("constructs removed")
     rewriter.erase(directive)
@@ -118,7 +83,7 @@ def _drop_directive(directive: ir.Operation, rewriter: Rewriter) -> None:
 @pattern
 def _drop_map(entry: omp.MapInfo, rewriter: Rewriter) -> None:
     """A map goes after the construct that it belongs to."""
-    if not any(user.name.startswith("omp.") for user in users(entry.result)):
+    if not any(is_openmp(user) for user in users(entry.result)):
         rewriter.replace(entry, entry.var_ptr)
 
 
@@ -134,7 +99,7 @@ def _run_in_order(nest: omp.LoopNest, rewriter: Rewriter) -> None:
         to_do_loops(nest, rewriter)
 
 
-def _erase_unused_declarations(module: ir.Operation) -> None:
+def _erase_unused_declarations(module: builtin.Module) -> None:
     used = {
         symbol.name
         for simd in find(module, omp.Simd)

@@ -2,14 +2,11 @@
 
 from __future__ import annotations
 
-from flang_passes.dialects import builtin, fir, types
-from flang_passes.dialects.ods.type_parser import type_of
-from flang_passes.ir.symbols import Symbol
-from flang_passes.ir.traversal import enclosing, find, ops_in
+from flang_passes import Symbol, builtin, enclosing, find, fir, ops_in, type_of, types
 
 
 def declared_type(call: fir.Dispatch) -> types.Type:
-    return types.scalar(types.contents(type_of(call.object)))
+    return types.element_type(types.unwrap_ref(type_of(call.object)))
 
 
 def bound_procedures(call: fir.Dispatch) -> list[Symbol]:

@@ -9,12 +9,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from flang_passes.dialects import arith, fir, hlfir, omp, types
-from flang_passes.dialects.ods.build import Builder
-from flang_passes.dialects.ods.type_parser import type_of
-from flang_passes.fortran.variable_forms import address_in, dimension_of, dimensions_of
-from flang_passes.ir import Value
-from flang_passes.ir.traversal import defining_op
+from flang_passes import arith, fir, fortran, hlfir, omp, types
+from flang_passes import Builder, Value
+from flang_passes import defining_op, type_of
 
 Variable = fir.AnyDeclare | hlfir.Designate
 
@@ -46,14 +43,7 @@ def is_assumed_size(extent: Value) -> bool:
 def stated_layout(variable: Value) -> Layout:
     """What the shape of a variable's declaration says."""
     declaration = variable_op(variable)
-    if declaration is None or declaration.shape is None:
-        return Layout()
-    if both := defining_op(declaration.shape, fir.ShapeShift):
-        return Layout(both.pairs[::2], both.pairs[1::2])
-    if shift := defining_op(declaration.shape, fir.Shift):
-        return Layout(shift.origins)
-    shape = defining_op(declaration.shape, fir.Shape)
-    return Layout(extents=shape.extents if shape else ())
+    return Layout(*fortran.read_shape(declaration.shape)) if declaration else Layout()
 
 
 def read_layout(builder: Builder, variable: Value) -> Layout:
@@ -63,16 +53,16 @@ def read_layout(builder: Builder, variable: Value) -> Layout:
         return Layout(reallocatable=variable)
     storage = storage_form(variable)
     is_boxed, shape = isinstance(type_of(storage), types.Box), _shape(variable)
-    is_polymorphic = type.name == "!fir.class"
+    is_polymorphic = types.is_class(type)
     if is_boxed and not is_polymorphic:
-        address_in(builder, storage)
+        fortran.address_in(builder, storage)
     if is_boxed and variable_op(variable) is None:
-        dimensions = dimensions_of(builder, variable)
+        dimensions = fortran.dimensions_of(builder, variable)
         stated = Layout([d.lower for d in dimensions], [d.extent for d in dimensions])
     elif not stated.extents and not is_polymorphic:
         extents = [_extent(builder, variable, index, known) for index, known in enumerate(shape)]
         stated = Layout(stated.lower_bounds, extents)
-    element = types.scalar(types.contents(type))
+    element = types.element_type(types.unwrap_ref(type))
     if is_boxed and isinstance(element, types.Character) and not _states_length(variable):
         if element.length is None:
             _length(builder, storage, element)
@@ -84,12 +74,12 @@ def read_layout(builder: Builder, variable: Value) -> Layout:
 def bounds_of_storage(builder: Builder, address: Value) -> list[Value]:
     """The bounds of the data behind an address, unless its type gives its size."""
     builder, held = builder.at(address.location), types.pointee(type_of(address))
-    if held.name == "!fir.boxchar":
+    if types.is_boxchar(held):
         text = fir.load(builder, address)
         _unboxed_length(builder, text)
         zero, one = arith.constant(builder, 0), arith.constant(builder, 1)
         return [_bounds(builder, zero, _unboxed_length(builder, text), one, one, zero, True)]
-    if not types.has_dynamic_size(types.contents(held)):
+    if not types.has_dynamic_size(types.unwrap_ref(held)):
         return []
     if not isinstance(held, types.Box):
         return array_bounds(builder, stated_layout(address))
@@ -117,9 +107,7 @@ def descriptor_bounds(builder: Builder, box: Value, layout: Layout) -> list[Valu
             start = _current_lower_bounds(builder, layout.reallocatable)[index]
         else:
             start = layout.lower_bounds[index] if layout.lower_bounds else one
-        _, extent, step = fir.BoxDims.create(
-            builder, box, number, result_types=[types.INDEX] * 3
-        ).results
+        _, extent, step = fir.BoxDims.create(builder, box, number).results
         stride = step if stride is None else stride
         zero = arith.constant(builder, 0)
         bounds.append(_bounds(builder, zero, extent, one, stride, start, True))
@@ -144,31 +132,26 @@ def _bounds(
 
 def _current_lower_bounds(builder: Builder, address: Value) -> list[Value]:
     box = fir.load(builder, address)
-    lower_bounds = [dimension.lower for dimension in dimensions_of(builder, box)]
+    lower_bounds = [dimension.lower for dimension in fortran.dimensions_of(builder, box)]
     type = type_of(box)
-    element = types.scalar(types.contents(type))
+    element = types.element_type(types.unwrap_ref(type))
     has_dynamic_type = isinstance(element, types.Record) or element == types.NONE
-    if is_allocatable(type) and not has_dynamic_type:
+    if types.is_allocatable(type) and not has_dynamic_type:
         if isinstance(element, types.Character) and not _states_length(address):
             _length(builder, box, element)
-        address_in(builder, box)
+        fortran.address_in(builder, box)
     return lower_bounds
 
 
-def is_allocatable(type: types.Type) -> bool:
-    """Whether a type is the descriptor of an allocatable."""
-    return isinstance(type, types.Box) and type.element.name == "!fir.heap"
-
-
 def _shape(variable: Value) -> types.Shape:
-    data = types.contents(type_of(variable))
+    data = types.unwrap_ref(type_of(variable))
     return (data.shape or ()) if isinstance(data, types.Array) else ()
 
 
 def _extent(builder: Builder, variable: Value, index: int, known: int | None) -> Value:
     if known is not None:
         return arith.constant(builder, known)
-    return dimension_of(builder, variable, index).extent
+    return fortran.dimension_of(builder, variable, index).extent
 
 
 def _states_length(variable: Value) -> bool:
@@ -179,7 +162,7 @@ def _states_length(variable: Value) -> bool:
 
 
 def _length(builder: Builder, box: Value, character: types.Character) -> Value:
-    size = fir.BoxElesize.create(builder, box, result_type=types.INDEX).result
+    size = fir.BoxElesize.create(builder, box).result
     if character.kind == 1:
         return size
     return arith.Divsi.create(builder, size, arith.constant(builder, character.kind)).result
@@ -192,5 +175,4 @@ def character_of(boxchar: types.Type) -> types.Character:
 
 
 def _unboxed_length(builder: Builder, text: Value) -> Value:
-    address = types.reference_to(character_of(type_of(text)))
-    return fir.Unboxchar.create(builder, text, result_types=[address, types.INDEX]).results[1]
+    return fir.Unboxchar.create(builder, text).results[1]

@@ -4,12 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 
-from flang_passes.dialects import fir, omp, types
-from flang_passes.dialects.ods.build import Builder
-from flang_passes.dialects.ods.type_parser import type_of
-from flang_passes.ir import Value
-from flang_passes.ir.traversal import operands_first
-from flang_passes.openmp.utils.bounds import descriptor_bounds, is_allocatable, read_layout
+from flang_passes import Builder, Value, fir, omp, operands_first, type_of, types
+from flang_passes.openmp.utils.bounds import descriptor_bounds, read_layout
 from flang_passes.openmp.utils.maps import create_map
 from flang_passes.openmp.utils.members import Path
 
@@ -21,14 +17,14 @@ def descriptors_in(type: types.Type) -> list[types.Box]:
     """The types of the pointer and allocatable components of some data, at any depth."""
 
     def fields(outer: types.Type) -> list[types.Type]:
-        record = types.scalar(outer)
+        record = types.element_type(outer)
         return [field for _, field in record.fields] if isinstance(record, types.Record) else []
 
     return [part for part in operands_first(fields(type), fields) if isinstance(part, types.Box)]
 
 
 def holds_allocatable(type: types.Type) -> bool:
-    return any(map(is_allocatable, descriptors_in(type)))
+    return any(map(types.is_allocatable, descriptors_in(type)))
 
 
 def parts_with_allocatables(type: types.Type) -> Iterator[tuple[Names, types.Type]]:
@@ -36,7 +32,7 @@ def parts_with_allocatables(type: types.Type) -> Iterator[tuple[Names, types.Typ
     for name, field in type.fields if isinstance(type, types.Record) else ():
         if isinstance(field, types.Record):
             yield from (((name, *names), part) for names, part in parts_with_allocatables(field))
-        elif is_allocatable(field) or holds_allocatable(field):
+        elif types.is_allocatable(field) or holds_allocatable(field):
             yield (name,), field
 
 
@@ -49,13 +45,7 @@ def component(builder: Builder, address: Value, names: Names) -> tuple[Path, Val
         if name not in fields:
             return None
         path.append(list(fields).index(name))
-        address = fir.CoordinateOf.create(
-            builder,
-            address,
-            base_type=address.type,
-            field_indices=path[-1:],
-            result_type=types.reference_to(fields[name]),
-        ).result
+        address = fir.field_address(builder, address, path[-1])
     return tuple(path), address
 
 

@@ -7,12 +7,9 @@ from typing import NamedTuple
 
 from mlir import ir
 
-from flang_passes.dialects import omp
-from flang_passes.dialects.ods.build import Builder, add_block
-from flang_passes.dialects.ods.traits import has_trait
-from flang_passes.dialects.ods.views import Op, typed
-from flang_passes.ir import Value
-from flang_passes.ir.symbols import Symbol
+from flang_passes import omp
+from flang_passes import AnyOp, Builder, Op, Symbol, Value
+from flang_passes import add_block, ancestors, has_trait, typed
 
 
 class Private(NamedTuple):
@@ -36,6 +33,15 @@ class Construct(NamedTuple):
     """The block argument of each private variable."""
     reduced: list[Value]
     """The block argument of each reduction."""
+
+
+def is_openmp(op: AnyOp) -> bool:
+    return op.operation.name.startswith("omp.")
+
+
+def closest_construct(op: AnyOp) -> ir.Operation | None:
+    """The innermost OpenMP op around an op."""
+    return next(filter(is_openmp, ancestors(op)), None)
 
 
 def create_construct(

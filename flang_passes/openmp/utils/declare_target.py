@@ -4,9 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from flang_passes.dialects.attributes import Attribute
-from flang_passes.dialects.ods.attribute_values import get_attribute, set_attribute
-from flang_passes.ir.handles import AnyOp
+from flang_passes import AnyOp, Attribute, get_attribute, set_attribute
 
 _ATTRIBUTE = "omp.declare_target"
 

@@ -2,13 +2,9 @@
 
 from __future__ import annotations
 
-from flang_passes.dialects import fir, omp, types
-from flang_passes.dialects.ods.build import Builder
-from flang_passes.dialects.ods.clauses import clause_arguments
-from flang_passes.dialects.ods.type_parser import type_of
-from flang_passes.ir import Value
-from flang_passes.ir.handles import AnyOp
-from flang_passes.ir.traversal import defining_op, has_uses
+from flang_passes import fir, omp, types
+from flang_passes import AnyOp, Builder, Value
+from flang_passes import clause_arguments, defining_op, has_uses, type_of
 
 
 def outer_values(construct: AnyOp, builder: Builder) -> dict[Value, Value]:

@@ -2,21 +2,25 @@
 
 from __future__ import annotations
 
-from flang_passes.dialects import arith, fir, omp, types
-from flang_passes.dialects.ods.build import Builder
-from flang_passes.ir import Value
-from flang_passes.ir.blocks import inline_block, move_blocks
-from flang_passes.ir.editing import erase, set_attribute
-from flang_passes.ir.errors import InvalidOperation
-from flang_passes.ir.traversal import last_op, ops_in
+from flang_passes import arith, fir, omp, types
+from flang_passes import Builder, InvalidOperation, Value
+from flang_passes import erase, move_blocks, move_body, ops_in
+from flang_passes.ir import editing
+
+
+def create_loop_nest(
+    builder: Builder, lower: list[Value], upper: list[Value], steps: list[Value]
+) -> omp.LoopNest:
+    """One that includes its upper bounds, as Fortran's loops do. It has no block yet."""
+    nest = omp.LoopNest.create(builder, lower, upper, steps, loop_inclusive=True)
+    # LLVM leaves this default out, which shows in the generic form.
+    editing.set_attribute(nest, "collapse_num_loops", None)
+    return nest
 
 
 def to_loop_nest(loop: fir.DoLoop, wrapper: Builder) -> None:
     """Move a loop without results into a loop wrapper."""
-    nest = omp.LoopNest.create(
-        wrapper, [loop.lower_bound], [loop.upper_bound], [loop.step], loop_inclusive=True
-    )
-    set_attribute(nest, "collapse_num_loops", None)  # LLVM leaves the default out.
+    nest = create_loop_nest(wrapper, [loop.lower_bound], [loop.upper_bound], [loop.step])
     move_blocks(loop.region, nest.region)
     end = ops_in(nest.entry_block)[-1]
     omp.Yield.create(Builder.before(end, loop.location))
@@ -35,10 +39,7 @@ def to_do_loops(nest: omp.LoopNest, builder: Builder) -> None:
             back, forth = arith.constant(builder, -1), arith.constant(builder, 1)
             inward = arith.Select.create(builder, counts_up, back, forth).result
             upper = arith.Addi.create(builder, upper, inward).result
-        loop = fir.DoLoop.create(builder, lower, upper, step)
-        body = Builder.in_new_block(loop.region, [types.INDEX])
-        builder = Builder.before(fir.Result.create(body))
-        indices.append(fir.convert(builder, body.block.arguments[0], bounds[0].type))
-    end = last_op(nest.entry_block)
-    inline_block(nest.entry_block, builder.point, indices)
-    erase(nest, *filter(None, [end]))
+        builder, index = fir.do_loop(builder, lower, upper, step)
+        indices.append(fir.convert(builder, index, bounds[0].type))
+    move_body(nest.entry_block, builder, indices)
+    erase(nest)

@@ -4,15 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 
-from flang_passes.dialects import omp, types
-from flang_passes.dialects.ods import ops
-from flang_passes.dialects.ods.build import Builder, add_argument, update_operands
-from flang_passes.dialects.ods.clauses import clause_arguments
-from flang_passes.dialects.ods.type_parser import type_of
-from flang_passes.dialects.ods.views import Op
-from flang_passes.dialects.sizes import data_layout
-from flang_passes.ir import Value
-from flang_passes.ir.handles import AnyOp
+from flang_passes import fortran, omp, types
+from flang_passes import AnyOp, Builder, Op, Value
+from flang_passes import add_argument, clause_arguments, operands, type_of, update_operands
 
 
 def is_c_pointer(type: types.Type) -> bool:
@@ -21,7 +15,7 @@ def is_c_pointer(type: types.Type) -> bool:
 
 def fits_in_pointer(type: types.Type, user: AnyOp) -> bool:
     """Whether a value can be captured by copy, which passes it in place of an address."""
-    layout = data_layout(user.operation)
+    layout = fortran.data_layout(user.operation)
     size = layout and layout.size_of(type)
     pointer = layout and layout.size_of(types.reference_to(types.I32))
     if not size or not pointer:
@@ -32,7 +26,7 @@ def fits_in_pointer(type: types.Type, user: AnyOp) -> bool:
 def mapped_type(data: types.Type) -> types.Type:
     """The `var_type` for some data. Of an array of unknown size, the bounds say how many."""
     is_sized_by_bounds = isinstance(data, types.Array) and None in (data.shape or ())
-    return types.scalar(data) if is_sized_by_bounds else data
+    return types.element_type(data) if is_sized_by_bounds else data
 
 
 def create_map(
@@ -53,14 +47,13 @@ def create_map(
         map_type=frozenset(flags),
         map_capture_type=capture,
         name_=name,
-        result_type=address.type,
     )
 
 
 def add_maps(construct: Op, maps: Sequence[Value], group: str = "map_vars") -> list[Value]:
     """Append to a clause that holds maps. Gives the new block arguments, if the clause has them."""
     declared = clause_arguments(construct)
-    update_operands(construct, {group: [*ops.operands(construct, group), *maps]})
+    update_operands(construct, {group: [*operands(construct, group), *maps]})
     if group not in declared or not len(construct.regions[0].blocks):
         return []
     groups = list(declared)

@@ -5,11 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from flang_passes.dialects import omp
-from flang_passes.dialects.ods.views import Op
-from flang_passes.ir.errors import InvalidOperation
-from flang_passes.ir.handles import AnyOp
-from flang_passes.ir.traversal import defining_op, users
+from flang_passes import AnyOp, InvalidOperation, Op, defining_op, omp, users
 
 Path = tuple[int, ...]
 """The field indices from a variable to a part of it. A descriptor's data is its field 0."""

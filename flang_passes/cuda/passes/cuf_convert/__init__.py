@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from mlir import ir
-
+from flang_passes import Pass, Report, apply_conversion, builtin
 from flang_passes.cuda.passes.cuf_convert.launches import lower_launch
 from flang_passes.cuda.passes.cuf_convert.transfers import lower_transfer
 from flang_passes.cuda.passes.cuf_convert.variables import (
@@ -17,8 +16,6 @@ from flang_passes.cuda.passes.cuf_convert.variables import (
 )
 from flang_passes.cuda.utils.allocation import ALLOCATION_PATTERNS
 from flang_passes.cuda.utils.device import LEGAL_DIALECTS
-from flang_passes.pass_manager.base import Pass, Report
-from flang_passes.rewrite import apply_conversion
 
 
 @dataclass(frozen=True)
@@ -30,7 +27,7 @@ class CufConvert(Pass):
     allocation_conversion: bool = True
     """Do the work of `cuf-allocation-convert` too."""
 
-    def run(self, module: ir.Operation, report: Report) -> None:
+    def run(self, module: builtin.Module, report: Report) -> None:
         declarations = host_declarations(module)
         for declare, variable in declarations:
             if variable.data_attr != "managed":

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from flang_passes.analysis.cache import symbols
+from flang_passes import arith, builtin, cuf, fir, func, gpu, types
+from flang_passes import Builder, InvalidOperation, Rewriter, Symbol, Value
+from flang_passes import enclosing, pattern, symbols, to_value
 from flang_passes.cuda.passes.cuf_convert.variables import declared_global, device_address
 from flang_passes.cuda.utils.device import (
     DEVICE_MODULE,
@@ -13,20 +15,12 @@ from flang_passes.cuda.utils.device import (
     runs_on_device,
     set_procedure_kind,
 )
-from flang_passes.dialects import arith, cuf, fir, func, gpu, types
-from flang_passes.dialects.ods.attribute_values import to_value
-from flang_passes.dialects.ods.build import Builder
-from flang_passes.ir import Value
-from flang_passes.ir.errors import InvalidOperation
-from flang_passes.ir.symbols import Symbol
-from flang_passes.ir.traversal import enclosing
-from flang_passes.rewrite import Rewriter, pattern
 
 
 @pattern
 def lower_launch(launch: cuf.KernelLaunch, rewriter: Rewriter) -> None:
     name = launch.callee.name
-    module = enclosing(launch, "builtin.module") or launch
+    module = enclosing(launch, builtin.Module) or launch
     if find_device_module(module) is None:
         raise InvalidOperation(launch, "needs a GPU module; run cuf-transform-device-func first")
     stub = symbols(launch).lookup(module, name, func.Func)

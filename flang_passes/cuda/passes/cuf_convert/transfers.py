@@ -2,20 +2,12 @@
 
 from __future__ import annotations
 
+from flang_passes import arith, cuf, fir, fortran, types
+from flang_passes import Builder, InvalidOperation, Rewriter, Value
+from flang_passes import defining_op, pattern, type_of
 from flang_passes.cuda.passes.cuf_convert.variables import declared_global
 from flang_passes.cuda.utils.allocation import replace_with_call
 from flang_passes.cuda.utils.sizes import fixed_part, product, size_of
-from flang_passes.dialects import arith, cuf, fir, types
-from flang_passes.dialects.ods.build import Builder
-from flang_passes.dialects.ods.type_parser import type_of
-from flang_passes.fortran.literals import string_literal
-from flang_passes.fortran.runtime import call_runtime, declare_routine, source_file, source_line
-from flang_passes.fortran.temporaries import in_memory
-from flang_passes.fortran.variable_forms import is_trivial
-from flang_passes.ir import Value
-from flang_passes.ir.errors import InvalidOperation
-from flang_passes.ir.traversal import defining_op
-from flang_passes.rewrite import Rewriter, pattern
 
 # The runtime's numbers for the directions.
 _MODES = {"host_device": 0, "device_host": 1, "device_device": 2}
@@ -34,11 +26,11 @@ def lower_transfer(transfer: cuf.DataTransfer, rewriter: Rewriter) -> None:
     mode = arith.constant(rewriter, _MODES[transfer.transfer_kind], types.I32)
     if isinstance(target, types.Box):
         routine = _ASSIGN_AND_SYNC if declared_global(transfer.dst) else _ASSIGN
-        declare_routine(rewriter, routine)
+        fortran.declare_routine(rewriter, routine)
         origin = _descriptor(rewriter, transfer, _source(rewriter, transfer))
         destination = _descriptor(rewriter, transfer, transfer.dst)
-        routine = _FILL if is_trivial(source) else routine
-    elif is_trivial(source) and isinstance(target, types.Array):
+        routine = _FILL if types.is_trivial(source) else routine
+    elif types.is_trivial(source) and isinstance(target, types.Array):
         origin = _descriptor(rewriter, transfer, _source(rewriter, transfer))
         destination = _descriptor(rewriter, transfer, transfer.dst)
         routine = _FILL
@@ -49,13 +41,13 @@ def lower_transfer(transfer: cuf.DataTransfer, rewriter: Rewriter) -> None:
         destination = _descriptor(rewriter, transfer, transfer.dst)
         origin = _descriptor(rewriter, transfer, transfer.src)
         routine = _ASSIGN_IN_PLACE
-    call = call_runtime(rewriter, routine, destination, origin, mode)
+    call = fortran.call_runtime(rewriter, routine, destination, origin, mode)
     replace_with_call(rewriter, transfer, call)
 
 
 def _check_padding(transfer: cuf.DataTransfer, source: types.Type, target: types.Type) -> None:
     """The runtime writes blanks from the host, which cannot reach `device` memory."""
-    given, wanted = (types.scalar(types.contents(side)) for side in (source, target))
+    given, wanted = (types.element_type(types.unwrap_ref(side)) for side in (source, target))
     if not isinstance(given, types.Character) or not isinstance(wanted, types.Character):
         return
     declare = defining_op(transfer.dst, fir.AnyDeclare)
@@ -70,7 +62,7 @@ def _is_block_copy(source: types.Type, target: types.Type) -> bool:
     is_array = isinstance(target, types.Array)
     if isinstance(source, types.Box) or isinstance(source, types.Array) != is_array:
         return False
-    given, wanted = types.scalar(source), types.scalar(target)
+    given, wanted = types.element_type(source), types.element_type(target)
     if isinstance(given, types.Character) and isinstance(wanted, types.Character):
         are_known = given.length is not None and wanted.length is not None
         return are_known and (given == wanted or not is_array)
@@ -79,18 +71,21 @@ def _is_block_copy(source: types.Type, target: types.Type) -> bool:
 
 def _source(builder: Builder, transfer: cuf.DataTransfer) -> Value:
     """The source. A constant, or a host number that needs converting, goes to a temporary."""
-    value, wanted = transfer.src, types.scalar(types.contents(types.pointee(type_of(transfer.dst))))
+    value, wanted = (
+        transfer.src,
+        types.element_type(types.unwrap_ref(types.pointee(type_of(transfer.dst)))),
+    )
     given = types.pointee(type_of(value))
     is_in_memory = isinstance(type_of(value), types.Pointer)
-    if not is_trivial(given):
+    if not types.is_trivial(given):
         return value
-    if is_trivial(wanted) and given != wanted:
+    if types.is_trivial(wanted) and given != wanted:
         if is_in_memory and transfer.transfer_kind != "host_device":
             raise InvalidOperation(transfer, f"cannot convert '{given}' on the device")
         value = fir.convert(builder, fir.load(builder, value) if is_in_memory else value, wanted)
     elif is_in_memory:
         return value
-    return in_memory(builder, value)
+    return fortran.in_memory(builder, value)
 
 
 def _descriptor(builder: Builder, transfer: cuf.DataTransfer, side: Value) -> Value:
@@ -100,21 +95,19 @@ def _descriptor(builder: Builder, transfer: cuf.DataTransfer, side: Value) -> Va
         return side
     if isinstance(type, types.Box):
         load = defining_op(side, fir.Load)
-        return load.memref if load else in_memory(builder, side)
+        return load.memref if load else fortran.in_memory(builder, side)
 
     data, declare = types.pointee(type), defining_op(side, fir.AnyDeclare)
     shape = declare.shape if declare else None
     if shape is None and _has_open_extents(data):
         shape = _some_shape(transfer)
     lengths = []
-    if isinstance(element := types.scalar(data), types.Character) and element.length is None:
+    if isinstance(element := types.element_type(data), types.Character) and element.length is None:
         lengths = declare.typeparams if declare else []
         if not lengths:
             raise InvalidOperation(transfer, f"does not give the length of '{data}'")
-    box = fir.Embox.create(
-        builder, side, shape, typeparams=lengths, result_type=types.Box("!fir.box", data)
-    )
-    return in_memory(builder, box.result)
+    box = fir.Embox.create(builder, side, shape, typeparams=lengths, result_type=types.box_of(data))
+    return fortran.in_memory(builder, box.result)
 
 
 def _has_open_extents(type: types.Type) -> bool:
@@ -125,30 +118,23 @@ def _some_shape(transfer: cuf.DataTransfer) -> Value:
     """The transfer's own shape, or that of either side, since they conform."""
     declares = [defining_op(side, fir.AnyDeclare) for side in (transfer.dst, transfer.src)]
     for shape in transfer.shape, *(declare.shape for declare in declares if declare):
-        if shape is not None and _extents(shape):
+        if shape is not None and fortran.read_shape(shape).extents:
             return shape
     raise InvalidOperation(transfer, "does not give the extents of its arrays")
-
-
-def _extents(shape: Value) -> list[Value]:
-    if plain := defining_op(shape, fir.Shape):
-        return plain.extents
-    shifted = defining_op(shape, fir.ShapeShift)
-    return shifted.pairs[1::2] if shifted else []
 
 
 def _copy_bytes(builder: Builder, transfer: cuf.DataTransfer, mode: Value) -> fir.Call:
     source, target = (types.pointee(type_of(side)) for side in (transfer.src, transfer.dst))
     counts = _element_count(builder, transfer, source, target)
-    width = size_of(transfer, types.scalar(target)).stride
+    width = size_of(transfer, types.element_type(target)).stride
     if isinstance(target, types.Character) and (given := size_of(transfer, source).stride) < width:
         _fill_with_blanks(builder, transfer, target)
         width = given
     size = product(builder, [*counts, arith.constant(builder, width, types.I64)], types.I64)
-    declare_routine(builder, _COPY)
-    position = source_file(builder), source_line(builder)
+    fortran.declare_routine(builder, _COPY)
+    position = fortran.source_file(builder), fortran.source_line(builder)
     origin = _source(builder, transfer)
-    return call_runtime(builder, _COPY, transfer.dst, origin, size, mode, *position)
+    return fortran.call_runtime(builder, _COPY, transfer.dst, origin, size, mode, *position)
 
 
 def _element_count(
@@ -157,11 +143,11 @@ def _element_count(
     """None for a scalar, and else one value."""
     if not isinstance(target, types.Array):
         return []
-    if transfer.shape is None or not _extents(transfer.shape):
+    if not fortran.read_shape(transfer.shape).extents:
         for side in target, source:
             if not _has_open_extents(side):
                 return [arith.constant(builder, fixed_part(side)[1], types.I64)]
-    extents = _extents(_some_shape(transfer))
+    extents = fortran.read_shape(_some_shape(transfer)).extents
     return [product(builder, extents, types.I64)]
 
 
@@ -171,10 +157,10 @@ def _fill_with_blanks(
     """Pad a string before a shorter one is copied over it. The runtime cannot, on the device."""
     if target.kind != 1:
         raise InvalidOperation(transfer, f"cannot pad a string of kind {target.kind}")
-    blanks = string_literal(builder, " " * (target.length or 0))
+    blanks = fortran.string_literal(builder, " " * (target.length or 0))
     if transfer.transfer_kind == "device_host":
         fir.store(builder, fir.load(builder, blanks), transfer.dst)
         return
     size = arith.constant(builder, target.length or 0, types.I64)
     to_device = arith.constant(builder, _MODES["host_device"], types.I32)
-    call_runtime(builder, _COPY, transfer.dst, blanks, size, to_device)
+    fortran.call_runtime(builder, _COPY, transfer.dst, blanks, size, to_device)

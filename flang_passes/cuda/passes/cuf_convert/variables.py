@@ -2,21 +2,11 @@
 
 from __future__ import annotations
 
-from mlir import ir
-
-from flang_passes.analysis.cache import symbols
+from flang_passes import builtin, cuf, fir, fortran, types
+from flang_passes import Builder, InvalidOperation, Report, Rewriter, Symbol, Value
+from flang_passes import defining_op, find, has_uses, is_a, ops_in, pattern, symbols, users
 from flang_passes.cuda.utils.allocation import replace_with_call
 from flang_passes.cuda.utils.device import is_device_variable, runs_on_device
-from flang_passes.dialects import builtin, cuf, fir, types
-from flang_passes.dialects.ods.build import Builder
-from flang_passes.fortran.runtime import C_TYPES, call_runtime, declare_routine
-from flang_passes.fortran.temporaries import temporary
-from flang_passes.ir import Value
-from flang_passes.ir.errors import InvalidOperation
-from flang_passes.ir.symbols import Symbol
-from flang_passes.ir.traversal import defining_op, find, has_uses, is_a, ops_in, users
-from flang_passes.pass_manager.base import Report
-from flang_passes.rewrite import Rewriter, pattern
 
 
 def declared_global(value: Value) -> fir.AddressOf | None:
@@ -30,15 +20,10 @@ def device_address(builder: Builder, variable: fir.Global) -> Value:
     return fir.convert(builder, call.result, types.reference_to(variable.type))
 
 
-def _host_address(builder: Builder, variable: fir.Global) -> Value:
-    type = types.reference_to(variable.type)
-    return fir.AddressOf.create(builder, symbol=variable.sym_name, result_type=type).result
-
-
 def _ask_for_address(builder: Builder, variable: fir.Global) -> fir.Call:
-    declare_routine(builder, "CUFGetDeviceAddress")
-    address = fir.convert(builder, _host_address(builder, variable), C_TYPES["void *"])
-    return call_runtime(builder, "CUFGetDeviceAddress", address)
+    fortran.declare_routine(builder, "CUFGetDeviceAddress")
+    address = fir.convert(builder, fir.address_of(builder, variable), fortran.C_TYPES["void *"])
+    return fortran.call_runtime(builder, "CUFGetDeviceAddress", address)
 
 
 def _global(op: cuf.DeviceAddress | cuf.SyncDescriptor, name: Symbol) -> fir.Global:
@@ -54,20 +39,24 @@ def lower_device_address(op: cuf.DeviceAddress, rewriter: Rewriter) -> None:
 
 @pattern
 def lower_sync(sync: cuf.SyncDescriptor, rewriter: Rewriter) -> None:
-    address = _host_address(rewriter, _global(sync, sync.global_name))
-    replace_with_call(rewriter, sync, call_runtime(rewriter, "CUFSyncGlobalDescriptor", address))
+    address = fir.address_of(rewriter, _global(sync, sync.global_name))
+    replace_with_call(
+        rewriter, sync, fortran.call_runtime(rewriter, "CUFSyncGlobalDescriptor", address)
+    )
 
 
-def host_declarations(module: ir.Operation) -> list[tuple[fir.Declare, fir.Global]]:
+def host_declarations(module: builtin.Module) -> list[tuple[fir.Declare, fir.Global]]:
     """Those of device variables that host code uses. Of a descriptor it has its own copy."""
     variables = {
         variable.sym_name: variable
-        for variable in ops_in(builtin.Module(module).entry_block, fir.Global)
+        for variable in ops_in(module.entry_block, fir.Global)
         if is_device_variable(variable) and not isinstance(variable.type, types.Box)
     }
+    if not variables:
+        return []
     return [
         (declare, variable)
-        for address in (find(module, fir.AddressOf) if variables else ())
+        for address in find(module, fir.AddressOf)
         if (variable := variables.get(address.symbol.name)) is not None
         for declare in reversed(users(address.result, fir.Declare))
         if has_uses(declare.result) and not runs_on_device(declare)
@@ -83,7 +72,7 @@ def transfer_host_loads(address: Value, report: Report) -> None:
                 parts.append(user.result)
             elif (load := fir.Load.of(user)) and not runs_on_device(load):
                 builder = Builder.before(load)
-                load.memref = temporary(builder, load.result.type)
+                load.memref = fortran.temporary(builder, load.result.type)
                 cuf.DataTransfer.create(builder, part, load.memref, transfer_kind="device_host")
                 report.passed(load, "the value is fetched from the device")
 

@@ -6,22 +6,10 @@ from dataclasses import dataclass
 
 from mlir import ir
 
-from flang_passes.analysis.memory.access import Access as Access
-from flang_passes.analysis.memory.accesses import Accesses as Accesses
-from flang_passes.analysis.memory.locations import REACHABLE as REACHABLE
-from flang_passes.analysis.memory.locations import Allocation as Allocation
-from flang_passes.analysis.memory.locations import Location as Location
-from flang_passes.analysis.memory.locations import may_overlap as may_overlap
-from flang_passes.dialects import fir, omp
-from flang_passes.dialects.ods.attribute_values import set_attribute
-from flang_passes.dialects.ods.clauses import clause_arguments, drop_clause_operand
-from flang_passes.dialects.sources import Via as Via
-from flang_passes.dialects.sources import is_address as is_address
-from flang_passes.dialects.sources import source_of as source_of
-from flang_passes.dialects.sources import trace as trace
-from flang_passes.ir.editing import erase, move_before, replace_uses
-from flang_passes.ir.errors import InvalidOperation
-from flang_passes.ir.traversal import enclosing, find, is_a, ops_in, owner_of
+from flang_passes import builtin, fir, omp
+from flang_passes import InvalidOperation, Pass, Report
+from flang_passes import clause_arguments, drop_clause_operand, enclosing, erase, find, is_a
+from flang_passes import move_before, ops_in, owner_of, replace_uses, set_attribute
 from flang_passes.openmp.passes.lower_workdistribute import loops
 from flang_passes.openmp.passes.lower_workdistribute.assignments import (
     assignment_of,
@@ -30,8 +18,7 @@ from flang_passes.openmp.passes.lower_workdistribute.assignments import (
 )
 from flang_passes.openmp.passes.lower_workdistribute.legality import why_not_split
 from flang_passes.openmp.passes.lower_workdistribute.splitting import split_target
-from flang_passes.openmp.utils.storage import is_stack_temporary as is_stack_temporary
-from flang_passes.pass_manager.base import Pass, Report
+from flang_passes.openmp.utils.constructs import is_openmp
 
 
 @dataclass(frozen=True)
@@ -40,7 +27,7 @@ class LowerWorkdistribute(Pass):
 
     name = "lower-workdistribute"
 
-    def run(self, module: ir.Operation, report: Report) -> None:
+    def run(self, module: builtin.Module, report: Report) -> None:
         constructs = find(module, omp.Workdistribute, post_order=True)
         # A caller's data region counts as much as one around the construct.
         may_be_stale = bool(find(module, omp.TargetData, omp.TargetEnterData))
@@ -56,7 +43,7 @@ def _checked_teams(construct: omp.Workdistribute) -> omp.Teams:
         problem = "teams with multiple blocks"
     elif len(ops_in(teams.entry_block, omp.Workdistribute)) > 1:
         problem = "teams has multiple workdistribute ops."
-    elif any(op.name.startswith("omp.") and op != construct for op in _code_of(teams)):
+    elif any(is_openmp(op) and op != construct for op in _code_of(teams)):
         problem = "teams has omp ops other than workdistribute. Lowering not implemented yet."
     elif teams.private_vars:
         problem = "teams with a privatizer cannot be split for workdistribute"

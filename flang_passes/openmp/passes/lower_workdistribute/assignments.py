@@ -7,22 +7,15 @@ from typing import NamedTuple
 
 from mlir import ir
 
-from flang_passes.analysis.cache import symbols
-from flang_passes.analysis.memory.accesses import Accesses
-from flang_passes.analysis.memory.locations import may_overlap
-from flang_passes.dialects import arith, fir, func, llvm, types
-from flang_passes.dialects.ods.build import Builder
-from flang_passes.dialects.ods.type_parser import type_of
-from flang_passes.fortran.functions import declare_function
-from flang_passes.fortran.variable_forms import address_in, dimension_of
-from flang_passes.ir import Value
-from flang_passes.ir.editing import erase, move_to
-from flang_passes.ir.handles import AnyOp
-from flang_passes.ir.traversal import defining_op, is_a, operands_first, users
+from flang_passes import arith, fir, fortran, func, llvm, memory, types
+from flang_passes import AnyOp, Builder, Value
+from flang_passes import declare_function, defining_op, erase, is_a, move_to, owner_of, symbols
+from flang_passes import type_of, users
+from flang_passes.openmp.utils.components import descriptors_in
 from flang_passes.openmp.utils.storage import is_stack_temporary
 
-_BYTES = types.Array((None,), types.Integer(8))
-_ADDRESS = types.Pointer("!fir.llvm_ptr", types.Integer(8))
+_BYTES = types.Array((None,), types.I8)
+_ADDRESS = types.llvm_pointer_to(types.I8)
 _ROUTINES = {
     "omp_get_default_device": types.Function((), (types.I32,)),
     "omp_get_mapped_ptr": types.Function((_ADDRESS, types.I32), (_ADDRESS,)),
@@ -55,53 +48,51 @@ def assignment_of(op: ir.Operation) -> Assignment | None:
 
 
 def _data(descriptor: Value) -> types.Type:
-    return types.contents(types.pointee(type_of(descriptor)))
-
-
-def _rank(descriptor: Value) -> int:
-    return len(data.shape or ()) if isinstance(data := _data(descriptor), types.Array) else 0
+    return types.unwrap_ref(types.pointee(type_of(descriptor)))
 
 
 def _copies_bits(assignment: Assignment) -> bool:
     """Whether no element is converted, padded or copied deeply."""
-
-    def members(type: types.Type) -> list[types.Type]:
-        return [types.scalar(t) for _, t in type.fields] if isinstance(type, types.Record) else []
-
     sides = assignment.destination, assignment.source
-    element, given = (types.scalar(_data(side)) for side in sides)
+    boxes = [types.pointee(type_of(side)) for side in sides]
+    element, given = (types.element_type(_data(side)) for side in sides)
     return (
         element == given
         and element != types.NONE
-        and all(types.pointee(type_of(side)).name == "!fir.box" for side in sides)
+        and all(isinstance(box, types.Box) and not types.is_class(box) for box in boxes)
         and not types.has_dynamic_size(element)
-        and not any(isinstance(t, types.Box) for t in operands_first([element], members))
+        and not descriptors_in(element)
     )
 
 
 def is_fill(assignment: Assignment) -> bool:
     """Whether it gives one value to all elements of an array."""
-    is_broadcast = _rank(assignment.destination) > 0 and _rank(assignment.source) == 0
+    is_broadcast = (
+        types.rank(type_of(assignment.destination)) > 0
+        and types.rank(type_of(assignment.source)) == 0
+    )
     return is_broadcast and _copies_bits(assignment)
 
 
 def fill_with_loop(assignment: Assignment, location: ir.Location) -> fir.DoLoop:
-    builder, rank = Builder.before(assignment.call, location), _rank(assignment.destination)
+    builder, rank = (
+        Builder.before(assignment.call, location),
+        types.rank(type_of(assignment.destination)),
+    )
     array = _loaded(builder, assignment.destination)
-    scalar = fir.load(builder, address_in(builder, assignment.source))
+    scalar = fir.load(builder, fortran.address_in(builder, assignment.source))
     zero, one = arith.constant(builder, 0), arith.constant(builder, 1)
-    size = dimension_of(builder, array, 0).extent
+    size = fortran.dimension_of(builder, array, 0).extent
     for number in range(1, rank):
-        size = arith.Muli.create(builder, size, dimension_of(builder, array, number).extent).result
+        size = arith.Muli.create(
+            builder, size, fortran.dimension_of(builder, array, number).extent
+        ).result
     # LLVM 22's loop ends at the size, where the subscripts wrap and set the first element again.
     # That is kept for the same output, where the array is known to have a first element.
     if not all(getattr(_data(array), "shape", ())) or array != assignment.destination:
         size = arith.Subi.create(builder, size, one).result
-    loop = fir.DoLoop.create(builder, zero, size, one, unordered=True)
-
-    body = Builder.in_new_block(loop.region, [types.INDEX])
-    position: Value = body.block.arguments[0]
-    extents = [dimension_of(body, array, number).extent for number in range(rank)]
+    body, position = fir.do_loop(builder, zero, size, one, unordered=True)
+    extents = [fortran.dimension_of(body, array, number).extent for number in range(rank)]
     one = arith.constant(body, 1)
     subscripts: list[Value] = []
     for number in reversed(range(rank)):
@@ -109,24 +100,26 @@ def fill_with_loop(assignment: Assignment, location: ir.Location) -> fir.DoLoop:
         subscripts.insert(0, arith.Addi.create(body, offset, one).result)
         if number > 0:
             position = arith.Divsi.create(body, position, extents[number]).result
-    address = types.reference_to(type_of(scalar))
-    element = fir.ArrayCoor.create(body, array, indices=subscripts, result_type=address)
+    element = fir.ArrayCoor.create(body, array, indices=subscripts)
     fir.store(body, scalar, element.result)
-    fir.Result.create(body)
     erase(assignment.call)
-    return loop
+    return fir.DoLoop(owner_of(body.block))
 
 
 def why_not_memcpy(assignment: Assignment) -> str | None:
     sides = assignment.destination, assignment.source
-    if not _copies_bits(assignment) or _rank(sides[0]) != _rank(sides[1]):
+    if not _copies_bits(assignment) or types.rank(type_of(sides[0])) != types.rank(
+        type_of(sides[1])
+    ):
         return "an assignment is more than a copy of bytes"
     starts = [_contiguous_start(side) for side in sides]
     if None in starts:
         return "an assignment has an array that may not be contiguous"
     # Columns of one array that start in the same row are either apart or the same.
-    are_columns = starts[0] == starts[1] and _rank(sides[0]) == 1
-    if may_overlap(*map(Accesses().locate_data, sides)) and not (are_columns and starts[0]):
+    are_columns = starts[0] == starts[1] and types.rank(type_of(sides[0])) == 1
+    if memory.may_overlap(*map(memory.Accesses().locate_data, sides)) and not (
+        are_columns and starts[0]
+    ):
         return "the two sides of an assignment may overlap"
     return None
 
@@ -199,8 +192,8 @@ def _loaded(builder: Builder, descriptor: Value) -> Value:
 
 
 def _bytes_of(builder: Builder, descriptor: Value) -> Value:
-    box = fir.convert(builder, _loaded(builder, descriptor), types.Box("!fir.box", _BYTES))
-    return address_in(builder, box)
+    box = fir.convert(builder, _loaded(builder, descriptor), types.box_of(_BYTES))
+    return fortran.address_in(builder, box)
 
 
 def _on_device(builder: Builder, address: Value, device: Value) -> Value:

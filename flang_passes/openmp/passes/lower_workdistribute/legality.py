@@ -6,19 +6,10 @@ from collections.abc import Iterator
 
 from mlir import ir
 
-from flang_passes.analysis.effects import is_effect_free
-from flang_passes.analysis.live_ins import inputs_of
-from flang_passes.analysis.memory.access import Access
-from flang_passes.analysis.memory.accesses import Accesses
-from flang_passes.analysis.memory.locations import REACHABLE, Allocation, Location, may_overlap
-from flang_passes.dialects import fir, omp, types
-from flang_passes.dialects.ods.clauses import clause_arguments
-from flang_passes.dialects.ods.type_parser import type_of
-from flang_passes.dialects.sources import Via, is_address, trace
-from flang_passes.fortran.runtime import PREFIX
-from flang_passes.fortran.variable_forms import is_trivial
-from flang_passes.ir import Value
-from flang_passes.ir.traversal import defining_op, is_a, ops_in, walk
+from flang_passes import fir, fortran, memory, omp, sources, types
+from flang_passes import Value
+from flang_passes import clause_arguments, defining_op, inputs_of, is_a, is_effect_free, ops_in
+from flang_passes import type_of, walk
 from flang_passes.openmp.passes.lower_workdistribute.assignments import (
     Assignment,
     is_fill,
@@ -30,7 +21,7 @@ from flang_passes.openmp.passes.lower_workdistribute.loops import ParallelLoop
 
 def _root(address: Value) -> Value:
     """The variable or the allocation that an address is derived from, through descriptors too."""
-    return trace(address, Via.VIEW | Via.LOAD)[-1]
+    return sources.trace(address, sources.Via.VIEW | sources.Via.LOAD)[-1]
 
 
 def is_recomputable(op: ir.Operation, target: omp.Target) -> bool:
@@ -63,10 +54,10 @@ def why_not_split(
         return "the target region is given device addresses"
     if "ByRef" not in captures or captures - {"ByRef", "ByCopy"} or target.map_iterated:
         return "the maps of the target region cannot be moved to 'omp.target_data'"
-    return next(_Survey(target, may_be_stale).obstacles(teams, loops, assignments), None)
+    return next(_SplitCheck(target, may_be_stale).obstacles(teams, loops, assignments), None)
 
 
-class _Survey:
+class _SplitCheck:
     """Goes through a target region, and keeps track of what is only on the device."""
 
     def __init__(self, target: omp.Target, may_be_stale: bool) -> None:
@@ -78,8 +69,8 @@ class _Survey:
         }
         self.temporaries = {op.result for op in ops_in(target.entry_block, fir.Allocmem)}
         self.may_be_stale = may_be_stale
-        self.memory = Accesses()
-        self.written: set[Location] = set()
+        self.memory = memory.Accesses()
+        self.written: set[memory.Location] = set()
         self.host_addresses: set[Value] = set()
 
     def obstacles(
@@ -105,13 +96,13 @@ class _Survey:
         if not self.host_addresses.isdisjoint(inputs):
             yield "a loop uses a temporary that would be on the host"
         self.written.update(a.location for a in self.memory.inside(op) if a.writes)
-        self.written.discard(REACHABLE)  # The procedures in array statements are pure.
+        self.written.discard(memory.REACHABLE)  # The procedures in array statements are pure.
 
     def _in_assignment(self, assignment: Assignment) -> Iterator[str]:
         destination, source = assignment.destination, assignment.source
         if is_fill(assignment):
             yield from self._check(
-                Access(assignment.call, source, self.memory.locate(source), reads=True)
+                memory.Access(assignment.call, source, self.memory.locate(source), reads=True)
             )
         elif problem := why_not_memcpy(assignment):
             yield problem
@@ -125,35 +116,35 @@ class _Survey:
         if (free := fir.Freemem.of(op)) and _root(free.heapref) in self.temporaries:
             return
         for inner in walk(op):
-            if (callee := fir.callee_name(inner) or "").startswith(PREFIX):
+            if (callee := fir.callee_name(inner) or "").startswith(fortran.RUNTIME_PREFIX):
                 yield f"'{callee}' is called outside the loops"
             for access in self.memory.of(inner):
-                if access.location != REACHABLE:
+                if access.location.origin is not memory.Origin.REACHABLE:
                     yield from self._check(access)
         if is_recomputable(op, self.target):
             gives_host_address = not self.host_addresses.isdisjoint(inputs_of(op))
         else:
             gives_host_address = not is_a(op, fir.Allocmem)
         if gives_host_address:
-            self.host_addresses.update(filter(is_address, op.results))
+            self.host_addresses.update(filter(sources.is_address, op.results))
 
     def _is_on_device(self, address: Value) -> bool:
         return _root(address) in self.mapped or _root(address) in self.temporaries
 
-    def _check(self, access: Access) -> Iterator[str]:
+    def _check(self, access: memory.Access) -> Iterator[str]:
         """An access by the host."""
         if is_a(access.op, fir.Load) and isinstance(type_of(access.op.result), types.Box):
             return
         name, location = access.description, access.location
         root = None if isinstance(location.root, str) else defining_op(location.root)
         allocation = fir.Alloca.of(root) or fir.Allocmem.of(root)
-        if allocation is not None and Allocation() not in location.path:
+        if allocation is not None and memory.Allocation() not in location.path:
             # Flang puts no number on the heap, and LLVM's own tests store to one from the host.
-            if allocation.result in self.temporaries and not is_trivial(allocation.in_type):
+            if allocation.result in self.temporaries and not types.is_trivial(allocation.in_type):
                 yield "a statement outside the loops uses a temporary array"
         elif access.writes:
             yield f"a statement outside the loops changes {name}"
-        elif any(may_overlap(location, other) for other in self.written):
+        elif any(memory.may_overlap(location, other) for other in self.written):
             yield f"a statement outside the loops reads {name} after the device changed it"
         elif self.may_be_stale and access.address and _root(access.address) in self.mapped:
             yield f"a statement outside the loops reads {name}, which may be newer on the device"

@@ -6,19 +6,13 @@ from typing import NamedTuple
 
 from mlir import ir
 
-from flang_passes.analysis.live_ins import live_ins
-from flang_passes.analysis.memory.accesses import Accesses
-from flang_passes.analysis.memory.locations import may_overlap
-from flang_passes.dialects import fir, omp
-from flang_passes.dialects.ods.build import Builder
-from flang_passes.ir import Value
-from flang_passes.ir.cloning import clone_without_regions
-from flang_passes.ir.editing import move_to
-from flang_passes.ir.traversal import defining_op, find, is_a, is_inside, users, walk
+from flang_passes import fir, memory, omp
+from flang_passes import Builder, Report, Value
+from flang_passes import clone_without_regions, defining_op, find, is_a, is_inside, live_ins
+from flang_passes import move_to, users, walk
 from flang_passes.openmp.utils.constructs import create_construct
 from flang_passes.openmp.utils.loops import to_loop_nest
 from flang_passes.openmp.utils.storage import is_stack_temporary
-from flang_passes.pass_manager.base import Report
 
 
 class ParallelLoop(NamedTuple):
@@ -58,11 +52,13 @@ def _accumulates(loop: fir.DoLoop, temporaries: list[fir.Alloca]) -> bool:
         if not varying.isdisjoint(op.operands):
             varying.update(op.results)
             varying.update(a for region in op.regions for b in region for a in b.arguments)
-    locate = Accesses().locate
+    locate = memory.Accesses().locate
     updated = {locate(s.memref) for s in find(loop, fir.Store) if s.memref not in varying}
     read = {locate(load.memref) for load in find(loop, fir.Load)} if updated else ()
     return any(
-        one.root == other.root and may_overlap(one, other) for one in updated for other in read
+        one.has_root_of(other) and memory.may_overlap(one, other)
+        for one in updated
+        for other in read
     )
 
 

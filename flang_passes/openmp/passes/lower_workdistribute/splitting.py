@@ -6,25 +6,11 @@ from collections.abc import Iterable
 
 from mlir import ir
 
-from flang_passes.analysis.live_ins import inputs_of
-from flang_passes.dialects import fir, llvm, omp, types
-from flang_passes.dialects.ods.build import Builder, add_block
-from flang_passes.dialects.ods.clauses import add_clause_operand
-from flang_passes.dialects.ods.type_parser import type_of
-from flang_passes.ir import Value
-from flang_passes.ir.cloning import Mapping, clone, clone_without_regions
-from flang_passes.ir.editing import erase, move_before, replace, replace_uses
-from flang_passes.ir.traversal import (
-    ancestor_in,
-    defining_op,
-    enclosing,
-    find,
-    is_a,
-    next_op,
-    operands_first,
-    ops_in,
-    users,
-)
+from flang_passes import builtin, fir, llvm, omp, types
+from flang_passes import Builder, IRMapping, Value
+from flang_passes import add_block, add_clause_operand, ancestor_in, clone, clone_without_regions
+from flang_passes import defining_op, enclosing, erase, find, inputs_of, is_a, move_before, next_op
+from flang_passes import operands_first, ops_in, replace, replace_uses, type_of, users
 from flang_passes.openmp.passes.lower_workdistribute.assignments import (
     assignment_of,
     copy_on_device,
@@ -33,8 +19,6 @@ from flang_passes.openmp.passes.lower_workdistribute.assignments import (
 from flang_passes.openmp.passes.lower_workdistribute.legality import is_recomputable
 from flang_passes.openmp.utils.declare_target import is_device_module
 from flang_passes.openmp.utils.host_values import outer_values
-
-_POINTER = types.Plain("!llvm.ptr")
 
 
 def split_target(target: omp.Target) -> None:
@@ -53,7 +37,7 @@ def split_target(target: omp.Target) -> None:
 def _move_into_target_data(target: omp.Target) -> None:
     """Data moves once, around all the kernels."""
     builder = Builder.before(target)
-    copies: Mapping = {}
+    copies: IRMapping = {}
     # Flang lists members after their parents, whose copies have to use those of the members.
     for entry in operands_first(_maps(target.map_vars), lambda entry: _maps(entry.members)):
         copy = clone(entry, builder.point, copies)
@@ -121,14 +105,14 @@ def _add_kernel(target: omp.Target, teams: omp.Teams, host_bounds: list[Value]) 
     kernel = omp.Target(clone_without_regions(target, Builder.before(target).point))
     arguments = list(target.entry_block.arguments)
     block = add_block(kernel.region, [a.type for a in arguments], [a.location for a in arguments])
-    copies: Mapping = dict(zip(arguments, block.arguments, strict=True))
+    copies: IRMapping = dict(zip(arguments, block.arguments, strict=True))
     body = Builder.at_end(block)
     for op in [*_ops_before(teams), teams.operation]:
         clone(op, body.point, copies)
     omp.Terminator.create(body)
     if kernel.kernel_type is not None:
         kernel.kernel_type = "spmd"
-    module = enclosing(kernel, "builtin.module")
+    module = enclosing(kernel, builtin.Module)
     if module is None or not is_device_module(module):
         # The host needs the trip count to launch the kernel.
         nest = find(kernel, omp.LoopNest)[0]
@@ -143,7 +127,7 @@ def _ops_before(teams: omp.Teams) -> list[ir.Operation]:
     return ops[: ops.index(teams.operation)]
 
 
-def _copy_to_host(target: omp.Target, ops: list[ir.Operation]) -> Mapping:
+def _copy_to_host(target: omp.Target, ops: list[ir.Operation]) -> IRMapping:
     """Copy ops in front of the target. Their heap and their assignments stay on the device."""
     builder = Builder.before(target)
     device = target.device
@@ -185,14 +169,14 @@ def _allocate_on_device(builder: Builder, allocation: fir.Allocmem, device: Valu
 
 def _is_plain_address(type: types.Type) -> bool:
     """FIR has no address of these, so they are kept with the ops of the LLVM dialect."""
-    return type.name in ("!fir.ref", _POINTER.name)
+    return types.is_reference(type) or type == types.LLVM_PTR
 
 
 def _mapped_slot(builder: Builder, type: types.Type) -> omp.MapInfo:
     """A stack slot for a value, as a map to the device."""
     if _is_plain_address(type):
         one = llvm.MlirConstant.create(builder, value=1, result_type=types.I32).result
-        slot = llvm.Alloca.create(builder, one, elem_type=_POINTER, result_type=_POINTER).result
+        slot = llvm.Alloca.create(builder, one, elem_type=types.LLVM_PTR).result
         type = types.I32  # No kernel uses the address, which is the host's.
     else:
         slot = fir.alloca(builder, type)
@@ -204,7 +188,6 @@ def _mapped_slot(builder: Builder, type: types.Type) -> omp.MapInfo:
             map_type=direction,
             map_capture_type="ByRef",
             name_=f"__flang_workdistribute_{direction}",
-            result_type=slot.type,
         )
         for direction in ("from", "to")
     )
@@ -213,7 +196,7 @@ def _mapped_slot(builder: Builder, type: types.Type) -> omp.MapInfo:
 
 def _store(builder: Builder, value: Value, slot: Value) -> None:
     if _is_plain_address(type_of(value)):
-        llvm.Store.create(builder, fir.convert(builder, value, _POINTER), slot)
+        llvm.Store.create(builder, fir.convert(builder, value, types.LLVM_PTR), slot)
     else:
         fir.store(builder, value, slot)
 
@@ -221,6 +204,6 @@ def _store(builder: Builder, value: Value, slot: Value) -> None:
 def _load(builder: Builder, slot: Value, type: types.Type) -> Value:
     if _is_plain_address(type):
         return fir.convert(
-            builder, llvm.Load.create(builder, slot, result_type=_POINTER).result, type
+            builder, llvm.Load.create(builder, slot, result_type=types.LLVM_PTR).result, type
         )
     return fir.load(builder, slot)

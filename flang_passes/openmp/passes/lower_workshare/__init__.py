@@ -4,20 +4,15 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from mlir import ir
-
-from flang_passes.dialects import omp
-from flang_passes.dialects.ods.attribute_values import set_attribute
-from flang_passes.dialects.ods.build import Builder
-from flang_passes.ir.blocks import inline_block, move_blocks
-from flang_passes.ir.editing import erase
-from flang_passes.ir.traversal import ancestors, find, ops_in, owner_of
+from flang_passes import builtin, omp
+from flang_passes import Builder, Declined, Pass, Report
+from flang_passes import erase, find, move_blocks, move_body, ops_in, owner_of, set_attribute
 from flang_passes.openmp.passes.lower_workshare.barriers import drop_barriers
 from flang_passes.openmp.passes.lower_workshare.building import build
-from flang_passes.openmp.passes.lower_workshare.planning import CannotShare, Plan, SharedLoop
+from flang_passes.openmp.passes.lower_workshare.planning import Plan, SharedLoop
 from flang_passes.openmp.passes.lower_workshare.thread_memory import broadcast_thread_memory
+from flang_passes.openmp.utils.constructs import closest_construct
 from flang_passes.openmp.utils.loops import to_do_loops
-from flang_passes.pass_manager.base import Pass, Report
 
 _UNSTRUCTURED = (
     "omp workshare with unstructured control flow is currently unsupported and will be serialized."
@@ -30,7 +25,7 @@ class LowerWorkshare(Pass):
 
     name = "lower-workshare"
 
-    def run(self, module: ir.Operation, report: Report) -> None:
+    def run(self, module: builtin.Module, report: Report) -> None:
         for workshare in find(module, omp.Workshare, post_order=True):
             # Its parent may now hold several constructs.
             set_attribute(owner_of(workshare.block), "omp.combined", None)
@@ -40,14 +35,14 @@ class LowerWorkshare(Pass):
                 continue
             try:
                 _share(workshare, report)
-            except CannotShare as reason:
+            except Declined as reason:
                 report.missed(workshare, f"run by one thread: {reason}")
                 _serialize(workshare, report)
 
 
 def _share(workshare: omp.Workshare, report: Report) -> None:
     for wrapper in find(workshare, omp.WorkshareLoopWrapper):
-        if next(op for op in ancestors(wrapper) if op.name.startswith("omp.")) != workshare:
+        if closest_construct(wrapper) != workshare:
             report.missed(wrapper, "loop not shared: only one thread comes to it")
             _run_in_order(wrapper)
     plan = Plan(workshare)
@@ -58,11 +53,11 @@ def _share(workshare: omp.Workshare, report: Report) -> None:
     report.count("loops shared", loops)
     build(plan)
 
-    builder, end = Builder.before(workshare), ops_in(workshare.entry_block)[-1]
-    inline_block(workshare.entry_block, builder.point)
+    builder = Builder.before(workshare)
+    move_body(workshare.entry_block, builder)
     if not workshare.nowait:
         omp.Barrier.create(builder)
-    erase(end, workshare)
+    erase(workshare)
 
 
 def _serialize(workshare: omp.Workshare, report: Report) -> None:

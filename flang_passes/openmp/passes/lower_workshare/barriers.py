@@ -6,13 +6,9 @@ from collections.abc import Iterator
 from functools import cache
 from itertools import islice
 
-from flang_passes.analysis.memory.access import Access
-from flang_passes.analysis.memory.locations import may_overlap
-from flang_passes.dialects import fir
-from flang_passes.ir.traversal import is_a
-from flang_passes.openmp.passes.lower_workshare.planning import Nest, Plan, Serial, Unit
+from flang_passes import Report, fir, is_a, memory
+from flang_passes.openmp.passes.lower_workshare.planning import ControlFlow, Plan, Serial, Unit
 from flang_passes.openmp.passes.lower_workshare.thread_memory import ThreadMemory
-from flang_passes.pass_manager.base import Report
 
 # A barrier is always safe. These limits keep the time to prove one needless linear.
 _MAX_UNITS = 64
@@ -24,7 +20,7 @@ def drop_barriers(plan: Plan, report: Report) -> None:
     own = ThreadMemory(plan.workshare)
 
     @cache
-    def shared_accesses(unit: Unit) -> list[Access]:
+    def shared_accesses(unit: Unit) -> list[memory.Access]:
         return [access for access in plan.memory.inside(*unit.ops) if access.location not in own]
 
     for unit in plan.units:
@@ -40,7 +36,7 @@ def drop_barriers(plan: Plan, report: Report) -> None:
 
 
 def _is_work(unit: Unit) -> bool:
-    return unit.needs_single if isinstance(unit, Serial) else not isinstance(unit, Nest)
+    return unit.needs_single if isinstance(unit, Serial) else not isinstance(unit, ControlFlow)
 
 
 def _always_waits(unit: Unit) -> bool:
@@ -60,7 +56,7 @@ def _work_until_barrier(start: Unit) -> Iterator[Unit]:
             if unit.following is not None or _always_waits(unit):
                 continue
         pending += _successors(unit)
-        if isinstance(unit, Nest):
+        if isinstance(unit, ControlFlow):
             pending += _entries(unit)
 
 
@@ -72,13 +68,13 @@ def _successors(unit: Unit) -> list[Unit]:
     return _successors(unit.parent) + (_entries(unit.parent) if unit.parent.repeats else [])
 
 
-def _entries(nest: Nest) -> list[Unit]:
-    return [units[0] for units in nest.blocks.values() if units]
+def _entries(unit: ControlFlow) -> list[Unit]:
+    return [units[0] for units in unit.blocks.values() if units]
 
 
-def _race(first: list[Access], second: list[Access]) -> bool:
+def _race(first: list[memory.Access], second: list[memory.Access]) -> bool:
     return len(first) * len(second) > _MAX_PAIRS or any(
-        (a.writes or b.writes) and may_overlap(a.location, b.location)
+        (a.writes or b.writes) and memory.may_overlap(a.location, b.location)
         for a in first
         for b in second
         # The iterations of a FORALL never assign to the same element.

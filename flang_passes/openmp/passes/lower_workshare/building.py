@@ -4,21 +4,12 @@ from __future__ import annotations
 
 from mlir import ir
 
-from flang_passes.analysis.cache import symbols
-from flang_passes.analysis.effects import is_trivially_dead
-from flang_passes.dialects import fir, func, omp, types
-from flang_passes.dialects.ods.build import Builder
-from flang_passes.dialects.ods.type_parser import type_of
-from flang_passes.fortran.functions import function_type
-from flang_passes.fortran.type_names import type_in_name
-from flang_passes.ir import Value
-from flang_passes.ir.blocks import move_blocks
-from flang_passes.ir.cloning import Mapping, clone
-from flang_passes.ir.editing import erase, move_before, replace_uses
-from flang_passes.ir.symbols import nearest_table
-from flang_passes.ir.traversal import ops_in
+from flang_passes import fir, fortran, func, omp, types
+from flang_passes import Builder, IRMapping, Value
+from flang_passes import clone, erase, is_trivially_dead, move_before, move_blocks, ops_in
+from flang_passes import replace_uses, symbols, type_of
 from flang_passes.openmp.passes.lower_workshare.planning import (
-    Nest,
+    ControlFlow,
     Plan,
     Serial,
     SharedLoop,
@@ -36,7 +27,7 @@ def build(plan: Plan) -> None:
                 wsloop = omp.Wsloop.create(Builder.before(wrapper, location), nowait=unit.nowait)
                 move_blocks(omp.WorkshareLoopWrapper(wrapper).region, wsloop.region)
                 erase(wrapper)
-            case Nest():
+            case ControlFlow():
                 blocks += unit.blocks
     for block in reversed(blocks):
         _erase_dead_ops(block)
@@ -46,9 +37,9 @@ def _build_single(serial: Serial, location: ir.Location) -> None:
     """The single gets a copy of the ops. Those that every thread repeats also stay behind it."""
     single = omp.Single.create(Builder.before(serial.ops[0], location), nowait=serial.nowait)
     inside = Builder.in_new_block(single.region)
-    copies: Mapping = {}
+    copies: IRMapping = {}
     slots: list[Value] = []
-    reloaded: Mapping = {}
+    reloaded: IRMapping = {}
     moved = []
     for op in serial.ops:
         if is_fixed_slot(op):
@@ -80,15 +71,14 @@ def _erase_dead_ops(block: ir.Block) -> None:
 
 def _copy_function(single: omp.Single, address: ir.Type) -> func.Func:
     """One that copies a slot shallowly. It is added to the module if it is not there."""
-    name = f"_workshare_copy_{type_in_name(types.pointee(type_of(address)))}"
-    signature = function_type(address.context, [address, address], [])
+    name = f"_workshare_copy_{fortran.type_in_name(types.pointee(type_of(address)))}"
+    signature = fortran.function_type(address.context, [address, address], [])
     while (taken := symbols(single).lookup(single, name)) is not None:
         function = func.Func.of(taken)
         if function is not None and function.function_type == type_of(signature):
             return function
         name += "_"
-    module = nearest_table(single)
-    assert module is not None
+    module = Builder.before(single).symbol_table
     function = func.Func.create(
         Builder.at_start(module.regions[0].blocks[0], single.location),
         sym_name=name,

@@ -7,20 +7,11 @@ from itertools import groupby, pairwise
 
 from mlir import ir
 
-from flang_passes.analysis.effects import is_effect_free
-from flang_passes.analysis.live_ins import inputs_of
-from flang_passes.analysis.memory.accesses import Accesses
-from flang_passes.dialects import fir, omp, types
-from flang_passes.dialects.ods.ops import regions
-from flang_passes.dialects.ods.traits import has_trait, is_terminator
-from flang_passes.dialects.ods.type_parser import type_of
-from flang_passes.fortran.variable_forms import is_trivial
-from flang_passes.ir import Value
-from flang_passes.ir.traversal import ancestor_in, ancestors, find, is_a, ops_in, users
-
-
-class CannotShare(Exception):
-    """Why one thread has to run all of a workshare."""
+from flang_passes import fir, memory, omp, types
+from flang_passes import Declined, Value
+from flang_passes import ancestor_in, ancestors, find, has_trait, inputs_of, is_a, is_effect_free
+from flang_passes import is_terminator, ops_in, regions, type_of, users
+from flang_passes.openmp.utils.storage import can_be_stored
 
 
 @dataclass(eq=False)
@@ -28,13 +19,13 @@ class Unit:
     """Ops that follow each other in a block."""
 
     ops: list[ir.Operation]
-    parent: Nest | None
+    parent: ControlFlow | None
     following: Unit | None = None
     """The next one in the block."""
     nowait: bool = False
 
     @property
-    def outermost_loop(self) -> Nest | None:
+    def outermost_loop(self) -> ControlFlow | None:
         if self.parent is None:
             return None
         return self.parent.outermost_loop or (self.parent if self.parent.repeats else None)
@@ -45,7 +36,7 @@ class SharedLoop(Unit):
 
 
 @dataclass(eq=False)
-class Nest(Unit):
+class ControlFlow(Unit):
     """An op such as `fir.do_loop` that has shared loops in it, so that every thread runs it."""
 
     blocks: dict[ir.Block, list[Unit]] = field(default_factory=dict)
@@ -77,18 +68,18 @@ class Serial(Unit):
 
 
 class Plan:
-    """Raises `CannotShare`. Nothing is changed."""
+    """Raises `Declined`. Nothing is changed."""
 
     def __init__(self, workshare: omp.Workshare) -> None:
         self.workshare = workshare
-        self.memory = Accesses()
+        self.memory = memory.Accesses()
         self.units: list[Unit] = []
         """At any depth, in the order of the text."""
         wrappers = find(workshare, omp.WorkshareLoopWrapper)
         self._shared = {op for w in wrappers for op in (w.operation, *ancestors(w))}
         self.body = self._divide(workshare.entry_block, None)
 
-    def _divide(self, block: ir.Block, parent: Nest | None) -> list[Unit]:
+    def _divide(self, block: ir.Block, parent: ControlFlow | None) -> list[Unit]:
         units: list[Unit] = []
         code = (op for op in ops_in(block) if not is_terminator(op))
         for is_shared, ops in groupby(code, self._shared.__contains__):
@@ -101,10 +92,10 @@ class Plan:
             unit.following = following
         return units
 
-    def _shared_unit(self, op: ir.Operation, parent: Nest | None) -> Unit:
-        unit = (SharedLoop if is_a(op, omp.WorkshareLoopWrapper) else Nest)([op], parent)
+    def _shared_unit(self, op: ir.Operation, parent: ControlFlow | None) -> Unit:
+        unit = (SharedLoop if is_a(op, omp.WorkshareLoopWrapper) else ControlFlow)([op], parent)
         self.units.append(unit)
-        if isinstance(unit, Nest):
+        if isinstance(unit, ControlFlow):
             unit.blocks = {b: self._divide(b, unit) for region in regions(op) for b in region}
         return unit
 
@@ -115,15 +106,15 @@ def is_fixed_slot(op: ir.Operation) -> bool:
     return slot is not None and not slot.operands and not types.has_dynamic_size(slot.in_type)
 
 
-def _plan_serial(ops: list[ir.Operation], parent: Nest | None) -> Serial:
+def _plan_serial(ops: list[ir.Operation], parent: ControlFlow | None) -> Serial:
     serial, region, own = Serial(ops, parent), ops[0].block.region, set(ops)
     harmless = {op for op in ops if is_a(op, fir.AnyDeclare) or is_effect_free(op)}
     needed: set[Value] = set()
     computes_needed: set[ir.Operation] = set()
     for op in reversed(ops):
         for value in op.results:
-            holders = (ancestor_in(region, user) for user in users(value))
-            if any(holder not in own or holder in computes_needed for holder in holders):
+            outer_users = (ancestor_in(region, user) for user in users(value))
+            if any(user not in own or user in computes_needed for user in outer_users):
                 needed.add(value)
         if op in harmless and not needed.isdisjoint(op.results):
             computes_needed.add(op)
@@ -143,8 +134,6 @@ def _plan_serial(ops: list[ir.Operation], parent: Nest | None) -> Serial:
 def _check_can_be_sent(value: Value, op: ir.Operation) -> None:
     type = type_of(value)
     if is_a(op, fir.Alloca):
-        raise CannotShare("its loops use a temporary on the stack whose size is not constant")
-    is_data = isinstance(type, types.Array | types.Character | types.Record | types.Tuple)
-    is_address = isinstance(type, types.Pointer | types.Box) and type.name != "!fir.ref"
-    if not (is_trivial(type) or is_data or is_address or type.name == "!fir.boxchar"):
-        raise CannotShare(f"a value of type '{type}' cannot be sent to the other threads")
+        raise Declined("its loops use a temporary on the stack whose size is not constant")
+    if not can_be_stored(type) or types.is_reference(type):
+        raise Declined(f"a value of type '{type}' cannot be sent to the other threads")

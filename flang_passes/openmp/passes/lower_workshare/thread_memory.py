@@ -11,34 +11,18 @@ from dataclasses import dataclass, field
 
 from mlir import ir
 
-from flang_passes.analysis.memory.accesses import Accesses
-from flang_passes.analysis.memory.locations import Allocation, Location
-from flang_passes.dialects import fir, func, hlfir, omp, types
-from flang_passes.dialects.ods.clauses import clause_arguments
-from flang_passes.dialects.ods.type_parser import type_of
-from flang_passes.dialects.sources import Via, is_address, source_of, trace
-from flang_passes.fortran.variable_forms import is_trivial
-from flang_passes.ir import Value
-from flang_passes.ir.traversal import (
-    ancestors,
-    defining_op,
-    enclosing,
-    is_a,
-    is_inside,
-    operands_first,
-    users,
-    walk,
-)
+from flang_passes import fir, func, hlfir, memory, omp, sources, types
+from flang_passes import Declined, Report, Value
+from flang_passes import ancestors, clause_arguments, defining_op, enclosing, is_a, is_inside
+from flang_passes import operands_first, type_of, users, walk
 from flang_passes.openmp.passes.lower_workshare.planning import (
-    CannotShare,
-    Nest,
+    ControlFlow,
     Plan,
     Serial,
     Unit,
     is_fixed_slot,
 )
 from flang_passes.openmp.utils.storage import is_stack_temporary
-from flang_passes.pass_manager.base import Report
 
 _THREAD_SCOPES = (omp.Parallel, omp.Target, omp.Task, omp.Teams, func.AnyFunction)
 
@@ -51,8 +35,8 @@ class ThreadMemory:
         clauses = clause_arguments(self._scope) if self._scope else {}
         self._private = {argument for _, argument in clauses.get("private_vars", ())}
 
-    def __contains__(self, location: Location) -> bool:
-        if isinstance(location.root, str) or Allocation() in location.path:
+    def __contains__(self, location: memory.Location) -> bool:
+        if isinstance(location.root, str) or memory.Allocation() in location.path:
             return False
         if (slot := defining_op(location.root, fir.Alloca)) is not None:
             return enclosing(slot, *_THREAD_SCOPES) == self._scope
@@ -71,47 +55,45 @@ class _Use:
 
 
 def broadcast_thread_memory(plan: Plan, report: Report) -> None:
-    """Fill in the `slots` of the serial units. Raises `CannotShare`."""
+    """Fill in the `slots` of the serial units. Raises `Declined`."""
     own = ThreadMemory(plan.workshare)
     slots: defaultdict[Value, dict[Unit, _Use]] = defaultdict(dict)
     for unit in plan.units:
-        if not isinstance(unit, Nest):
+        if not isinstance(unit, ControlFlow):
             for slot, use in _uses_in(unit, own, plan.memory).items():
                 slots[slot][unit] = use
     for slot, uses in slots.items():
         for unit in _writers_that_are_read(slot, uses, plan.workshare):
             if not isinstance(unit, Serial):
                 if uses[unit].stores and is_stack_temporary(slot):
-                    raise CannotShare("one of its loops fills a temporary on the stack")
+                    raise Declined("one of its loops fills a temporary on the stack")
             elif defining_op(slot) in unit.ops:
                 continue
             elif _can_be_copied(slot):
                 unit.slots.append(slot)
                 report.passed(unit.ops[0], f"{fir.describe(slot)} is sent to the other threads")
             elif is_stack_temporary(slot):
-                raise CannotShare(
-                    "its loops use a temporary on the stack whose size is not constant"
-                )
+                raise Declined("its loops use a temporary on the stack whose size is not constant")
 
 
 def _is_view(op: ir.Operation) -> bool:
     """Whether an op gives its operand's data, or a part of that, and accesses none."""
-    step = source_of(op.results[0]) if len(op.results) else None
-    return step is not None and step[1] in Via.VIEW
+    step = sources.source_of(op.results[0]) if len(op.results) else None
+    return step is not None and step[1] in sources.Via.VIEW
 
 
-def _uses_in(unit: Unit, own: ThreadMemory, memory: Accesses) -> dict[Value, _Use]:
+def _uses_in(unit: Unit, own: ThreadMemory, accesses: memory.Accesses) -> dict[Value, _Use]:
     uses: defaultdict[Value, _Use] = defaultdict(_Use)
     for op in (inner for outer in unit.ops for inner in walk(outer) if not _is_view(inner)):
-        for address in filter(is_address, op.operands):
-            slot = trace(address, Via.VIEW)[-1]
-            if memory.locate(slot) in own and memory.locate(slot).root == slot:
-                _note(op, slot, uses[slot], memory)
+        for address in filter(sources.is_address, op.operands):
+            slot = sources.trace(address, sources.Via.VIEW)[-1]
+            if not defining_op(slot, fir.Load) and accesses.locate(slot) in own:
+                _note(op, slot, uses[slot], accesses)
     return uses
 
 
-def _note(op: ir.Operation, slot: Value, use: _Use, memory: Accesses) -> None:
-    is_written = any(access.writes and access.location.root == slot for access in memory.of(op))
+def _note(op: ir.Operation, slot: Value, use: _Use, accesses: memory.Accesses) -> None:
+    is_written = slot in {access.location.root for access in accesses.of(op) if access.writes}
     is_stored = is_written and is_a(op, fir.Store, fir.Copy, hlfir.Assign)
     # A call may fill a temporary. The functions in a workshare are pure, and change no variable.
     may_be_filled = is_written and is_stack_temporary(slot)
@@ -128,7 +110,7 @@ def _writers_that_are_read(
     slot: Value, uses: dict[Unit, _Use], workshare: omp.Workshare
 ) -> list[Unit]:
     """The units that write what a later unit, or a later iteration, may read."""
-    readers: defaultdict[Nest | None, set[Unit]] = defaultdict(set)
+    readers: defaultdict[ControlFlow | None, set[Unit]] = defaultdict(set)
     for unit, use in uses.items():
         if use.may_read_old:
             readers[unit.outermost_loop].add(unit)
@@ -158,4 +140,4 @@ def _can_be_copied(slot: Value) -> bool:
     """A copy of a variable's descriptor would have its data freed twice."""
     if (alloca := defining_op(slot)) is not None and not is_fixed_slot(alloca):
         return False
-    return is_stack_temporary(slot) or is_trivial(types.pointee(type_of(slot)))
+    return is_stack_temporary(slot) or types.is_trivial(types.pointee(type_of(slot)))

@@ -5,26 +5,19 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Literal
 
-from mlir import ir
-
-from flang_passes.dialects import fir, omp, types
-from flang_passes.dialects.ods.build import Builder
-from flang_passes.dialects.ods.type_parser import type_of
-from flang_passes.fortran.temporaries import alloca_block
-from flang_passes.ir import Value
-from flang_passes.ir.cloning import Mapping, clone, clone_region
-from flang_passes.ir.editing import erase, move_to, set_attribute
-from flang_passes.ir.handles import is_erased
-from flang_passes.ir.traversal import defining_op, enclosing, find
+from flang_passes import builtin, fir, fortran, omp, types
+from flang_passes import Builder, Declined, IRMapping, Pass, Report, Value
+from flang_passes import clone, clone_region, defining_op, enclosing, erase, find, is_erased
+from flang_passes import move_to, type_of
 from flang_passes.openmp.utils.constructs import create_construct
 from flang_passes.openmp.utils.declare_target import is_device_module
-from flang_passes.pass_manager.base import Pass, Report
+from flang_passes.openmp.utils.loops import create_loop_nest
 
-from .locality import Recipes, renew_each_iteration
-from .loops import Loop, Unsupported, plan
+from .copies import copy_out, make_copies
+from .locality import Recipes, initialize_each_iteration
+from .loops import Loop, plan
 from .mappable import check_mappable
 from .offload import TargetRegion, create_target
-from .scratch import copy_out, make_copies
 
 
 @dataclass(frozen=True)
@@ -39,7 +32,7 @@ class OmpDoConcurrentConversion(Pass):
     guard_arguments: bool = False
     """Unlike LLVM 22, copy no `intent(in)` data back, and run on the host if an array has gaps."""
 
-    def run(self, module: ir.Operation, report: Report) -> None:
+    def run(self, module: builtin.Module, report: Report) -> None:
         if self.map_to == "none":
             report.warning(module, "no loop is converted unless 'map-to' is 'host' or 'device'")
             return
@@ -52,7 +45,7 @@ class OmpDoConcurrentConversion(Pass):
                 loop = plan(wrapper)
                 if offload:
                     check_mappable(loop)
-            except Unsupported as reason:
+            except Declined as reason:
                 report.warning(wrapper, f"this 'do concurrent' loop stays serial: {reason}")
                 report.count("loops left serial")
                 continue
@@ -76,14 +69,14 @@ class OmpDoConcurrentConversion(Pass):
 
 
 def _convert_for_host(loop: Loop, recipes: Recipes) -> None:
-    mapping: Mapping = {}
+    mapping: IRMapping = {}
     parallel = create_construct(Builder.before(loop.wrapper, loop.op.location), omp.Parallel)
     private = recipes.privatizers(loop, loop.op.local_vars)
     reductions = recipes.reductions(loop, loop.op.reduce_vars)
     wsloop = create_construct(parallel.body, omp.Wsloop, private, reductions)
     copies = _make_thread_storage(loop, Builder.before(wsloop.op), parallel.body, mapping)
     nest = _create_nest(loop, wsloop.body, loop.bounds, [*wsloop.private, *wsloop.reduced], mapping)
-    renew_each_iteration(loop, nest, loop.op.local_vars, wsloop.private)
+    initialize_each_iteration(loop, nest, loop.op.local_vars, wsloop.private)
     copy_out(nest, loop.bounds, copies)
 
 
@@ -104,12 +97,12 @@ def _convert_for_device(loop: Loop, recipes: Recipes, region: TargetRegion) -> N
         distribute.body.at(loop.op.location), omp.Wsloop, (), reductions, composite=True
     )
     nest = _create_nest(loop, wsloop.body, bounds, [*parallel.private, *wsloop.reduced], mapping)
-    renew_each_iteration(loop, nest, originals, parallel.private)
+    initialize_each_iteration(loop, nest, originals, parallel.private)
     copy_out(nest, [mapping[bound] for bound in loop.bounds], copies)
 
 
 def _make_thread_storage(
-    loop: Loop, builder: Builder, end: Builder, mapping: Mapping
+    loop: Loop, builder: Builder, end: Builder, mapping: IRMapping
 ) -> dict[Value, Value]:
     """Give each thread its own temporaries, index variables and scratch variables."""
     for temporary in reversed(loop.temporaries):
@@ -127,14 +120,10 @@ def _make_thread_storage(
 
 
 def _create_nest(
-    loop: Loop, builder: Builder, bounds: list[Value], copies: list[Value], mapping: Mapping
+    loop: Loop, builder: Builder, bounds: list[Value], copies: list[Value], mapping: IRMapping
 ) -> omp.LoopNest:
     """`copies` take the place of the block arguments of the locality specifiers."""
-    nest = omp.LoopNest.create(
-        builder, bounds[::3], bounds[1::3], bounds[2::3], loop_inclusive=True
-    )
-    # Flang leaves the default out, which shows in the generic form.
-    set_attribute(nest, "collapse_num_loops", None)
+    nest = create_loop_nest(builder, bounds[::3], bounds[1::3], bounds[2::3])
     specified = list(loop.op.entry_block.arguments)[len(loop.op.step) :]
     mapping.update(zip(specified, copies, strict=True))
     blocks = clone_region(loop.op.region, nest.region, mapping)
@@ -144,7 +133,7 @@ def _create_nest(
 
 def _remove(loop: Loop) -> None:
     """The index variables stay, since a target region maps them."""
-    start = Builder.at_start(alloca_block(loop.wrapper.block))
+    start = Builder.at_start(fortran.alloca_block(loop.wrapper.block))
     for op in loop.prelude:
         move_to(op, start.point)
     erase(loop.wrapper, *loop.temporaries)

@@ -6,16 +6,12 @@ from itertools import count
 
 from mlir import ir
 
-from flang_passes.analysis.cache import symbols
-from flang_passes.dialects import fir, omp
-from flang_passes.dialects.ods.build import Builder
-from flang_passes.ir import Value
-from flang_passes.ir.cloning import clone_region, inline_region
-from flang_passes.ir.editing import erase
-from flang_passes.ir.traversal import entry_block, ops_in
+from flang_passes import fir, omp
+from flang_passes import Builder, Value
+from flang_passes import clone_region, entry_block, erase, inline_region, ops_in, symbols
 from flang_passes.openmp.utils.constructs import Private, Reduction
 
-from .loops import Loop, needs_fresh_copy, renewed_regions
+from .loops import Loop, is_initialized_each_iteration, regions_of_each_iteration
 
 
 class Recipes:
@@ -41,7 +37,7 @@ class Recipes:
             type=localizer.type,
             data_sharing_type="private",
         )
-        if not needs_fresh_copy(localizer):
+        if not is_initialized_each_iteration(localizer):
             _copy_code(localizer.init_region, privatizer.init_region)
             _copy_code(localizer.dealloc_region, privatizer.dealloc_region)
         return name
@@ -71,14 +67,14 @@ def _copy_code(source: ir.Region, destination: ir.Region) -> None:
             erase(end)
 
 
-def renew_each_iteration(
+def initialize_each_iteration(
     loop: Loop, nest: omp.LoopNest, originals: list[Value], copies: list[Value]
 ) -> None:
     """A thread has one copy for all its iterations, but Fortran starts each with a new one."""
     start = Builder.at_start(nest.entry_block)
     end = Builder.before_terminator(nest.region.blocks[len(nest.region.blocks) - 1])
     for localizer, original, copy in zip(loop.localizers, originals, copies, strict=True):
-        for region in renewed_regions(localizer):
+        for region in regions_of_each_iteration(localizer):
             if entry_block(region) is None:
                 continue
             if region == localizer.dealloc_region:

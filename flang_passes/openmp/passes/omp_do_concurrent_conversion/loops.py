@@ -8,23 +8,11 @@ from typing import TypeVar
 
 from mlir import ir
 
-from flang_passes.analysis.cache import symbols
-from flang_passes.dialects import fir, types
-from flang_passes.dialects.ods.traits import is_terminator
-from flang_passes.ir import Value
-from flang_passes.ir.symbols import Symbol
-from flang_passes.ir.traversal import (
-    defining_op,
-    find,
-    is_defined_inside,
-    is_inside,
-    last_op,
-    ops_in,
-    users,
-    values_from_above,
-)
+from flang_passes import fir, types
+from flang_passes import Declined, Symbol, Value
+from flang_passes import defining_op, find, is_defined_inside, is_inside, is_terminator, last_op
+from flang_passes import ops_in, symbols, users, values_from_above
 
-from .errors import Unsupported
 from .scratch import Scratch, shared_writes
 
 Recipe = TypeVar("Recipe", fir.Local, fir.DeclareReduction)
@@ -55,10 +43,10 @@ def plan(wrapper: fir.DoConcurrent) -> Loop:
     *prelude, last = ops_in(wrapper.entry_block)
     op = fir.DoConcurrentLoop(last)
     if any(not is_defined_inside(v, wrapper) for inner in prelude for v in inner.operands):
-        raise Unsupported("its index variables depend on a value from outside")
+        raise Declined("its index variables depend on a value from outside")
     end = last_op(op.region.blocks[len(op.region.blocks) - 1])
     if end is not None and is_terminator(end):
-        raise Unsupported("its last block does not end an iteration")
+        raise Declined("its last block does not end an iteration")
     temporaries, live_ins, indices = list[fir.Alloca](), list[Value](), _index_variables(op)
     for value in values_from_above(op.region):
         slot = defining_op(value, fir.Alloca)
@@ -96,22 +84,22 @@ def _index_variables(op: fir.DoConcurrentLoop) -> list[Value]:
 
 def _recipe(op: fir.DoConcurrentLoop, name: Symbol, kind: type[Recipe]) -> Recipe:
     if (recipe := symbols(op).lookup(op, name, kind)) is None:
-        raise Unsupported(f"there is no '{kind.spec.name}' named '{name.name}'")
-    if any(len(region.blocks) > 1 for region in renewed_regions(recipe)):
-        raise Unsupported(f"'{name.name}' must run in each iteration, but has branches")
+        raise Declined(f"there is no '{kind.spec.name}' named '{name.name}'")
+    if any(len(region.blocks) > 1 for region in regions_of_each_iteration(recipe)):
+        raise Declined(f"'{name.name}' must run in each iteration, but has branches")
     return recipe
 
 
-def needs_fresh_copy(localizer: fir.Local) -> bool:
+def is_initialized_each_iteration(localizer: fir.Local) -> bool:
     """Whether a `local` variable has default values or components to allocate."""
-    element = types.scalar(types.contents(localizer.type))
-    return isinstance(element, types.Record) and bool(find(localizer, "fir.call", "fir.copy"))
+    element = types.element_type(types.unwrap_ref(localizer.type))
+    return isinstance(element, types.Record) and bool(find(localizer, fir.Call, fir.Copy))
 
 
-def renewed_regions(recipe: fir.Local | fir.DeclareReduction) -> list[ir.Region]:
+def regions_of_each_iteration(recipe: fir.Local | fir.DeclareReduction) -> list[ir.Region]:
     """The regions that each iteration runs. For the others, once a thread is enough."""
     if not isinstance(recipe, fir.Local):
         return []
-    if needs_fresh_copy(recipe):
+    if is_initialized_each_iteration(recipe):
         return [recipe.init_region, recipe.copy_region, recipe.dealloc_region]
     return [recipe.copy_region]

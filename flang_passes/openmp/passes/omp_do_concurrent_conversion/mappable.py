@@ -4,21 +4,11 @@ from __future__ import annotations
 
 from mlir import ir
 
-from flang_passes.analysis.cache import symbols
-from flang_passes.dialects import fir, func, hlfir, types
-from flang_passes.dialects.ods.type_parser import type_of
-from flang_passes.ir import Value
-from flang_passes.ir.traversal import (
-    defining_op,
-    find,
-    has_uses,
-    is_a,
-    is_inside,
-    operands_first,
-    users,
-)
+from flang_passes import fir, func, hlfir, types
+from flang_passes import Declined, Value
+from flang_passes import defining_op, find, has_uses, is_a, is_inside, operands_first, symbols
+from flang_passes import type_of, users, walk
 from flang_passes.openmp.utils.bounds import (
-    is_allocatable,
     is_assumed_size,
     stated_layout,
     storage_form,
@@ -26,32 +16,31 @@ from flang_passes.openmp.utils.bounds import (
 )
 from flang_passes.openmp.utils.components import descriptors_in
 from flang_passes.openmp.utils.declare_target import declare_target
+from flang_passes.openmp.utils.storage import can_be_stored
 
-from .loops import Loop, Unsupported
-from .offload import REBUILT, has_dynamic_length, needed_values, stated_lengths
-
-_UNMAPPABLE = ("!hlfir.expr", "!fir.dscope", "!fir.boxproc", "function")
+from .loops import Loop
+from .offload import has_dynamic_length, needed_values, rebuilt_by, stated_lengths
 
 
 def check_mappable(loop: Loop) -> None:
     for value in needed_values(loop):
         type, declaration = type_of(value), variable_op(value)
-        if type.name in _UNMAPPABLE or (type.name in REBUILT and defining_op(value) is None):
-            raise Unsupported(f"a value of type '{type}' cannot be mapped")
+        if not can_be_stored(type) and not rebuilt_by(value):
+            raise Declined(f"a value of type '{type}' cannot be mapped")
         if isinstance(types.pointee(type), types.Tuple):
-            raise Unsupported("it calls an internal procedure that uses variables of its host")
+            raise Declined("it calls an internal procedure that uses variables of its host")
         if declaration and "optional" in (declaration.fortran_attrs or ()):
-            raise Unsupported(f"{fir.describe(value)} is optional, and cannot be mapped if absent")
+            raise Declined(f"{fir.describe(value)} is optional, and cannot be mapped if absent")
         if not _has_known_size(value):
-            raise Unsupported(f"the size of {fir.describe(value)} is not known")
+            raise Declined(f"the size of {fir.describe(value)} is not known")
     for variable in loop.scratch:
         if variable.is_on_heap:
             name = fir.describe(variable.addresses[0])
-            raise Unsupported(f"each thread needs a copy of {name}, which may not fit on its stack")
+            raise Declined(f"each thread needs a copy of {name}, which may not fit on its stack")
     for value in loop.live_ins:
         is_scalar = isinstance(types.pointee(type_of(value)), types.Record)
         if _leads_to_unmapped_data(value, loop, gets_members=is_scalar):
-            raise Unsupported(f"it may use a component of {fir.describe(value)} that is not mapped")
+            raise Declined(f"it may use a component of {fir.describe(value)} that is not mapped")
     _check_called_code(loop.op.operation)
 
 
@@ -73,7 +62,7 @@ def _leads_to_unmapped_data(part: Value, loop: Loop, *, gets_members: bool) -> b
     Map finalization adds members for the allocatables that a chain of scalar components leads to.
     `gets_members` says that the part is on such a chain.
     """
-    if not descriptors_in(types.contents(types.pointee(type_of(part)))):
+    if not descriptors_in(types.unwrap_ref(types.pointee(type_of(part)))):
         return False
     for user in users(part):
         if not is_inside(user, loop.op) or is_a(user, fir.BoxDims):
@@ -83,7 +72,7 @@ def _leads_to_unmapped_data(part: Value, loop: Loop, *, gets_members: bool) -> b
         step, data = hlfir.Designate.of(user), types.pointee(type_of(user.result))
         on_chain = gets_members and step is not None and not step.indices
         is_descriptor = step is not None and types.is_box_address(type_of(user.result))
-        if is_descriptor and not (on_chain and is_allocatable(data)):
+        if is_descriptor and not (on_chain and types.is_allocatable(data)):
             return True
         on_chain = on_chain and isinstance(data, types.Record)
         if _leads_to_unmapped_data(user.result, loop, gets_members=on_chain):
@@ -99,13 +88,13 @@ def _check_called_code(loop: ir.Operation) -> None:
         return [f.operation for name in names if (f := symbols(loop).lookup(loop, name, func.Func))]
 
     for code in operands_first([loop], callees):
-        if find(code, fir.Dispatch) or find(code, fir.SelectType):
-            raise Unsupported("it needs the dynamic type of a variable")
+        if any(is_a(op, fir.Dispatch, fir.SelectType) for op in walk(code)):
+            raise Declined("it needs the dynamic type of a variable")
         for address in filter(_is_used, find(code, fir.AddressOf)):
             variable = symbols(loop).lookup(loop, address.symbol, fir.Global)
             if variable and not variable.constant and declare_target(variable) is None:
                 name = fir.source_name(variable.sym_name)
-                raise Unsupported(
+                raise Declined(
                     f"a procedure that it calls uses '{name}', which is not 'declare target'"
                 )
 

@@ -4,19 +4,13 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from flang_passes.dialects import arith, fir, hlfir, omp, types
-from flang_passes.dialects.ods.build import Builder, add_block
-from flang_passes.dialects.ods.constraints import is_trivial
-from flang_passes.dialects.ods.type_parser import type_of
-from flang_passes.fortran.temporaries import in_memory
-from flang_passes.ir import Value
-from flang_passes.ir.cloning import Mapping, clone
-from flang_passes.ir.traversal import defining_op, operands_first
+from flang_passes import arith, fir, fortran, hlfir, omp, types
+from flang_passes import Builder, IRMapping, Op, Value
+from flang_passes import add_block, clone, defining_op, operands_first, type_of
 from flang_passes.openmp.utils.bounds import (
     Layout,
     array_bounds,
     descriptor_bounds,
-    is_allocatable,
     read_layout,
     stated_layout,
     storage_form,
@@ -31,20 +25,27 @@ from flang_passes.openmp.utils.maps import (
 
 from .loops import Loop
 
-# Values of these types have no form in memory, so the target region makes them anew.
-REBUILT = ("!fir.shape", "!fir.shapeshift", "!fir.shift", "!fir.slice", "!fir.field")
+
+def rebuilt_by(value: Value) -> Op | None:
+    """The op of a shape or the like, which has no form in memory. The region runs it again."""
+    op: Op | None = defining_op(
+        value, fir.Shape, fir.ShapeShift, fir.Shift, fir.Slice, fir.FieldIndex
+    )
+    return op
 
 
 class TargetRegion(NamedTuple):
     body: Builder
     bounds: list[Value]
     """The loop's bounds, as the region sees them."""
-    mapping: Mapping
+    mapping: IRMapping
     """The region's value for each of the host's."""
 
 
 def has_dynamic_length(data: types.Type) -> bool:
-    return isinstance(element := types.scalar(data), types.Character) and element.length is None
+    return (
+        isinstance(element := types.element_type(data), types.Character) and element.length is None
+    )
 
 
 def stated_lengths(variable: Value) -> list[Value]:
@@ -56,8 +57,7 @@ def needed_values(loop: Loop) -> list[Value]:
     """All that the region needs, in the order of the maps. A value may come more than once."""
 
     def parts(value: Value) -> list[Value]:
-        op = defining_op(value)
-        return list(op.operands) if op and type_of(value).name in REBUILT else []
+        return list(op.operands) if (op := rebuilt_by(value)) else []
 
     variables: dict[Value, Value] = {}
     for value in operands_first(loop.live_ins, parts):
@@ -70,7 +70,7 @@ def needed_values(loop: Loop) -> list[Value]:
 
 def create_target(loop: Loop, *, in_device_module: bool, guard_arguments: bool) -> TargetRegion:
     builder, needed = Builder.before(loop.wrapper), needed_values(loop)
-    mapped = [value for value in needed if type_of(value).name not in REBUILT]
+    mapped = [value for value in needed if not rebuilt_by(value)]
     results = {*loop.results, *loop.op.reduce_vars}
     read_only = {"parameter", "intent_in"} if guard_arguments else {"parameter"}
     maps = [_map(builder, loop, value, read_only, is_result=value in results) for value in mapped]
@@ -83,11 +83,11 @@ def create_target(loop: Loop, *, in_device_module: bool, guard_arguments: bool) 
     block = add_block(target.region, [v.type for v in operands], [v.location for v in operands])
     arguments = list(block.arguments)
     body = Builder.before(omp.Terminator.create(Builder.at_end(block)))
-    mapping: Mapping = {}
+    mapping: IRMapping = {}
     for value, entry, argument in zip(mapped, maps, arguments[len(evaluated) :], strict=True):
         _receive(body.at(argument.location), target, value, entry, argument, mapping)
     for value in needed:
-        if type_of(value).name in REBUILT and (op := defining_op(value)):
+        if op := rebuilt_by(value):
             clone(op, body.point, mapping)
     bounds = dict(zip(evaluated, arguments, strict=False)) or mapping
     return TargetRegion(body, [bounds[value] for value in loop.bounds], mapping)
@@ -103,9 +103,9 @@ def _are_contiguous(builder: Builder, variables: list[Value]) -> Value | None:
     result = None
     for variable in variables:
         box = types.pointee(type_of(storage_form(variable)))
-        if not isinstance(box, types.Box) or not isinstance(types.contents(box), types.Array):
+        if not isinstance(box, types.Box) or not isinstance(types.unwrap_ref(box), types.Array):
             continue
-        if is_allocatable(box) or "contiguous" in _attributes(variable):
+        if types.is_allocatable(box) or "contiguous" in _attributes(variable):
             continue
         descriptor = (
             variable if isinstance(type_of(variable), types.Box) else fir.load(builder, variable)
@@ -117,7 +117,7 @@ def _are_contiguous(builder: Builder, variables: list[Value]) -> Value | None:
 
 def _spill(value: Value) -> Value:
     """A stack slot that holds a value from its definition on."""
-    return in_memory(Builder.after_value(value), value)
+    return fortran.in_memory(Builder.after_value(value), value)
 
 
 def _map(
@@ -130,7 +130,7 @@ def _map(
     data = types.pointee(type_of(address))
     declare = defining_op(value, hlfir.Declare)
     capture, flags = "ByRef", ["implicit", "to", "from"]
-    if is_trivial(data) and not is_result:
+    if types.is_trivial(data) and not is_result:
         is_small = fits_in_pointer(data, loop.wrapper)
         capture, flags = ("ByCopy", ["implicit"]) if is_small else ("ByRef", ["implicit", "to"])
     elif is_c_pointer(data):
@@ -161,14 +161,14 @@ def _receive(
     value: Value,
     entry: omp.MapInfo,
     argument: Value,
-    mapping: Mapping,
+    mapping: IRMapping,
 ) -> None:
     """Declare a mapped variable in the region, and note what stands for its forms on the host."""
     original, data = defining_op(value, hlfir.Declare), types.pointee(type_of(argument))
     name, shape, lengths, variable_type = entry.name_ or "", None, [], argument.type
     if original and entry.var_ptr == original.results[1]:
         shape = _receive_shape(body, target, stated_layout(value), name)
-        if isinstance(types.scalar(data), types.Character):
+        if isinstance(types.element_type(data), types.Character):
             lengths = [_receive_value(target, v, f"{name}.len") for v in original.typeparams]
         variable_type = original.results[0].type
     elif isinstance(data, types.Array | types.Character):
@@ -191,17 +191,13 @@ def _receive(
 
 
 def _receive_shape(body: Builder, target: omp.Target, layout: Layout, name: str) -> Value | None:
-    parts = []
-    for index, extent in enumerate(layout.extents):
+    lower_bounds, extents = [], []
+    for number, extent in enumerate(layout.extents):
         if layout.lower_bounds:
-            start = layout.lower_bounds[index]
-            parts.append(_receive_value(target, start, f"{name}.start_idx.dim{index}"))
-        parts.append(_receive_value(target, extent, f"{name}.extent.dim{index}"))
-    if not parts:
-        return None
-    kind, type = (fir.ShapeShift, "shapeshift") if layout.lower_bounds else (fir.Shape, "shape")
-    rank = len(layout.extents)
-    return kind.create(body, parts, result_type=types.Numbered(f"!fir.{type}", rank)).result
+            start = layout.lower_bounds[number]
+            lower_bounds.append(_receive_value(target, start, f"{name}.start_idx.dim{number}"))
+        extents.append(_receive_value(target, extent, f"{name}.extent.dim{number}"))
+    return fortran.make_shape(body, lower_bounds=lower_bounds, extents=extents)
 
 
 def _receive_value(target: omp.Target, value: Value, name: str) -> Value:

@@ -6,18 +6,12 @@ from dataclasses import dataclass
 
 from mlir import ir
 
-from flang_passes.dialects import func, omp
-from flang_passes.dialects.ods import ops
-from flang_passes.dialects.ods.build import Builder
-from flang_passes.dialects.ods.views import Op
-from flang_passes.ir import Value
-from flang_passes.ir.cloning import clone
-from flang_passes.ir.editing import replace_uses
-from flang_passes.ir.traversal import enclosing, find, users
+from flang_passes import builtin, func, omp
+from flang_passes import Builder, Op, Pass, Report, Value
+from flang_passes import clone, enclosing, find, operand_groups, operands, replace_uses, users
 from flang_passes.openmp.utils.declare_target import requires_shared_memory
 from flang_passes.openmp.utils.maps import add_maps
 from flang_passes.openmp.utils.members import construct_of
-from flang_passes.pass_manager.base import Pass, Report
 
 from .components import map_c_address, map_used_allocatables
 from .descriptors import DescriptorMaps, needs_expansion
@@ -35,7 +29,7 @@ class OmpMapInfoFinalization(Pass):
 
     name = "omp-map-info-finalization"
 
-    def run(self, module: ir.Operation, report: Report) -> None:
+    def run(self, module: builtin.Module, report: Report) -> None:
         shared_memory = requires_shared_memory(module)
         scopes = dict.fromkeys(
             enclosing(entry, func.Func) or enclosing(entry, omp.DeclareMapper)
@@ -50,8 +44,9 @@ def _finalize(scope: Op, shared_memory: bool, report: Report) -> None:
         _unshare(entry)
     for entry in find(scope, omp.MapInfo):
         map_used_allocatables(entry, report)
-    for entry in find(scope, omp.MapInfo) if shared_memory else ():
-        map_c_address(entry, report)
+    if shared_memory:
+        for entry in find(scope, omp.MapInfo):
+            map_c_address(entry, report)
     descriptors = DescriptorMaps(shared_memory, report)
     for entry in filter(needs_expansion, find(scope, omp.MapInfo)):
         descriptors.expand(entry)
@@ -77,13 +72,13 @@ def _list_members(entries: list[omp.MapInfo]) -> None:
         if not (members := entry.members) or (construct := construct_of(entry)) is None:
             continue
         if construct not in clauses:
-            groups = ops.operand_groups(construct)
+            groups = operand_groups(construct)
             clauses[construct] = {n: dict.fromkeys(groups[n]) for n in _MAP_CLAUSES if n in groups}
         for listed in clauses[construct].values():
             if entry.result in listed:
                 listed.update(dict.fromkeys(members))
     for construct, wanted in clauses.items():
         for group, listed in wanted.items():
-            present = set(ops.operands(construct, group))
+            present = set(operands(construct, group))
             if missing := [member for member in listed if member not in present]:
                 add_maps(construct, missing, group)

@@ -6,22 +6,10 @@ from collections.abc import Iterator
 
 from mlir import ir
 
-from flang_passes.analysis.cache import symbols
-from flang_passes.dialects import fir, hlfir, omp, types
-from flang_passes.dialects.ods.build import Builder
-from flang_passes.dialects.ods.clauses import clause_arguments
-from flang_passes.dialects.ods.type_parser import type_of
-from flang_passes.ir import Value
-from flang_passes.ir.traversal import (
-    defining_op,
-    find,
-    is_a,
-    operands_first,
-    ops_in,
-    users,
-    users_by_use,
-)
-from flang_passes.openmp.utils.bounds import is_allocatable
+from flang_passes import fir, hlfir, omp, types
+from flang_passes import Builder, Report, Value
+from flang_passes import clause_arguments, defining_op, find, is_a, operands_first, ops_in, symbols
+from flang_passes import type_of, users, users_by_use
 from flang_passes.openmp.utils.components import (
     Names,
     component,
@@ -30,7 +18,6 @@ from flang_passes.openmp.utils.components import (
 )
 from flang_passes.openmp.utils.maps import create_map, is_c_pointer
 from flang_passes.openmp.utils.members import Member, Path, members_of, set_members
-from flang_passes.pass_manager.base import Report
 
 
 def map_used_allocatables(entry: omp.MapInfo, report: Report) -> None:
@@ -49,11 +36,11 @@ def map_used_allocatables(entry: omp.MapInfo, report: Report) -> None:
         if found is None or found[0] in mapped:
             continue
         path, address = found
-        if not is_allocatable(types.pointee(type_of(address))):
+        if not types.is_allocatable(types.pointee(type_of(address))):
             continue
         mapped.add(path)
         name = f"{entry.name_ or ''}.{names[-1]}.implicit_map"
-        flags = _innermost_holder(entry, members[:count], path).map_type
+        flags = _innermost_map_around(entry, members[:count], path).map_type
         members.append(Member(path, map_allocatable(builder, address, flags, name)))
         report.passed(entry, f"mapped the component '{'%'.join(names)}', which the region uses")
         report.count("components mapped")
@@ -92,17 +79,19 @@ def _paths_in_mapper(entry: omp.MapInfo) -> set[Path]:
     return {member.path for parent in maps for member in members_of(parent)}
 
 
-def _innermost_holder(entry: omp.MapInfo, members: list[Member], path: Path) -> omp.MapInfo:
+def _innermost_map_around(entry: omp.MapInfo, members: list[Member], path: Path) -> omp.MapInfo:
     """The smallest mapped part of a variable that holds a component."""
-    holders = [m for m in [Member((), entry), *members] if path[: len(m.path)] == m.path]
-    return max(holders, key=lambda holder: len(holder.path)).entry
+    around = [m for m in [Member((), entry), *members] if path[: len(m.path)] == m.path]
+    return max(around, key=lambda member: len(member.path)).entry
 
 
 def _used_components(record: types.Record, argument: Value) -> Iterator[Names]:
     """The names that lead to each direct allocatable in use, and to each nested component."""
     designators = list(filter(None, map(hlfir.Designate.of, _forward_slice(argument))))
     named = {designator.component for designator in designators}
-    yield from ((name,) for name, type in record.fields if name in named and is_allocatable(type))
+    yield from (
+        (name,) for name, type in record.fields if name in named and types.is_allocatable(type)
+    )
     for last in designators:
         names, base = list[str](), last.result
         while (step := defining_op(base, hlfir.Designate)) and step.component is not None:
@@ -115,7 +104,7 @@ def _used_components(record: types.Record, argument: Value) -> Iterator[Names]:
 
 def _uses_more_than_allocatables(part: Value) -> bool:
     """Whether a region uses a derived type as a whole, or a component that is no allocatable."""
-    if is_allocatable(types.pointee(type_of(part))):
+    if types.is_allocatable(types.pointee(type_of(part))):
         return False
     return any(
         not is_a(user, hlfir.Declare, hlfir.Designate)

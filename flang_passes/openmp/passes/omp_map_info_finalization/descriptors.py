@@ -4,16 +4,10 @@ from __future__ import annotations
 
 from mlir import ir
 
-from flang_passes.dialects import fir, hlfir, omp, types
-from flang_passes.dialects.ods.build import Builder
-from flang_passes.dialects.ods.traits import is_isolated
-from flang_passes.dialects.ods.type_parser import type_of
-from flang_passes.dialects.ods.views import Op
-from flang_passes.fortran.temporaries import alloca_block
-from flang_passes.ir import Value
-from flang_passes.ir.editing import erase, replace
-from flang_passes.ir.errors import InvalidOperation
-from flang_passes.ir.traversal import ancestors, defining_op, is_a, owner_of
+from flang_passes import fir, fortran, hlfir, omp, types
+from flang_passes import Builder, InvalidOperation, Op, Report, Value
+from flang_passes import ancestors, defining_op, erase, is_a, is_isolated, owner_of, replace
+from flang_passes import type_of
 from flang_passes.openmp.utils.bounds import character_of
 from flang_passes.openmp.utils.maps import add_maps, create_map, mapped_type
 from flang_passes.openmp.utils.members import (
@@ -23,15 +17,14 @@ from flang_passes.openmp.utils.members import (
     parent_of_member,
     set_members,
 )
-from flang_passes.pass_manager.base import Report
 
 
 def needs_expansion(entry: omp.MapInfo) -> bool:
     """Whether a map is of a variable with a descriptor, and its data has no map yet."""
     if _descriptor(entry) is None or entry.var_ptr_ptr is not None:
         return False
-    family = [member.entry for member in members_of(parent_of_member(entry) or entry)]
-    return not any(m.var_ptr_ptr is not None and m.var_ptr == entry.var_ptr for m in family)
+    members = [member.entry for member in members_of(parent_of_member(entry) or entry)]
+    return not any(m.var_ptr_ptr is not None and m.var_ptr == entry.var_ptr for m in members)
 
 
 def _descriptor(entry: omp.MapInfo) -> Value | None:
@@ -43,7 +36,7 @@ def _descriptor(entry: omp.MapInfo) -> Value | None:
 
 
 def _is_descriptor(type: types.Type) -> bool:
-    return isinstance(type, types.Box) or type.name == "!fir.boxchar"
+    return isinstance(type, types.Box) or types.is_boxchar(type)
 
 
 class DescriptorMaps:
@@ -106,7 +99,7 @@ class DescriptorMaps:
             return descriptor
         slot = self._slot(entry, declare or descriptor, types.pointee(type))
         builder = Builder.before(entry)
-        is_present = fir.IsPresent.create(builder, descriptor, result_type=types.I1).result
+        is_present = fir.IsPresent.create(builder, descriptor).result
         inside = Builder.at_start(fir.if_then(builder, is_present).entry_block)
         box = fir.load(inside, descriptor) if isinstance(type, types.Pointer) else descriptor
         fir.store(inside, box, slot)
@@ -119,7 +112,7 @@ class DescriptorMaps:
                 return slot
             if is_isolated(outer):
                 break
-        block = alloca_block(entry.block)
+        block = fortran.alloca_block(entry.block)
         slot = fir.alloca(Builder.at_start(block, entry.location), type)
         self._slots[variable, owner_of(block)] = slot
         return slot
@@ -130,15 +123,17 @@ def _is_assumed_dummy(descriptor: Value) -> bool:
     type, declare = type_of(descriptor), defining_op(descriptor, hlfir.Declare)
     if declare is None or declare.dummy_scope is None:
         return False
-    if not isinstance(type, types.Box) or type.name == "!fir.class":
+    if not isinstance(type, types.Box) or types.is_class(type):
         return False
-    return mapped_type(type.element) != type.element or types.scalar(type.element) == types.NONE
+    return (
+        mapped_type(type.element) != type.element or types.element_type(type.element) == types.NONE
+    )
 
 
 def _map_data(entry: omp.MapInfo, descriptor: Value) -> omp.MapInfo:
     builder, type = Builder.before(entry, descriptor.location), types.pointee(type_of(descriptor))
-    data = types.contents(type) if isinstance(type, types.Box) else character_of(type)
-    field_type = types.Pointer("!fir.llvm_ptr", types.reference_to(data))
+    data = types.unwrap_ref(type) if isinstance(type, types.Box) else character_of(type)
+    field_type = types.llvm_pointer_to(types.reference_to(data))
     field = fir.BoxOffset.create(builder, descriptor, field="base_addr", result_type=field_type)
     return omp.MapInfo.create(
         builder,
@@ -199,6 +194,5 @@ def _map_for_device_address(entry: omp.MapInfo, construct: omp.TargetData) -> No
         map_type=("to", "always"),
         map_capture_type=entry.map_capture_type,
         name_=entry.name_,
-        result_type=entry.result.type,
     )
     add_maps(construct, [descriptor.result])

@@ -1,2 +1,0 @@
-class Unsupported(Exception):
-    """Why a loop cannot be converted."""
