@@ -65,7 +65,7 @@ class OpenAccOnHost(Target):
         return [*self._runtime.link_flags, *(["-lomp", "-latomic"] if self._threads else [])]
 
     def run_front_end(self, job: Job, folder: Path) -> Steps:
-        job, has_openacc, first = stage.lower(job, folder, optimizer.load)
+        job, has_openacc, first = stage.lower(job, folder, self.device_type, optimizer.load)
         if not has_openacc:
             return Steps(job)
         # Flang's back end would strip our OpenMP along with the source's.

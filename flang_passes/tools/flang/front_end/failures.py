@@ -9,7 +9,9 @@ from flang_passes.ir.strings import STRING, unquote
 from flang_passes.tools.flang.front_end.fortran.statements import Refusal, Statement
 from flang_passes.tools.flang.front_end.lowering import Lowering, Outcome
 
-_NOT_IMPLEMENTED = re.compile(rf"loc\((?:fused\[)?({STRING}):(\d+):.*not yet implemented: (.*)")
+_NOT_IMPLEMENTED = re.compile(
+    rf"loc\((?:fused\[)?({STRING.pattern}):(\d+):.*not yet implemented: (.*)"
+)
 _ADVICE = {
     "reduction": "reduce into a local variable of an intrinsic type",
     "firstprivate": "copy the variable to one that a BLOCK in the body declares",

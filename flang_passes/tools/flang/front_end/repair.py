@@ -18,7 +18,7 @@ from flang_passes.tools.flang.jobs import Job
 
 
 def lower_with_workarounds(
-    job: Job, folder: Path, original: Child, preprocessor: Child
+    job: Job, folder: Path, original: Child, preprocessor: Child, device_type: str
 ) -> tuple[Job, list[str]]:
     """Gives the job that made the IR, and the flags of `fir-opt-py` that finish the workarounds."""
     if preprocessor.wait():
@@ -37,7 +37,7 @@ def lower_with_workarounds(
         original.stop()
         outcome, lowered = lowering.lower(source.walk()), _texts(source)
     while outcome.status:
-        rewriting.after_failure(outcome, source, modules, inquiry)
+        rewriting.after_failure(outcome, source, modules, inquiry, device_type)
         if _texts(source) == lowered:
             break
         outcome, lowered = lowering.lower(source.walk()), _texts(source)
@@ -48,9 +48,9 @@ def lower_with_workarounds(
     ir = Path(job.output or "").read_bytes()
     guard.check_statements_are_lowered(source, ir, lowering)
     declared = [
-        f"{name}:{clause}"
-        for name, clause in other_files.declared_variables(modules).items()
-        if os.fsencode(f'{name}"') in ir
+        f"{each.ir_name}:{each.clause}"
+        for each in other_files.declared_variables(modules)
+        if os.fsencode(each.ir_name.removeprefix("*") + '"') in ir
     ]
     if lowered == as_written and not declared:
         return job, []

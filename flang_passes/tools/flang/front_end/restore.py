@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import fnmatch
 from dataclasses import dataclass
 
 from mlir import ir
@@ -36,7 +37,7 @@ class AccRestoreSource(Pass):
     name = "acc-restore-source"
 
     declared: tuple[str, ...] = ()
-    """Variables of other files' modules, each as `END_OF_MANGLED_NAME:CLAUSE`."""
+    """Variables of other files' modules, each as `PATTERN:CLAUSE`, for example `*MmEx:create`."""
 
     def run(self, module: ir.Operation, report: Report) -> None:
         for parallel in find(module, acc.Parallel):
@@ -44,8 +45,11 @@ class AccRestoreSource(Pass):
                 inline_body(parallel, branches=True)
         for routine in find(module, acc.Routine):
             _hand_on(routine)
+        declares = {each.uniq_name: each for each in find(module, hlfir.Declare)}
         for declared in self.declared:
-            _mark_declared(module, *declared.split(":"))
+            pattern, clause = declared.split(":")
+            for name in fnmatch.filter(declares, pattern):
+                _mark_declared(declares[name], clause)
 
 
 def _hand_on(routine: acc.Routine) -> None:
@@ -65,12 +69,10 @@ def _hand_on(routine: acc.Routine) -> None:
     erase(holder)
 
 
-def _mark_declared(module: ir.Operation, name: str, clause: str) -> None:
-    """The global has another name than the variable if that is `bind(c)` or in a common block."""
+def _mark_declared(declare: hlfir.Declare, clause: str) -> None:
+    """The mark goes on the variable's global, which may be a common block."""
     data_clause = _DATA_CLAUSES.get(clause, f"acc_{clause}")
     mark = Attribute("acc.declare", {"dataClause": data_clause, "implicit": False})
-    for declare in find(module, hlfir.Declare):
-        if declare.uniq_name.endswith(name):
-            address = defining_op(sources.trace(declare.memref)[-1], fir.AddressOf)
-            if address and (variable := symbols(module).lookup(module, address.symbol)):
-                set_attribute(variable, "acc.declare", mark)
+    address = defining_op(sources.trace(declare.memref)[-1], fir.AddressOf)
+    if address and (variable := symbols(declare).lookup(declare, address.symbol)):
+        set_attribute(variable, "acc.declare", mark)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 from collections.abc import Iterator
 
@@ -15,6 +16,7 @@ from flang_passes.tools.flang.front_end.workarounds import (
     collapse,
     concurrent,
     default_none,
+    device_types,
     jumps,
     kernels,
     other_files,
@@ -22,9 +24,10 @@ from flang_passes.tools.flang.front_end.workarounds import (
     scopes,
 )
 
-_NO_CLAUSE = re.compile(
-    r"^(.*):(\d+):\d+: .*The DEFAULT\(NONE\) clause requires that '(.*?)'", re.MULTILINE
-)
+_ERROR = re.compile(r"^(.*):(\d+):\d+: error: (.*)", re.MULTILINE)
+_COLOUR = re.compile(r"\x1b\[[\d;]*m")
+_NO_CLAUSE = re.compile(r"The DEFAULT\(NONE\) clause requires that '(.*?)'")
+_CONFLICT = re.compile(r"is not allowed if clause SEQ|mutually exclusive|At most one")
 
 
 def before_lowering(source: Statement, modules: ModuleFiles, inquiry: Inquiry) -> None:
@@ -45,21 +48,33 @@ def before_lowering(source: Statement, modules: ModuleFiles, inquiry: Inquiry) -
 
 
 def after_failure(
-    outcome: Outcome, source: Statement, modules: ModuleFiles, inquiry: Inquiry
+    outcome: Outcome, source: Statement, modules: ModuleFiles, inquiry: Inquiry, device_type: str
 ) -> None:
-    """For the bugs that depend on types or on Flang's view of the control flow."""
-    if complaints := list(_names_without_clause(outcome, source)):
+    """For the bugs that depend on types, or on what else only Flang can tell."""
+    complaints = []
+    for statement, message in _errors(outcome, source):
+        if _CONFLICT.search(message):
+            device_types.choose_clauses(statement, device_type)
+        name = _NO_CLAUSE.match(message)
+        if name and name[1] in tokens.names([statement.name, statement.text]):
+            complaints.append((statement, name[1]))
+    if complaints:
         default_none.check_default_none(complaints, modules, inquiry)
     elif "unstructured do loop in acc kernels" in outcome.messages:
         kernels.lower_kernels_as_parallel(source)
+    elif "but got '!fir.boxchar" in outcome.messages:
+        privates.make_copies_by_hand(source, inquiry)
+        clauses.leave_strings_to_implicit_copies(source, inquiry)
     elif outcome.is_flangs_bug:
         privates.make_copies_by_hand(source, inquiry)
 
 
-def _names_without_clause(outcome: Outcome, source: Statement) -> Iterator[tuple[Statement, str]]:
+def _errors(outcome: Outcome, source: Statement) -> Iterator[tuple[Statement, str]]:
+    """Each message, with the statements that start on its line or are continued there."""
     statements = source.walk()
-    for file, line, name in _NO_CLAUSE.findall(outcome.messages):
-        for each in statements:
-            is_there = each.line == int(line) and file.endswith(each.file.removeprefix("./"))
-            if is_there and name in tokens.names([each.name, each.text]):
-                yield each, name
+    for file, line, message in _ERROR.findall(_COLOUR.sub("", outcome.messages)):
+        files = {each.file for each in statements}
+        names = {name for name in files if os.path.abspath(name) == os.path.abspath(file)}
+        earlier = [each for each in statements if each.file in names and each.line <= int(line)]
+        start = max((each.line for each in earlier), default=0)
+        yield from ((each, message) for each in earlier if each.line == start)

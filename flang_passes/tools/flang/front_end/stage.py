@@ -25,7 +25,7 @@ class Lowered(NamedTuple):
     """Flags of `fir-opt-py` for what must run before any other pass."""
 
 
-def lower(job: Job, folder: Path, meanwhile: Callable[[], None]) -> Lowered:
+def lower(job: Job, folder: Path, device_type: str, meanwhile: Callable[[], None]) -> Lowered:
     """Run a job that writes HLFIR. `meanwhile` is called while it runs, if it may have OpenACC.
 
     Most sources need no workaround. So Flang starts on the source as it is, and the preprocessor
@@ -45,7 +45,9 @@ def lower(job: Job, folder: Path, meanwhile: Callable[[], None]) -> Lowered:
 
         meanwhile()
         try:
-            job, first_passes = lower_with_workarounds(job, folder, original, preprocessor)
+            job, first_passes = lower_with_workarounds(
+                job, folder, original, preprocessor, device_type
+            )
         except Refusal as refusal:
             jobs.show(str(refusal))
             raise Failure() from None

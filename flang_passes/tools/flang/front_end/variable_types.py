@@ -7,12 +7,9 @@ from typing import NamedTuple
 
 from flang_passes import (
     Value,
-    acc,
     defining_op,
     find,
-    fir,
     hlfir,
-    last_op,
     parse_file,
     position,
     sources,
@@ -42,6 +39,10 @@ class Variable(NamedTuple):
     @property
     def has_fixed_length(self) -> bool:
         return not isinstance(self.element, types.Character) or self.element.length is not None
+
+    @property
+    def is_string_of_variable_length(self) -> bool:
+        return self.rank == 0 and not self.has_fixed_length and not self.has_descriptor
 
     @property
     def is_intrinsic_scalar(self) -> bool:
@@ -86,23 +87,24 @@ class Variable(NamedTuple):
         return f"{keywords.get(element.name, keyword)}({name}%kind)"
 
 
-def updated_variables(ir: Path) -> dict[int, Variable]:
-    """The variable of each `update self`, by its line."""
+def selectors(ir: Path, name: str) -> dict[int, Variable]:
+    """The variable of each `associate (name => variable)`, by its line."""
     module = parse_file(str(ir))
-    entries = ((position(entry), entry.var) for entry in find(module, acc.Getdeviceptr))
-    return {place.line: _describe(value) for place, value in entries if place is not None}
+    return {
+        place.line: _describe(declare.memref)
+        for declare in find(module, hlfir.Declare)
+        if declare.uniq_name.endswith(f"E{name}") and (place := position(declare))
+    }
 
 
-def _describe(value: Value) -> Variable:
-    # An optional argument is only looked at if it is present.
-    while (branch := defining_op(value, fir.If)) and (end := last_op(branch.then_region.blocks[0])):
-        value = end.operands[0]
-    whole = sources.Via.CAST | sources.Via.DESCRIPTOR | sources.Via.LOAD
-    value = sources.trace(value, whole)[-1]
+def _describe(selector: Value) -> Variable:
+    value = sources.trace(selector, sources.Via.CAST | sources.Via.DESCRIPTOR | sources.Via.LOAD)[
+        -1
+    ]
     declare = defining_op(value, hlfir.Declare)
     stored = types.pointee(type_of(declare.memref if declare else value))
     box = stored if isinstance(stored, types.Box) else None
-    held = types.unwrap_ref(types.pointee(type_of(value)))
+    held = types.unwrap_ref(stored)
     if held.name == "!fir.boxchar" and isinstance(held, types.Numbered):
         held = types.Character(held.number, None)
     return Variable(

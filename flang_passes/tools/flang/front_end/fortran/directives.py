@@ -19,6 +19,7 @@ DATA_CLAUSES = tuple(
     "copy copyin copyout create no_create present deviceptr attach pcopy pcopyin pcopyout pcreate"
     " present_or_copy present_or_copyin present_or_copyout present_or_create".split()
 )
+DEVICE_TYPE = ("device_type", "dtype")
 PRIVATIZING_CLAUSES = ("reduction", "firstprivate", "private")
 
 
@@ -64,6 +65,19 @@ class Directive(NamedTuple):
 
     def items(self, *names: str) -> list[str]:
         return [item for clause in self.named(*names) for item in clause.items]
+
+    def by_device_type(self) -> dict[str, list[Clause]]:
+        """The clauses before any `device_type` are under the empty name."""
+        groups: dict[str, list[Clause]] = {"": []}
+        devices = [""]
+        for clause in self.clauses:
+            if clause.name in DEVICE_TYPE:
+                devices = clause.items
+            for device in devices:
+                groups.setdefault(device, [])
+                if clause.name not in DEVICE_TYPE:
+                    groups[device].append(clause)
+        return groups
 
     def adding(self, *clauses: Clause) -> Directive:
         """They go first, since a clause after `device_type` is for that device alone."""

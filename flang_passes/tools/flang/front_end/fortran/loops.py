@@ -5,7 +5,12 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from flang_passes.tools.flang.front_end.fortran import tokens
-from flang_passes.tools.flang.front_end.fortran.directives import LOOPS, Clause, Directive
+from flang_passes.tools.flang.front_end.fortran.directives import (
+    DEVICE_TYPE,
+    LOOPS,
+    Clause,
+    Directive,
+)
 from flang_passes.tools.flang.front_end.fortran.statements import Statement
 
 _LOOP_CLAUSES = "collapse tile gang worker vector seq independent auto private reduction".split()
@@ -75,7 +80,7 @@ def split_combined(construct: Statement) -> None:
     if directive is None or directive.compute is None or directive.name not in LOOPS:
         return
     loop = directive.mapping(
-        lambda clause: clause if clause.name in (*_LOOP_CLAUSES, "device_type", "dtype") else None
+        lambda clause: clause if clause.name in (*_LOOP_CLAUSES, *DEVICE_TYPE) else None
     )
     compute = directive.without(*_LOOP_CLAUSES)._replace(name=directive.compute)
     # On a combined construct, a reduction implies a copy.

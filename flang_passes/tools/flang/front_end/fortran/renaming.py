@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from itertools import count
 
 from flang_passes.tools.flang.front_end.fortran import tokens
-from flang_passes.tools.flang.front_end.fortran.directives import Clause
+from flang_passes.tools.flang.front_end.fortran.directives import DEVICE_TYPE, Clause
 from flang_passes.tools.flang.front_end.fortran.statements import Statement, is_assignment
 
 _SET_VARIABLES = ("concurrent", "doconcurrent", "forall", "parameter")
@@ -32,7 +32,7 @@ def rename(statements: Iterable[Statement], designator: str, name: str) -> None:
     base = next(tokens.tokenize(designator))
 
     def in_clause(clause: Clause) -> Clause | None:
-        if not clause.items or clause.name in ("default", "device_type", "dtype"):
+        if not clause.items or clause.name in ("default", *DEVICE_TYPE):
             return clause
         return clause.with_items(replaced(item, designator, name) for item in clause.items)
 

@@ -1,8 +1,11 @@
-"""Reads what `flang -E` prints, and writes statements that are valid in fixed and free form."""
+"""Reads what `flang -E` prints, and writes statements for Flang to read in the same form."""
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterable, Iterator
+from functools import cache
+from pathlib import Path
 
 from flang_passes.tools.flang.front_end.fortran import tokens
 from flang_passes.tools.flang.front_end.fortran.statements import Statement
@@ -67,6 +70,7 @@ def _statement(text: str, file: str, line: int) -> Statement:
 
 
 def write(statements: Iterable[Statement]) -> str:
+    """A statement that is a whole line of the source keeps its columns too."""
     lines = []
     following = None
     for statement in statements:
@@ -77,5 +81,14 @@ def write(statements: Iterable[Statement]) -> str:
         following = (statement.file, statement.line + 1)
         label = statement.label.ljust(_LABEL_WIDTH) if statement.is_fortran else ""
         name = f"{statement.name}: " if statement.name else ""
-        lines.append(f"{label}{name}{statement.text}")
+        line = f"{label}{name}{statement.text}"
+        original = _lines_of(statement.file)[statement.line - 1 : statement.line]
+        is_unchanged = original and tokens.squeeze(original[0]) == tokens.squeeze(line)
+        lines.append(original[0] if is_unchanged else line)
     return "\n".join([*lines, ""])
+
+
+@cache
+def _lines_of(file: str) -> list[str]:
+    """Empty for standard input, and for a name that only a `#line` gives."""
+    return os.fsdecode(Path(file).read_bytes()).split("\n") if os.path.isfile(file) else []

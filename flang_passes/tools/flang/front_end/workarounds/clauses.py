@@ -12,7 +12,9 @@ from flang_passes.tools.flang.front_end.fortran.directives import (
 )
 from flang_passes.tools.flang.front_end.fortran.statements import Statement
 from flang_passes.tools.flang.front_end.module_files import ModuleFiles
+from flang_passes.tools.flang.front_end.variables import Inquiry
 
+_MOVING = (*DATA_CLAUSES, "delete", "detach", "device", "host", "self", "use_device")
 _WITHOUT_COMMON_BLOCKS = ("no_create", "delete", "deviceptr", "attach", "detach", "reduction")
 
 
@@ -79,6 +81,35 @@ def members_of_block(item: str, place: Statement, modules: ModuleFiles) -> list[
         if members := [name for each in unit.body for name in common_members(each, block)]:
             return members
     return []
+
+
+def leave_strings_to_implicit_copies(source: Statement, inquiry: Inquiry) -> None:
+    """Flang makes invalid IR for a `character(*)` scalar in a data clause.
+
+    Without one, each compute construct that uses the variable copies it in and out.
+    """
+    questions = [
+        (statement, item)
+        for statement, directive in source.directives()
+        if directive.name != "declare"
+        for item in directive.items(*_MOVING)
+        if item.isidentifier()
+    ]
+    for (statement, name), variable in inquiry.about(questions).items():
+        if not variable.is_string_of_variable_length or (directive := statement.directive) is None:
+            continue
+        directive = directive.replacing_item(_MOVING, name)
+        statement.set_directive(directive)
+        for each in statement.walk():
+            drop_default_none(each)
+        if not directive.compute and not directive.named(*_MOVING, "default"):
+            statement.drop_directive()
+
+
+def drop_default_none(statement: Statement) -> None:
+    if (directive := statement.directive) is not None:
+        none = Clause("default", "none")
+        statement.set_directive(directive.mapping(lambda each: None if each == none else each))
 
 
 def drop_directives_of_uncounted_loops(source: Statement) -> None:

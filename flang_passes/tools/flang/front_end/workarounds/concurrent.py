@@ -37,11 +37,12 @@ def _expand(loop: Statement, header: loops.Concurrent, inquiry: Inquiry) -> None
     for statement in reversed(outer):
         nest = loop.new_construct(statement, nest)
     construct.set_body([*construct.body[:-1], nest])
-    if header.type:
-        for index in header.ranges:
-            name = fresh_name(construct, index)
-            rename(nest.walk(), index, name)
-            construct.enclose("block", [f"{header.type} :: {name}"])
+    declarations = []
+    for index in header.ranges:
+        name = fresh_name(construct, index)
+        rename(construct.walk(), index, name)
+        declarations.append(f"{header.type or f'integer({index}%kind)'} :: {name}")
+    construct.enclose("block", declarations)
 
 
 def _add_clauses(construct: Statement, header: loops.Concurrent) -> None:

@@ -8,14 +8,16 @@ from flang_passes.tools.flang import jobs
 from flang_passes.tools.flang.front_end.fortran.directives import (
     DATA_CLAUSES,
     PRIVATIZING_CLAUSES,
-    Clause,
     base_name,
 )
 from flang_passes.tools.flang.front_end.fortran.loops import compute_construct_of
 from flang_passes.tools.flang.front_end.fortran.statements import Refusal, Statement, diagnostic
 from flang_passes.tools.flang.front_end.module_files import ModuleFiles
 from flang_passes.tools.flang.front_end.variables import Inquiry
-from flang_passes.tools.flang.front_end.workarounds.clauses import members_of_block
+from flang_passes.tools.flang.front_end.workarounds.clauses import (
+    drop_default_none,
+    members_of_block,
+)
 from flang_passes.tools.flang.front_end.workarounds.other_files import declared_variables
 
 _LISTING = (*DATA_CLAUSES, *PRIVATIZING_CLAUSES, "device_resident", "link")
@@ -42,18 +44,12 @@ def check_default_none(
         jobs.show(diagnostic(missing[construct, name], "warning", message))
 
 
-def drop_default_none(statement: Statement) -> None:
-    if (directive := statement.directive) is not None:
-        none = Clause("default", "none")
-        statement.set_directive(directive.mapping(lambda each: None if each == none else each))
-
-
 def _needing_no_clause(construct: Statement, modules: ModuleFiles) -> set[str]:
     """Construct names, and the variables of the clauses that the construct sees or holds."""
     around = list(construct.enclosing())
     declares = [each for outer in around for each in outer.body if not each.kind]
     names = {each.name for each in construct.walk()}
-    names |= {mangled.partition("E")[2] for mangled in declared_variables(modules)}
+    names |= {each.name for each in declared_variables(modules)}
     for statement in *construct.walk(), *around, *declares:
         directive = statement.directive
         if directive is not None and (statement.kind or directive.name == "declare"):

@@ -16,16 +16,7 @@ def lower_kernels_as_parallel(source: Statement) -> None:
             continue
         split_combined(construct)
         for statement, loop in construct.directives("loop"):
-            if not _general_clauses(loop) & {"seq", "auto", "independent"}:
+            general = {clause.name for clause in loop.by_device_type()[""]}
+            if not general & {"seq", "auto", "independent"}:
                 statement.set_directive(loop.adding(Clause("auto")))
         construct.set_body([construct.new_construct(Directive("parallel"), *construct.body)])
-
-
-def _general_clauses(loop: Directive) -> set[str]:
-    """The names of the clauses that are for every type of device."""
-    names = set()
-    for clause in loop.clauses:
-        if clause.name in ("device_type", "dtype"):
-            break
-        names.add(clause.name)
-    return names

@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import pairwise
+from typing import NamedTuple
 
 from flang_passes.tools.flang.front_end.fortran import nesting
 from flang_passes.tools.flang.front_end.fortran.directives import Directive, parse_directive
 from flang_passes.tools.flang.front_end.fortran.statements import Statement
+from flang_passes.tools.flang.front_end.fortran.tokens import is_string, tokenize
 from flang_passes.tools.flang.front_end.module_files import ModuleFiles
 
 ROUTINE_PREFIX = "flang_py_routine_"
@@ -67,12 +70,29 @@ def _routines_of_modules(modules: ModuleFiles) -> Iterator[tuple[str, Directive]
                 yield constant.removeprefix(ROUTINE_PREFIX), routine
 
 
-def declared_variables(modules: ModuleFiles) -> dict[str, str]:
-    """The clause of each variable that a used module declares, by the end of its mangled name."""
-    declared: dict[str, str] = {}
+class Declared(NamedTuple):
+    name: str
+    clause: str
+    ir_name: str
+    """The name of a `bind(c)` variable, or `*` and how the mangled name ends."""
+
+
+def declared_variables(modules: ModuleFiles) -> Iterator[Declared]:
+    """Those of the modules that a source uses. Flang writes a directive after each declaration."""
     for module in modules.that_mention("!$acc declare"):
         scope = ("S" if module.starts_with("submodule") else "M") + nesting.unit_name(module)
-        for directive in filter(None, (statement.directive for statement in module.body)):
-            for clause in directive.clauses if directive.name == "declare" else ():
-                declared |= {f"{scope}E{item}": clause.name for item in clause.items}
-    return declared
+        for declaration, statement in pairwise(module.body):
+            directive = statement.directive
+            if directive is None or directive.name != "declare":
+                continue
+            for clause in directive.clauses:
+                for name in clause.items:
+                    label = _binding_label(declaration, name)
+                    yield Declared(name, clause.name, label or f"*{scope}E{name}")
+
+
+def _binding_label(declaration: Statement, name: str) -> str | None:
+    for attribute, argument in pairwise(declaration.parts):
+        if attribute == "bind":
+            return next((each[1:-1] for each in tokenize(argument) if is_string(each)), name)
+    return None

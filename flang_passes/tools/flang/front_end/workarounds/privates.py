@@ -19,8 +19,8 @@ from flang_passes.tools.flang.front_end.fortran.directives import (
 from flang_passes.tools.flang.front_end.fortran.renaming import fresh_name, rename, replaced
 from flang_passes.tools.flang.front_end.fortran.statements import Refusal, Statement
 from flang_passes.tools.flang.front_end.variables import Inquiry
+from flang_passes.tools.flang.front_end.workarounds.clauses import drop_default_none
 from flang_passes.tools.flang.front_end.workarounds.collapse import loop_count, tight_nest
-from flang_passes.tools.flang.front_end.workarounds.default_none import drop_default_none
 
 if TYPE_CHECKING:
     from flang_passes.tools.flang.front_end.variable_types import Variable
