@@ -13,7 +13,7 @@ Shape = tuple[int | None, ...]
 _TRIVIAL = ("integer", "index", "float", "vector", "!fir.int", "!fir.logical", "!fir.vector")
 
 MAX_TEXT = 1 << 24
-"""Records that refer to others by name can double in length with each one."""
+"""The longest text of a type. Each record that holds another twice can double the length."""
 
 
 class TypeTooLong(Exception):
@@ -21,7 +21,10 @@ class TypeTooLong(Exception):
 
 
 class Type:
-    """A value that is never changed. Generating its methods for each class would slow start-up."""
+    """The base of all types. They are compared by their fields, and must not be changed.
+
+    The methods are written out here because having `dataclass` generate them would slow start-up.
+    """
 
     __slots__ = ("__dict__", "_hash")
 
@@ -29,7 +32,7 @@ class Type:
     """What kind of type it is: `!fir.ref`, `!llvm.ptr`, `integer`, `memref`, ..."""
 
     def spell(self, enclosing: frozenset[Record]) -> str:
-        """The text inside these records, which then appear by name alone."""
+        """The type's text. The `enclosing` records, which it is inside, appear by name alone."""
         raise NotImplementedError
 
     def __str__(self) -> str:

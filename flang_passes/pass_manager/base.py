@@ -38,7 +38,7 @@ def _apply_annotation(cls: type[Pass], run: FunctionType) -> None:
     # This module is imported while MLIR is still being loaded.
     from flang_passes.dialects.ods.views import annotated_classes, typed
 
-    if not (names := [name for op in annotated_classes(run) for name in op.classes]):
+    if not (names := [name for op in annotated_classes(run, 1) for name in op.classes]):
         return
     if "anchor" not in vars(cls) and len(names) == 1:
         cls.anchor = names[0]

@@ -22,7 +22,7 @@ class _Scope:
 
 
 class ConstantPool:
-    """Is given the constants in the order of the text."""
+    """Keeps one of each constant. `add` must be given them in the order of the text."""
 
     def __init__(self, context: ir.Context, *, keep_locations: bool = False) -> None:
         self._keeps_locations = keep_locations

@@ -98,7 +98,7 @@ def pattern(rewrite: Any, /, *kinds: Kind) -> Any:
 
 
 def _annotated_kinds(rewrite: Rewrite) -> tuple[Kind, ...]:
-    if not (kinds := annotated_classes(rewrite)):
+    if not (kinds := annotated_classes(rewrite, -2)):
         raise TypeError(
             f"the pattern '{rewrite.__name__}' must take an op and a rewriter, and name the op's"
             " class, as in (load: fir.Load, rewriter: Rewriter)"

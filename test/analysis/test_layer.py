@@ -8,7 +8,6 @@ import pytest
 import flang_passes as fp
 from flang_passes import Builder, EditError, cf, find, fir, func, omp
 from flang_passes.analysis.calls import symbol_references
-from flang_passes.dialects.ods.clauses import clause_operand
 from flang_passes.ir.index import indexed
 
 TEXT = """
@@ -165,7 +164,6 @@ def test_add_and_drop_clauses(s):
     private = fp.add_clause_operand(s.target, "private_vars", s.slot.result, symbol="own")
     assert (mapped.arg_number, private.arg_number) == (1, 3)
     assert fp.clause_arguments(s.target)["private_vars"][1] == (s.slot.result, private)
-    assert clause_operand(private) == s.slot.result and clause_operand(s.x) is None
     assert "private(@own %arg2 -> %arg5, @own %0 -> %arg6 :" in s.text()
     with pytest.raises(EditError, match="needs a symbol"):
         fp.add_clause_operand(s.target, "private_vars", s.p)

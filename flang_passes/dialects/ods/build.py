@@ -49,9 +49,8 @@ def _as_list(group: Group) -> list[Value]:
 
 
 def _ordered_groups(spec: OpSpec, groups: Mapping[str, Group]) -> list[list[Value]]:
-    if not groups.keys() <= spec.operands.keys():
-        unknown, known = min(groups.keys() - spec.operands.keys()), ", ".join(spec.operands)
-        raise EditError(f"'{spec.name}' has no operand '{unknown}'; it has: {known}")
+    if unknown := groups.keys() - spec.operands.keys():
+        raise EditError(f"'{spec.name}' has no operand '{min(unknown)}'; it has: {_names(spec)}")
     ordered = []
     for name, arity, _ in spec.operands.values():
         ordered.append(values := _as_list(groups.get(name)))
@@ -65,19 +64,19 @@ def _names(spec: OpSpec) -> str:
     return ", ".join(spec.operands)
 
 
-def _listed_groups(spec: OpSpec, values: list[Value], has_sizes: bool) -> list[list[Value]] | None:
-    """The groups of an op whose operands come as one list. None if its attributes tell them."""
-    if "segments" not in spec.traits:
-        if (sizes := group_sizes(spec.operands, len(values))) is None:
-            problem = f"cannot have {len(values)} operands; it has: {_names(spec)}"
-            raise EditError(f"'{spec.name}' {problem}")
-        remaining = iter(values)
-        return [list(islice(remaining, size)) for size in sizes]
-    if has_sizes and spec.dialect not in DIALECTS:
-        return None
-    if values:
-        raise EditError(f"'{spec.name}' takes its operands by name: {_names(spec)}")
-    return _ordered_groups(spec, {})
+def _grouped(spec: OpSpec, operands: Mapping[str, Group] | Sequence[Value]) -> list[list[Value]]:
+    """The values of each operand group, whether they were given by name or as one list."""
+    if isinstance(operands, Mapping):
+        return _ordered_groups(spec, operands)
+    values = _as_list(operands)
+    if "segments" in spec.traits:
+        if values:
+            raise EditError(f"'{spec.name}' takes its operands by name: {_names(spec)}")
+        return _ordered_groups(spec, {})
+    if (sizes := group_sizes(spec.operands, len(values))) is None:
+        raise EditError(f"'{spec.name}' cannot have {len(values)} operands; it has: {_names(spec)}")
+    remaining = iter(values)
+    return [list(islice(remaining, size)) for size in sizes]
 
 
 @cache
@@ -203,17 +202,14 @@ class Builder:
                 raise EditError(f"the operands of '{name}' have no names; give it a list")
             values = _as_list(operands)
         else:
-            if isinstance(operands, Mapping):
-                groups: list[list[Value]] | None = _ordered_groups(spec, operands)
-                values = [value for group in groups or () for value in group]
-            else:
-                groups = _listed_groups(spec, values := _as_list(operands), SEGMENTS in given)
-            types = types or infer_result_types(spec, groups or [], given, context)
+            groups = _grouped(spec, operands)
+            values = [value for group in groups for value in group]
+            types = types or infer_result_types(spec, groups, given, context)
             if len(spec.results) < 2 and group_sizes(spec.results, len(types)) is None:
                 raise EditError(f"'{name}' cannot have {len(types)} results")
             if name in TYPED_CONSTANTS and isinstance(given.get("value"), int | float):
                 given["value"] = number_attribute(given["value"], types[0])
-            if "segments" in spec.traits and groups is not None:
+            if "segments" in spec.traits:
                 given[SEGMENTS] = ir.DenseI32ArrayAttr.get(list(map(len, groups)), context)
             if given.get("fastmath") is None and fastmath.is_real_arithmetic(spec, types):
                 given["fastmath"] = self._fastmath_flags()
@@ -245,7 +241,7 @@ class Builder:
 def _attributes(
     spec: OpSpec | None, given: Mapping[str, Any], context: ir.Context
 ) -> dict[str, ir.Attribute]:
-    """An op's defaults, and over them the given values. Most values recur, so they are kept."""
+    """An op's default attributes, overridden by the given ones. Simple values are cached."""
     known: dict[Any, Any] = caches(context).setdefault("built attributes", {})
     if (defaults := known.get(spec)) is None:
         every = {

@@ -14,7 +14,7 @@ from flang_passes.ir import Value, editing
 from flang_passes.ir.errors import EditError
 from flang_passes.ir.handles import AnyOp, live
 from flang_passes.ir.symbols import Symbol
-from flang_passes.ir.traversal import entry_block, has_uses, owner_of
+from flang_passes.ir.traversal import entry_block, has_uses
 
 OPENMP_CLAUSES = tuple(
     f"{clause}_vars"
@@ -64,19 +64,6 @@ def clause_arguments(op: AnyOp) -> dict[str, list[tuple[Value, Value]]]:
         name: list(zip(groups[name], arguments[at.start : at.stop], strict=False))
         for name, at in _argument_ranges(op).items()
     }
-
-
-def clause_operand(argument: Value) -> Value | None:
-    """The operand that a block argument stands for, if a clause declares it."""
-    if not isinstance(argument.owner, ir.Block):
-        return None
-    op, number = owner_of(argument), ir.BlockArgument(argument).arg_number
-    if not op.name.startswith(("omp.", "acc.")) or argument.owner != _entry(op):
-        return None
-    for name, positions in _argument_ranges(op).items():
-        if number in positions:
-            return ops.operands(op, name)[number - positions.start]
-    return None
 
 
 def _lists_beside(op: ir.Operation, group: str) -> dict[str, Any]:

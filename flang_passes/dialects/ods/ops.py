@@ -19,7 +19,7 @@ def spec_of(op: AnyOp) -> OpSpec:
 
 
 def operand_ranges(op: ir.Operation) -> dict[str, range]:
-    """The positions of each operand group. Ops that are alike share the result."""
+    """The positions of each operand group. Ops with the same operand counts share the result."""
     spec = spec_of(op)
     segments = op.attributes.get(SEGMENTS) if "segments" in spec.traits else None
     known: dict[object, dict[str, range]] = caches(op.context).setdefault("operand ranges", {})

@@ -129,9 +129,9 @@ def infer_result_types(
     spec: OpSpec, groups: list[list[Value]], attributes: Mapping[str, Any], context: ir.Context
 ) -> list[ir.Type]:
     """The results of an op that was given none. Those that it may go without are left out."""
-    operands = dict(zip(spec.operands, groups, strict=False))
+    operands = dict(zip(spec.operands, groups, strict=True))
     lacks_type = "in_type" in spec.attributes and attributes.get("in_type") is None
-    rule = None if lacks_type or len(operands) < len(spec.operands) else _rule_of(spec)
+    rule = None if lacks_type else _rule_of(spec)
     if rule and (ruled := rule(_Parts(operands, attributes, context))) is not None:
         return [to_type(type, context) for type in (ruled if isinstance(ruled, list) else [ruled])]
     found = []

@@ -34,7 +34,7 @@ from flang_passes.ir.recursion import deep_recursion
 
 _NAME = re.compile(rf"!{SUFFIX}|[A-Za-z_][\w$.]*", re.ASCII)
 _HEAD = re.compile(r"[!\w][^\s,){]{0,200}(?:,[\d?][^\s,){]{0,40})?")
-"""Most types whole, and a type around a record up to the record's fields."""
+"""The key of the caches: all of a short type, or the text before a record's fields."""
 _INTEGER = re.compile(r"([su]?)i([0-9]{1,7})")
 _FLOAT = re.compile(r"[bt]?f(16|32|64|80|128)|f([468])E\w+")
 _EXTENT = re.compile(r"\?|[0-9]{1,18}")
@@ -62,7 +62,7 @@ LATER_TYPES = {
     _AFFINITY_ENTRY: "omp-affinity",
     ", corank:": "fir-corank",
 }
-"""What shows a type to be none of LLVM 22's, with the change that brought it."""
+"""The text that marks a type as newer than LLVM 22, with the change that brought it."""
 
 _NOT_DATA = _fir("shape shapeshift slice field len ref tdesc")
 _NOT_FIELD = _NOT_DATA | _fir("boxchar shift")

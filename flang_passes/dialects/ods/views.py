@@ -11,6 +11,7 @@ import re
 from _thread import RLock
 from collections.abc import Callable, Iterator
 from functools import cache
+from inspect import unwrap
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, Literal, NamedTuple, TypeVar, get_args
 
 from mlir import ir
@@ -143,7 +144,7 @@ def _by_arity(items: Any, positions: range, arity: str) -> Any:
     return items[positions[0]] if positions else None
 
 
-def _shared_out(arities: list[str], count: int, index: int) -> range:
+def _group_positions(arities: list[str], count: int, index: int) -> range:
     """The positions of one group of results or successors."""
     spare = count - arities.count("")
     sizes = [spare // (len(arities) - arities.count("")) if arity else 1 for arity in arities]
@@ -183,7 +184,7 @@ def _property(spec: OpSpec, field: OpField) -> property:
 
     def in_group(view: Op) -> Any:
         items = view._live().results if is_result else view._live().successors
-        return _by_arity(items, _shared_out(arities, len(items), index), field.arity)
+        return _by_arity(items, _group_positions(arities, len(items), index), field.arity)
 
     return property(in_group)
 
@@ -287,11 +288,11 @@ def typed(op: AnyOp) -> Op:
     return view
 
 
-def annotated_classes(function: Callable[..., Any]) -> tuple[type[Op], ...]:
-    """The typed ops that a function's last parameter but one is annotated with, if any."""
-    code = function.__code__
-    parameter = code.co_varnames[code.co_argcount - 2] if code.co_argcount >= 2 else ""
-    annotation = function.__annotations__.get(parameter)
+def annotated_classes(function: Callable[..., Any], position: int) -> tuple[type[Op], ...]:
+    """The typed ops that a function's parameter at this position is annotated with, if any."""
+    function = unwrap(function)
+    parameters = function.__code__.co_varnames[: function.__code__.co_argcount]
+    annotation = function.__annotations__.get(parameters[position]) if len(parameters) > 1 else None
     if isinstance(annotation, str):  # Under `from __future__ import annotations`.
         try:
             annotation = eval(annotation, function.__globals__)
