@@ -1,6 +1,7 @@
 """A seeded generator of OpenACC programs that must print what their serial builds print."""
 
 from acc_programs.array_syntax import ArraySyntaxWriter
+from acc_programs.corners import CornerWriter
 from acc_programs.gangs import GangWriter
 from acc_programs.nests import NestWriter
 from acc_programs.serial_code import SerialCodeWriter
@@ -10,6 +11,7 @@ KINDS: dict[str, tuple[type[Writer], list[str]]] = {
     "kernels_loops": (SerialCodeWriter, []),
     "kernels_aliases": (SerialCodeWriter, ["aliases"]),
     "kernels_jumps": (SerialCodeWriter, ["jumps"]),
+    "kernels_corners": (CornerWriter, []),
     "kernels_arrays": (ArraySyntaxWriter, []),
     "kernels_array_aliases": (ArraySyntaxWriter, ["aliases"]),
     "regions": (SerialCodeWriter, ["regions"]),

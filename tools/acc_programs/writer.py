@@ -78,17 +78,21 @@ class Directive:
 class Procedure:
     name: str
     arguments: list[str] = field(default_factory=list)
+    optional_arguments: list[str] = field(default_factory=list)
+    """They come last, and are never passed."""
     declarations: list[str] = field(default_factory=list)
     setup: list[str] = field(default_factory=list)
     body: list[tuple[int, str | Directive]] = field(default_factory=list)
     """Each line with its depth."""
     results: list[str] = field(default_factory=list)
+    internal: list[str] = field(default_factory=list)
 
     def lines(self) -> list[str]:
         body = ["  " * depth + str(line) for depth, line in self.body]
         inside = [*self.declarations, *self.setup, *body, *self.results]
-        header = f"subroutine {self.name}({', '.join(self.arguments)})"
-        return [header, *indented(inside), "end subroutine"]
+        header = f"subroutine {self.name}({', '.join(self.arguments + self.optional_arguments)})"
+        internal = ["contains", *indented(self.internal)] if self.internal else []
+        return [header, *indented(inside), *internal, "end subroutine"]
 
 
 @dataclass
