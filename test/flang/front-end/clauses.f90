@@ -41,7 +41,7 @@ program clauses
   !$acc exit data delete(/store/)
   print *, even
 
-  !$acc data copyin(raw%level(1:3))
+  !$acc data copyin(readonly : raw%level(1:3))
   !$acc parallel loop default(none) copy(line(2:4))
   fill: do i = 2, 4
     line(i) = i + &

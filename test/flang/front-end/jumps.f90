@@ -90,4 +90,25 @@ program jumps
     steps = steps + 2
   end do
   print *, 'a loop without a count', steps
+
+  call leave_early(steps)
+  print *, 'return and exit out of data', steps
+contains
+  subroutine leave_early(count)
+    integer :: count, k
+    do k = 1, 9
+      !$acc data copy(count)
+      if (k == 1) cycle
+      if (count > 12) exit
+      count = count + 1
+      !$acc end data
+    end do
+    !$acc data copy(count)
+    if (count > 0) then
+      count = count*k
+      return
+    end if
+    !$acc end data
+    count = 0
+  end subroutine
 end program

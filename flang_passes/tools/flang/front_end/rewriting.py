@@ -35,6 +35,7 @@ def before_lowering(source: Statement, modules: ModuleFiles, inquiry: Inquiry) -
     clauses.drop_hard_cache_hints(source)
     clauses.drop_empty_data_constructs(source)
     clauses.drop_directives_of_uncounted_loops(source)
+    clauses.drop_blanks_before_colons(source)
     clauses.add_in_minus_reductions(source)
     clauses.list_common_members(source, modules)
     other_files.move_misplaced_routines(source)

@@ -15,6 +15,7 @@ from flang_passes.tools.flang.front_end.module_files import ModuleFiles
 from flang_passes.tools.flang.front_end.variables import Inquiry
 
 _MOVING = (*DATA_CLAUSES, "delete", "detach", "device", "host", "self", "use_device")
+_MODIFIERS = ("readonly", "zero", "force", "devnum", "queues", "num", "length")
 _WITHOUT_COMMON_BLOCKS = ("no_create", "delete", "deviceptr", "attach", "detach", "reduction")
 
 
@@ -31,6 +32,16 @@ def drop_empty_data_constructs(source: Statement) -> None:
     for construct, data in source.directives("data"):
         if construct.end is not None and not data.named(*DATA_CLAUSES, "default"):
             construct.drop_directive()
+
+
+def drop_blanks_before_colons(source: Statement) -> None:
+    """Flang cannot parse `copyin(readonly : a)` or `vector(length : 4)`."""
+    for statement, _ in source.directives():
+        words = list(tokens.tokenize(statement.text))
+        for at in range(3, len(words)):
+            if words[at] == ":" and words[at - 1].isspace() and words[at - 2].lower() in _MODIFIERS:
+                words[at - 1] = ""
+        statement.text = "".join(words)
 
 
 def add_in_minus_reductions(source: Statement) -> None:

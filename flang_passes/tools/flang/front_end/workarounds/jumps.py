@@ -1,4 +1,4 @@
-"""A jump out of a `loop` or a `data` construct, of which Flang makes invalid IR."""
+"""A jump out of a `loop` or a `data` construct, which Flang refuses or makes invalid IR of."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from flang_passes.tools.flang.front_end.fortran.statements import Refusal, State
 def keep_jumps_inside(source: Statement) -> None:
     for construct, directive in source.directives("loop", "data", "host_data", *COMPUTE, *COMBINED):
         jumps = jumps_out_of(construct)
-        if directive.name != "loop":  # Flang has its own error for the other jumps.
+        if directive.compute:  # Flang has its own error for the other jumps.
             jumps = [jump for jump in jumps if jump.keyword == "goto"]
         if not jumps:
             continue
