@@ -7,8 +7,8 @@ from pathlib import Path
 
 import flang_passes
 from flang_passes.dialects import arith, fir, llvm, types
-from flang_passes.dialects.attributes import attribute_of
 from flang_passes.dialects.ods import ops
+from flang_passes.dialects.ods.attributes import attribute_of
 from flang_passes.dialects.ods.type_parser import type_of
 from flang_passes.ir.errors import Error
 from flang_passes.ir.symbols import Symbols

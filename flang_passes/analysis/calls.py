@@ -8,8 +8,8 @@ from typing import Any
 from mlir import ir
 
 from flang_passes.analysis.cache import cached_analysis, symbols
-from flang_passes.dialects.attributes import Attribute
 from flang_passes.dialects.ods.attribute_values import attribute_at, get_attribute, to_value
+from flang_passes.dialects.ods.attributes import Attribute
 from flang_passes.dialects.ods.interfaces import INTERFACES
 from flang_passes.ir.handles import AnyOp, live
 from flang_passes.ir.symbols import Symbol

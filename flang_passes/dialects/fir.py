@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 from mlir import ir
 
 from flang_passes.dialects import types
-from flang_passes.dialects.attributes import Symbol, attribute_of
 from flang_passes.dialects.mangling import source_name as source_name
+from flang_passes.dialects.ods.attributes import Symbol, attribute_of
 from flang_passes.dialects.ods.build import AnyType, Builder, to_type
 from flang_passes.dialects.ods.type_parser import type_of
 from flang_passes.dialects.ods.views import classes_on_demand, op_class
@@ -24,8 +24,6 @@ if TYPE_CHECKING:
     from flang_passes.dialects.ods.stubs.fir import *
 else:
     __getattr__, __dir__ = classes_on_demand("fir", globals())
-
-DECLARES = ("fir.declare", "hlfir.declare")
 
 # A variable's value, and a section of it, go by its name.
 _NAMED_AFTER_OPERAND = ("fir.load", "fir.embox", "fir.rebox")

@@ -24,9 +24,6 @@ def convert_integer(builder: Builder, value: Value, type: ir.Type) -> Value:
     return builder.create(name, [value], results=[type]).result
 
 
-convert = convert_integer
-
-
 class Arithmetic:
     """Works in one type, `index` unless another is given.
 

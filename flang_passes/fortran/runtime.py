@@ -8,14 +8,15 @@ from mlir import ir
 
 from flang_passes.analysis.cache import symbols
 from flang_passes.dialects import arith, fir, types
-from flang_passes.dialects.ods.build import Builder, to_attribute
+from flang_passes.dialects.ods.attribute_values import to_attribute
+from flang_passes.dialects.ods.build import Builder
 from flang_passes.dialects.ods.type_parser import type_of
 from flang_passes.fortran.functions import declare_function
 from flang_passes.fortran.literals import string_literal
 from flang_passes.ir import Value
 from flang_passes.ir.errors import EditError, Error, file_of, position_of
 
-RUNTIME_PREFIX = PREFIX = "_FortranA"
+RUNTIME_PREFIX = "_FortranA"
 
 _ADDRESS = types.Pointer("!fir.llvm_ptr", types.I8)
 _BOX = types.box_of(types.NONE)

@@ -15,10 +15,6 @@ from flang_passes.ir.traversal import owner_of
 _SIZE_FIELD = "sizeinbytes"
 
 
-def descriptor_names(record: types.Record) -> list[str]:
-    return type_descriptor_names(record.symbol)
-
-
 def load_size(builder: Builder, type: types.Type) -> Value | None:
     """The bytes of a record, or of a fixed array of records. None, and no new op, if unknown."""
     record = types.element_type(type)

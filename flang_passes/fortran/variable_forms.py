@@ -7,8 +7,6 @@ from typing import NamedTuple
 from flang_passes.dialects import arith, fir, types
 from flang_passes.dialects.ods.build import Builder
 from flang_passes.dialects.ods.type_parser import type_of
-from flang_passes.dialects.types import address_type as address_type
-from flang_passes.dialects.types import is_trivial as is_trivial
 from flang_passes.ir import Value
 
 
@@ -23,7 +21,7 @@ def address_in(builder: Builder, variable: Value) -> Value:
     """The address in a descriptor; any other value itself."""
     if not isinstance(box := type_of(variable), types.Box):
         return variable
-    return fir.BoxAddr.create(builder, variable, result_type=address_type(box)).result
+    return fir.BoxAddr.create(builder, variable, result_type=types.address_type(box)).result
 
 
 def dimension_of(builder: Builder, box: Value, number: int) -> Dimension:
@@ -33,6 +31,4 @@ def dimension_of(builder: Builder, box: Value, number: int) -> Dimension:
 
 def dimensions_of(builder: Builder, box: Value) -> list[Dimension]:
     """Read each dimension of a descriptor. A scalar or an array of unknown rank has none."""
-    data = types.unwrap_ref(type_of(box))
-    rank = len(data.shape or ()) if isinstance(data, types.Array) else 0
-    return [dimension_of(builder, box, number) for number in range(rank)]
+    return [dimension_of(builder, box, number) for number in range(types.rank(type_of(box)))]

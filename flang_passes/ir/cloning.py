@@ -14,7 +14,6 @@ from flang_passes.ir.traversal import ops_in, owner_of, walk
 
 IRMapping = dict[Value, Value]
 """What a copy uses in place of each value. Copying adds the results that it copied."""
-Mapping = IRMapping
 
 
 def _copy(op: ir.Operation, point: ir.InsertionPoint, mapping: IRMapping) -> ir.Operation:

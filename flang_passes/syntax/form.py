@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from functools import cache
 from typing import NamedTuple, TypeVar
 
-from flang_passes.dialects.attributes import enum_attribute
+from flang_passes.dialects.ods.attributes import enum_attribute
 from flang_passes.dialects.ods.spec import Field, OpSpec, attribute_spec
 from flang_passes.dialects.types import Type
 

@@ -12,7 +12,7 @@ from typing import Any, BinaryIO
 
 from mlir import ir
 
-from flang_passes.dialects.attributes import AttributeParser
+from flang_passes.dialects.ods.attributes import AttributeParser
 from flang_passes.ir.strings import STRING, WORD
 from flang_passes.syntax.form import UNIT, Argument
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from flang_passes.dialects.attributes import Attribute
+from flang_passes.dialects.ods.attributes import Attribute
 from flang_passes.dialects.ods.lexer import ParseError
 from flang_passes.dialects.ods.spec import attribute_spec
 from flang_passes.dialects.ods.spelling import MAIN, Spelling

@@ -4,10 +4,10 @@ import pytest
 from mlir import ir
 
 import flang_passes
+from flang_passes import Builder, remove_attribute, set_attribute, set_operands, to_attribute
 from flang_passes.dialects import arith, fir, llvm, types
-from flang_passes.dialects.attributes import Symbol, attribute_of
 from flang_passes.dialects.ods import ops
-from flang_passes.dialects.ods.build import Builder, set_attribute, set_operands, to_attribute
+from flang_passes.dialects.ods.attributes import Symbol, attribute_of
 from flang_passes.ir import editing
 from flang_passes.ir.editing import EditError
 from flang_passes.ir.traversal import find, owner_of, users
@@ -72,6 +72,8 @@ def test_none_restores_a_default_and_false_removes_a_unit(builder):
     assert attribute_of(clause.attributes["dataClause"]).value == "acc_copy"
     set_attribute(clause, "dataClause", None)
     assert attribute_of(clause.attributes["dataClause"]).value == "acc_copyin"
+    remove_attribute(clause, "dataClause")
+    assert "dataClause" not in clause.attributes
 
 
 def test_named_operands_give_an_upstream_op_its_segments(module, builder):

@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 import flang_passes
+from flang_passes import set_attribute, set_operands
 from flang_passes.dialects.ods import ops
-from flang_passes.dialects.ods.build import set_attribute, set_operands
 from flang_passes.ir.traversal import find, users
 
 PROGRAMS = sorted((Path(__file__).parent / "Inputs").glob("acc_*.f90"))

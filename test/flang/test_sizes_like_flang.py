@@ -9,7 +9,7 @@ from mlir import ir
 
 import flang_passes
 from flang_passes import find, openacc, symbol_name, type_of, types
-from flang_passes.fortran.type_descriptors import descriptor_names
+from flang_passes.fortran import type_descriptor_names
 
 SOURCE = Path(__file__).parent / "Inputs" / "layout_kinds.f90"
 TARGETS = ["x86_64-unknown-linux-gnu", "aarch64-unknown-linux-gnu"]
@@ -50,4 +50,6 @@ def test_records_are_as_large_as_their_type_descriptors_say(target, tmp_path):
     records = [type for type in elements if isinstance(type, types.Record)]
     assert len(records) == 7
     for record in records:
-        assert layout.size_of(record).bytes == int(stated[descriptor_names(record)[-1]]), record
+        assert layout.size_of(record).bytes == int(
+            stated[type_descriptor_names(record.symbol)[-1]]
+        ), record

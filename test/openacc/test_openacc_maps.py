@@ -5,7 +5,7 @@ from mlir import ir
 
 import flang_passes
 from flang_passes import find, openacc, operand, operands, optional_operand
-from flang_passes.dialects.attributes import attribute_of, native_attribute
+from flang_passes.dialects.ods.attributes import attribute_of, native_attribute
 from flang_passes.dialects.ods.spec import table
 from flang_passes.openacc import DataDescKind, MapFlags, PreconditionError
 

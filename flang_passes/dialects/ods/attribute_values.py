@@ -19,14 +19,14 @@ from typing import Any
 
 from mlir import ir
 
-from flang_passes.dialects.attributes import (
+from flang_passes.dialects.ods.attribute_text import default_value
+from flang_passes.dialects.ods.attributes import (
     Attribute,
     attribute_of,
     enum_attribute,
     enum_words,
     native_attribute,
 )
-from flang_passes.dialects.ods.attribute_text import default_value
 from flang_passes.dialects.ods.lexer import ParseError
 from flang_passes.dialects.ods.spec import (
     DIALECTS,
@@ -200,6 +200,11 @@ def set_attribute(op: AnyOp, name: str, value: Any) -> None:
     if name == "value" and op.name in TYPED_CONSTANTS and isinstance(value, int | float):
         value = number_attribute(value, op.result.type)
     editing.set_attribute(op, name, to_own_attribute(any_op_spec(op.name), name, value, op.context))
+
+
+def remove_attribute(op: AnyOp, name: str) -> None:
+    """Remove an attribute if it is there, even one that has a default."""
+    editing.set_attribute(op, name, None)
 
 
 def _default(field: Field) -> Any:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache, cached_property
 from itertools import islice
 from typing import Any
@@ -16,8 +16,6 @@ from flang_passes.dialects.ods.attribute_values import (
     to_own_attribute,
 )
 from flang_passes.dialects.ods.attribute_values import AnyType as AnyType
-from flang_passes.dialects.ods.attribute_values import set_attribute as set_attribute
-from flang_passes.dialects.ods.attribute_values import to_attribute as to_attribute
 from flang_passes.dialects.ods.attribute_values import to_type as to_type
 from flang_passes.dialects.ods.names import misspelling
 from flang_passes.dialects.ods.result_types import infer_result_types
@@ -227,15 +225,6 @@ class Builder:
         if "sym_name" in natives:
             listeners.note_new_symbol(op)
         return op
-
-    def create_alike(
-        self,
-        kind: Hashable,
-        operands: Sequence[Value],
-        create: Callable[[], AnyOp],
-        attributes: dict[str, ir.Attribute] | None = None,
-    ) -> ir.Operation:
-        return create().operation
 
 
 def _attributes(

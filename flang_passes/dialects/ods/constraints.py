@@ -26,10 +26,10 @@ from flang_passes.dialects.types import (
     Wrapper,
     element_type,
     is_box_address,
+    is_trivial,
     pointee,
     unwrap_ref,
 )
-from flang_passes.dialects.types import is_trivial as is_trivial
 
 
 def is_pointer_like(type: Type) -> bool:

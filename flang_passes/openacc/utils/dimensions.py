@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from enum import Enum
 
 from flang_passes import AnyOp, Attribute, Value, acc, defining_op, enum_attribute, set_attribute
-from flang_passes.dialects.attributes import attribute_of
+from flang_passes.dialects.ods.attributes import attribute_of
 from flang_passes.dialects.ods.spec import any_op_spec
 from flang_passes.openacc.utils.preconditions import broken, require, require_op
 

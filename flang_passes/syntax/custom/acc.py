@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from flang_passes.dialects.attributes import AttributeParser
+from flang_passes.dialects.ods.attributes import AttributeParser
 from flang_passes.dialects.ods.constraints import is_pointer_like
 from flang_passes.dialects.ods.lexer import ParseError
 from flang_passes.dialects.ods.spelling import MAIN

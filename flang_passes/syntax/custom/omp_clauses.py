@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection
 from typing import TypeVar
 
-from flang_passes.dialects.attributes import enum_attribute, enum_words
+from flang_passes.dialects.ods.attributes import enum_attribute, enum_words
 from flang_passes.dialects.ods.spec import Enum, attribute_spec, enum_spec
 from flang_passes.syntax.form import UNIT, Form, array
 from flang_passes.syntax.hooks import parses, prints

@@ -11,7 +11,7 @@ from collections.abc import Callable
 
 from mlir import ir
 
-from flang_passes.dialects.attributes import AttributeParser
+from flang_passes.dialects.ods.attributes import AttributeParser
 from flang_passes.dialects.ods.lexer import SUFFIX, ParseError
 from flang_passes.dialects.ods.spec import DIALECTS
 from flang_passes.dialects.ods.spelling import MAIN

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable
 from typing import Any
 
-from flang_passes.dialects.attributes import Attribute
+from flang_passes.dialects.ods.attributes import Attribute
 from flang_passes.dialects.ods.spec import NUMBER_KINDS, enum_spec
 from flang_passes.dialects.ods.spelling import Spelling
 from flang_passes.dialects.types import Function, Type

@@ -6,7 +6,7 @@ from itertools import islice
 
 from mlir import ir
 
-from flang_passes.dialects.attributes import attribute_of
+from flang_passes.dialects.ods.attributes import attribute_of
 from flang_passes.dialects.ods.constraints import element_of, is_integer
 from flang_passes.dialects.types import I1, INDEX, NONE, Box, Record, Type
 from flang_passes.ir.errors import InvalidOperation

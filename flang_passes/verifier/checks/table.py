@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from mlir import ir
 
-from flang_passes.dialects.attributes import attribute_of
+from flang_passes.dialects.ods.attributes import attribute_of
 from flang_passes.dialects.ods.constraints import satisfies
 from flang_passes.dialects.ods.spec import DIALECTS, SEGMENTS, Group, OpSpec, enum_spec, group_sizes
 from flang_passes.dialects.ods.type_parser import type_of

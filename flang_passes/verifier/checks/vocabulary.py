@@ -6,7 +6,7 @@ import re
 
 from mlir import ir
 
-from flang_passes.dialects.attributes import AttributeParser
+from flang_passes.dialects.ods.attributes import AttributeParser
 from flang_passes.dialects.ods.lexer import ParseError
 from flang_passes.dialects.ods.spec import DIALECTS
 from flang_passes.dialects.ods.type_parser import type_table

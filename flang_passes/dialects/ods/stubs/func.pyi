@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from mlir import ir
 from typing_extensions import Self
 
-from flang_passes.dialects import attributes as _attributes
+from flang_passes.dialects.ods import attributes as _attributes
 from flang_passes.dialects.ods import build as _build
 from flang_passes.dialects import types as _types
 from flang_passes.dialects.ods import views as _views
