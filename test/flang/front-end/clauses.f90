@@ -49,6 +49,13 @@ program clauses
   end do fill
   !$acc end data
   print *, line
+
+  !$acc parallel loop copy(line)
+  do i = 1, 9
+    !$acc atomic
+    line(1) = line(1) - i + 2*i*i
+  end do
+  print *, line
 end program
 
 subroutine outside(a)

@@ -4,6 +4,7 @@
 program jumps
   implicit none
   integer :: a(8), b(8, 8), n, d, t, steps
+  character(4) :: word = 'none'
 
   !$acc parallel loop gang
   do n = 1, 8
@@ -90,6 +91,20 @@ program jumps
     steps = steps + 2
   end do
   print *, 'a loop without a count', steps
+
+  !$acc kernels loop
+  do n = 1, 8
+    if (n == 3) exit
+    a(n) = 0
+  end do
+  print *, 'exit from a combined construct', a
+
+  !$acc data copy(a)
+  if (steps < 0) go to (50, 40), steps
+  read (word, *, err=40, end=50) steps
+  !$acc end data
+40 steps = -steps
+50 print *, 'other ways to a label', steps
 
   call leave_early(steps)
   print *, 'return and exit out of data', steps

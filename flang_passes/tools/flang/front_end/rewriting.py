@@ -12,6 +12,7 @@ from flang_passes.tools.flang.front_end.lowering import Outcome
 from flang_passes.tools.flang.front_end.module_files import ModuleFiles
 from flang_passes.tools.flang.front_end.variables import Inquiry
 from flang_passes.tools.flang.front_end.workarounds import (
+    atomics,
     clauses,
     collapse,
     concurrent,
@@ -56,6 +57,8 @@ def after_failure(
     for statement, message in _errors(outcome, source):
         if _CONFLICT.search(message):
             device_types.choose_clauses(statement, device_type)
+        if message.startswith("Arguments to the atomic update operation cannot reference"):
+            atomics.group_operands(statement)
         name = _NO_CLAUSE.match(message)
         if name and name[1] in tokens.names([statement.name, statement.text]):
             complaints.append((statement, name[1]))

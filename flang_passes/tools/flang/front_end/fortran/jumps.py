@@ -6,8 +6,11 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from flang_passes.tools.flang.front_end.fortran.statements import Statement
+from flang_passes.tools.flang.front_end.fortran.tokens import parts
 
 _KEYWORDS = ("goto", "cycle", "exit", "return")
+_INPUT_OUTPUT = tuple("read write open close inquire rewind backspace endfile flush wait".split())
+MAY_HAVE_LABELS = ("if", "goto", "call", *_INPUT_OUTPUT)
 
 
 class Jump(NamedTuple):
@@ -36,6 +39,26 @@ def jumps_out_of(construct: Statement) -> list[Jump]:
         return any(outer.kind == "do" for outer in around)
 
     return [jump for jump in filter(None, map(_jump, body)) if not stays_inside(jump)]
+
+
+def label_places(words: list[str]) -> list[int]:
+    """Where, among the tokens of a squeezed statement, it has labels other than in a plain GO TO.
+
+    That is in a computed GO TO, an arithmetic IF, `err=` and its like, and an alternate return.
+    """
+    numbers = [at for at, word in enumerate(words) if word.isdigit()]
+    if words[0] == "if" and numbers[-3:] == [len(words) - back for back in (5, 3, 1)]:
+        return numbers[-3:] if words[-6] == ")" and words[-4] == words[-2] == "," else []
+    action = parts("".join(words))
+    keyword = action[2] if action[0] == "if" and len(action) > 2 else action[0]
+    if keyword == "goto":
+        start = words.index("goto")
+        return list(takewhile(lambda at: ")" not in words[start:at], filter(start.__lt__, numbers)))
+    if keyword in _INPUT_OUTPUT:
+        return [at for at in numbers if "".join(words[at - 2 : at]) in ("err=", "end=", "eor=")]
+    if keyword.startswith("call"):
+        return [at for at in numbers if "".join(words[at - 2 : at]) in ("(*", ",*")]
+    return []
 
 
 def _jump(statement: Statement) -> Jump | None:

@@ -22,6 +22,8 @@ class Statement:
     """The construct name."""
     kind: str = ""
     """Of what it opens: unit, interface, do, block, associate, select, or acc."""
+    as_read: str = ""
+    """The text before any change. It is empty for a new statement."""
     body: list[Statement] = field(default_factory=list)
     end: Statement | None = None
     parent: Statement | None = field(default=None, repr=False)

@@ -24,7 +24,7 @@ def read(text: str, *, doubled_backslashes: bool = False) -> Iterator[Statement]
         if line.startswith("!$ "):  # With -fopenmp this is code. Without, Flang leaves it out.
             line = line[2:].strip()
         if line.startswith("!"):
-            yield Statement(line, file, number)
+            yield Statement(line, file, number, as_read=line)
         else:
             yield from (_statement(each, file, number) for each in _split_at_semicolons(line))
 
@@ -65,8 +65,8 @@ def _statement(text: str, file: str, line: int) -> Statement:
     name, colon, named = rest.partition(":")
     name = name.replace(" ", "")
     if colon and not named.startswith(":") and name.replace("$", "_").isidentifier():
-        return Statement(named.strip(), file, line, label, name.lower())
-    return Statement(rest, file, line, label)
+        return Statement(named.strip(), file, line, label, name.lower(), as_read=named.strip())
+    return Statement(rest, file, line, label, as_read=rest)
 
 
 def write(statements: Iterable[Statement]) -> str:
@@ -83,8 +83,8 @@ def write(statements: Iterable[Statement]) -> str:
         name = f"{statement.name}: " if statement.name else ""
         line = f"{label}{name}{statement.text}"
         original = _lines_of(statement.file)[statement.line - 1 : statement.line]
-        is_unchanged = original and tokens.squeeze(original[0]) == tokens.squeeze(line)
-        lines.append(original[0] if is_unchanged else line)
+        is_whole_line = original and tokens.squeeze(original[0]) == tokens.squeeze(line)
+        lines.append(original[0] if is_whole_line and statement.text == statement.as_read else line)
     return "\n".join([*lines, ""])
 
 
