@@ -6,6 +6,7 @@ module helpers
     !$acc routine(outside) seq
     subroutine outside(a)
       integer :: a(3)
+      !$acc declare present(a)
     end subroutine
   end interface
 contains
@@ -50,7 +51,7 @@ program clauses
   !$acc end data
   print *, line
 
-  !$acc parallel loop copy(line)
+  !$acc parallel loop gang vector gang copy(line(1:5:2))
   do i = 1, 9
     !$acc atomic
     line(1) = line(1) - i + 2*i*i

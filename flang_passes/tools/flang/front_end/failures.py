@@ -5,13 +5,10 @@ from __future__ import annotations
 import re
 from bisect import bisect_left
 
-from flang_passes.ir.strings import STRING, unquote
 from flang_passes.tools.flang.front_end.fortran.statements import Refusal, Statement
 from flang_passes.tools.flang.front_end.lowering import Lowering, Outcome
 
-_NOT_IMPLEMENTED = re.compile(
-    rf"loc\((?:fused\[)?({STRING.pattern}):(\d+):.*not yet implemented: (.*)"
-)
+_NOT_IMPLEMENTED = re.compile(r"(?m)^(.*):(\d+):\d+: error: .*not yet implemented: (.*)")
 _ADVICE = {
     "reduction": "reduce into a local variable of an intrinsic type",
     "firstprivate": "copy the variable to one that a BLOCK in the body declares",
@@ -26,7 +23,7 @@ def explain(outcome: Outcome, source: Statement, lowering: Lowering) -> Refusal:
     if culprit is None or (directive := culprit.directive) is None:
         first = next(iter(source.body), source)
         return Refusal(
-            Statement("", unquote(missing[1]), int(missing[2])) if missing else first,
+            Statement("", missing[1], int(missing[2])) if missing else first,
             f"Flang 22 cannot compile this {'statement' if missing else 'source'}{reason},"
             " even without OpenACC; write it in another way",
         )

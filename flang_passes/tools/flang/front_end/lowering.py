@@ -9,11 +9,14 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
+from flang_passes.ir.strings import STRING, unquote
+from flang_passes.tools.flang.children import Child
 from flang_passes.tools.flang.front_end.fortran import text
 from flang_passes.tools.flang.front_end.fortran.statements import Statement
 from flang_passes.tools.flang.jobs import Job
 
 _CRASHES = (signal.SIGSEGV, signal.SIGABRT, signal.SIGILL, signal.SIGBUS, signal.SIGTRAP)
+_MLIR_ERROR = re.compile(rf"^error: loc\(({STRING.pattern}):(\d+:\d+)\): ", re.MULTILINE)
 _BUG = re.compile(
     r"not yet implemented|LLVM ERROR|internal error|error: Internal:|lowering to FIR failed"
 )
@@ -23,6 +26,15 @@ class Outcome(NamedTuple):
     job: Job
     status: int
     messages: str
+
+    @staticmethod
+    def of(job: Job, child: Child) -> Outcome:
+        """Waits for the run. Flang exits with 0 after some errors, which it spells as MLIR does."""
+        status = child.wait()
+        messages, errors = _MLIR_ERROR.subn(
+            lambda error: f"{unquote(error[1])}:{error[2]}: error: ", child.output()
+        )
+        return Outcome(job, status or min(errors, 1), messages)
 
     @property
     def is_flangs_bug(self) -> bool:
@@ -54,10 +66,11 @@ class Lowering:
     def _run(self, job: Job, statements: Iterable[Statement]) -> Outcome:
         # Flang tells fixed form from free form by the suffix.
         path = self._folder / f"rewritten{Path(job.source).suffix}"
-        path.write_bytes(os.fsencode(text.write(statements)))
+        path.write_bytes(os.fsencode(text.write(statements, job.source)))
         # Macros have been expanded, and Flang looks for module files beside the source.
         flags = ("-nocpp", "-ffixed-line-length=none", "-I", os.path.dirname(job.source) or ".")
         job = job.without("-cpp").without_values("-D").with_flags(*flags)
         job = Job([*job.command[:-1], str(path)])
         with job.start(keep_output=True) as child:
-            return Outcome(job, child.wait(), child.output().replace(str(path), self.job.source))
+            outcome = Outcome.of(job, child)
+        return outcome._replace(messages=outcome.messages.replace(str(path), self.job.source))

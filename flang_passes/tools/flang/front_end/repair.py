@@ -22,7 +22,7 @@ def lower_with_workarounds(
 ) -> tuple[Job, list[str]]:
     """Gives the job that made the IR, and the flags of `fir-opt-py` that finish the workarounds."""
     if preprocessor.wait():
-        return _finish(Outcome(job, original.wait(), original.output())), []
+        return _finish(Outcome.of(job, original)), []
     doubled = "-fbackslash" not in job.command
     source = nesting.nest(text.read(preprocessor.output(), doubled_backslashes=doubled))
     lowering, modules = Lowering(job, folder), ModuleFiles(source, job)
@@ -32,7 +32,7 @@ def lower_with_workarounds(
     if any(source.directives()):
         rewriting.before_lowering(source, modules, inquiry)
     if _texts(source) == as_written:
-        outcome = Outcome(job, original.wait(), original.output())
+        outcome = Outcome.of(job, original)
     else:
         original.stop()
         outcome, lowered = lowering.lower(source.walk()), _texts(source)

@@ -37,6 +37,8 @@ def before_lowering(source: Statement, modules: ModuleFiles, inquiry: Inquiry) -
     clauses.drop_empty_data_constructs(source)
     clauses.drop_directives_of_uncounted_loops(source)
     clauses.drop_blanks_before_colons(source)
+    clauses.drop_repeated_clauses(source)
+    clauses.drop_declares_of_interfaces(source)
     clauses.add_in_minus_reductions(source)
     clauses.list_common_members(source, modules)
     other_files.move_misplaced_routines(source)
@@ -59,6 +61,8 @@ def after_failure(
             device_types.choose_clauses(statement, device_type)
         if message.startswith("Arguments to the atomic update operation cannot reference"):
             atomics.group_operands(statement)
+        if message.startswith("stride cannot be specified") and device_type == "host":
+            clauses.drop_strides(statement)
         name = _NO_CLAUSE.match(message)
         if name and name[1] in tokens.names([statement.name, statement.text]):
             complaints.append((statement, name[1]))

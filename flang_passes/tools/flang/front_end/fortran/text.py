@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Iterator
-from functools import cache
 from pathlib import Path
 
 from flang_passes.tools.flang.front_end.fortran import tokens
@@ -69,26 +68,31 @@ def _statement(text: str, file: str, line: int) -> Statement:
     return Statement(rest, file, line, label, as_read=rest)
 
 
-def write(statements: Iterable[Statement]) -> str:
-    """A statement that is a whole line of the source keeps its columns too."""
+def write(statements: Iterable[Statement], source_file: str) -> str:
+    """A statement that is an unchanged line of the source keeps its columns too."""
+    statements = [each for each in statements if each.text]  # A main program may start with none.
+    originals = _original_lines({source_file, *(statement.file for statement in statements)})
     lines = []
     following = None
     for statement in statements:
-        if not statement.text:  # A main program need not have a first statement.
-            continue
         if (statement.file, statement.line) != following:
             lines.append(f'#line "{statement.file}" {statement.line}')
         following = (statement.file, statement.line + 1)
         label = statement.label.ljust(_LABEL_WIDTH) if statement.is_fortran else ""
         name = f"{statement.name}: " if statement.name else ""
         line = f"{label}{name}{statement.text}"
-        original = _lines_of(statement.file)[statement.line - 1 : statement.line]
-        is_whole_line = original and tokens.squeeze(original[0]) == tokens.squeeze(line)
-        lines.append(original[0] if is_whole_line and statement.text == statement.as_read else line)
+        original = originals.get((statement.file, statement.line), "")
+        is_whole_line = tokens.squeeze(original) == tokens.squeeze(line)
+        lines.append(original if is_whole_line and statement.text == statement.as_read else line)
     return "\n".join([*lines, ""])
 
 
-@cache
-def _lines_of(file: str) -> list[str]:
-    """Empty for standard input, and for a name that only a `#line` gives."""
-    return os.fsdecode(Path(file).read_bytes()).split("\n") if os.path.isfile(file) else []
+def _original_lines(files: set[str]) -> dict[tuple[str, int], str]:
+    """None at all if the source switches its form, since Flang does not print that directive."""
+    lines = {
+        (file, number): line
+        for file in filter(os.path.isfile, files)
+        for number, line in enumerate(os.fsdecode(Path(file).read_bytes()).split("\n"), 1)
+    }
+    hints = (tokens.squeeze(line) for line in lines.values() if "$" in line)
+    return {} if any(hint[1:].startswith(("dir$free", "dir$fixed")) for hint in hints) else lines

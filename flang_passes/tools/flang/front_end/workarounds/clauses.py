@@ -6,6 +6,7 @@ from flang_passes.tools.flang.front_end.fortran import loops, tokens
 from flang_passes.tools.flang.front_end.fortran.declarations import common_members
 from flang_passes.tools.flang.front_end.fortran.directives import (
     DATA_CLAUSES,
+    DEVICE_TYPE,
     LOOPS,
     PRIVATIZING_CLAUSES,
     Clause,
@@ -54,6 +55,44 @@ def add_in_minus_reductions(source: Statement) -> None:
 
     for statement, directive in source.directives():
         statement.set_directive(directive.mapping(with_plus))
+
+
+def drop_repeated_clauses(source: Statement) -> None:
+    """`gang gang` says no more than `gang`."""
+    for statement, directive in source.directives(*LOOPS):
+        if not directive.named(*DEVICE_TYPE):
+            clauses = directive.clauses
+            once = (
+                each for at, each in enumerate(clauses) if each.argument or each not in clauses[:at]
+            )
+            statement.set_directive(directive._replace(clauses=tuple(once)))
+
+
+def drop_declares_of_interfaces(source: Statement) -> None:
+    """They matter only where the procedure is defined, and Flang crashes on them."""
+    for statement, _ in source.directives("declare"):
+        if any(outer.kind == "interface" for outer in statement.enclosing()):
+            statement.drop_directive()
+
+
+def drop_strides(statement: Statement) -> None:
+    """Flang takes no stride in a section. With shared memory, the whole dimension does as well."""
+    if (directive := statement.directive) is None:
+        return
+    for item in directive.items(*_MOVING):
+        *array, last = tokens.parts(item) or [""]
+        if last.startswith("("):
+            subscripts = tokens.split(tokens.inside(last))
+            plain = (":" if _has_stride(each) else each for each in subscripts)
+            directive = directive.replacing_item(
+                _MOVING, item, f"{''.join(array)}({','.join(plain)})"
+            )
+    statement.set_directive(directive)
+
+
+def _has_stride(subscript: str) -> bool:
+    parts = tokens.parts(subscript)
+    return "::" in parts or parts.count(":") == 2
 
 
 def list_private_variables_once(source: Statement) -> None:
