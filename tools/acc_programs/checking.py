@@ -71,7 +71,7 @@ def cases_at(lines: Sequence[str], cases: Sequence[Case]) -> Iterator[tuple[Case
         "cases": [case for case in cases for _ in case.module.splitlines()],
     }
     for line in lines:
-        if (found := LOCATION.search(line)) and int(found[2]) <= len(owners[found[1]]):
+        if (found := LOCATION.search(line)) and 0 < int(found[2]) <= len(owners[found[1]]):
             yield owners[found[1]][int(found[2]) - 1], line
 
 
