@@ -63,7 +63,7 @@ class AccCodegenPipeline(Pipeline):
             # While privates and reductions are clauses, so that each new loop gets its copies.
             AccLoopTiling(),
             FirAccRecipeBufferization(),
-            AccRecipeMaterialization(),
+            AccRecipeMaterialization(hoist_from_seq_loops=True, device_type=self.device_type),
             # Once the private copies are plain code, so that the host's branch has them too.
             AccIfClauseLowering(self_clause=True),
             # Any earlier, it would also bind the elements outside a section to the section's copy.

@@ -32,11 +32,36 @@ program private
   end do
   call show
 
+  ! One thread has one copy for all its iterations.
+  !$acc serial loop private(heap, p)
+  do i = 1, n
+    if (i == 1) heap = 0
+    if (i == 1) p%x = 0
+    heap = heap + 1; p%x = p%x + 2
+    out(i) = heap(1, 3) + p%x
+  end do
+  call show
+
+  call through_cray_pointer
   call sized(work, 3, 9)
   call sized(work(::2), 2)
 contains
   subroutine show
     print *, sum(int(out, 8)*[(mod(i, 7), i = 1, n)])
+  end subroutine
+
+  subroutine through_cray_pointer
+    integer :: pointee(1), i, k
+    pointer (address, pointee)
+    out = 0
+    !$acc parallel loop private(address)
+    do i = 1, n
+      address = loc(out(i))
+      do k = 1, 500
+        pointee(1) = pointee(1) + i
+      end do
+    end do
+    call show
   end subroutine
 
   subroutine sized(assumed, m, extra)

@@ -11,7 +11,7 @@ from mlir import ir
 from flang_passes import acc, fir, fortran, types
 from flang_passes import Builder, InvalidOperation, Pass, Report, Value
 from flang_passes import ancestors, clone, defining_op, erase, find, has_trait, has_uses
-from flang_passes import replace_uses, type_of, users, walk
+from flang_passes import enclosing, replace_uses, type_of, users, walk
 from flang_passes.openacc.passes.acc_recipe_materialization.inlining import RecipeUse
 from flang_passes.openacc.passes.acc_repair_frontend.clauses import repair_clauses
 from flang_passes.openacc.utils.device_clauses import Clauses, DeviceType
@@ -31,6 +31,11 @@ class AccRecipeMaterialization(Pass):
     """
 
     name = "acc-recipe-materialization"
+
+    hoist_from_seq_loops: bool = False
+    """Make a `seq` loop's private copies before it, so that they last from one trip to the next."""
+    device_type: DeviceType = "none"
+    """The device whose clauses say which loops are `seq`."""
 
     def run(self, module: ir.Operation, report: Report) -> None:
         if faults := unrepaired_clauses(module):
@@ -54,10 +59,16 @@ class AccRecipeMaterialization(Pass):
             uses.update((copy, RecipeUse(copy)) for copy in _unshare(clause, its_constructs))
         for construct in constructs:
             if own := [uses[clause] for clause in _clauses_of(construct)]:
-                _Materializer(construct, report).run(own)
+                hoists = self.hoist_from_seq_loops and self._is_seq_loop(construct)
+                _Materializer(construct, report, hoists=hoists).run(own)
         if recipes:
             erase(*recipes)
             report.count("recipes erased", len(recipes))
+
+    def _is_seq_loop(self, op: acc.PrivatizingConstruct) -> bool:
+        if not isinstance(op, acc.Loop):
+            return False
+        return Clauses(op, self.device_type).mode() == "seq" or bool(enclosing(op, acc.Serial))
 
 
 def _clauses_of(construct: acc.PrivatizingConstruct) -> list[acc.RecipeClause]:
@@ -102,8 +113,12 @@ def _unshare(
 class _Materializer:
     """Replaces the clauses of one compute construct or loop with the code of their recipes."""
 
-    def __init__(self, construct: acc.PrivatizingConstruct, report: Report) -> None:
+    def __init__(
+        self, construct: acc.PrivatizingConstruct, report: Report, *, hoists: bool
+    ) -> None:
         self.op = construct
+        self.hoists = hoists
+        """Whether the copies that the source asks for are made outside this loop."""
         self.report = report
         self.on_device: dict[acc.RecipeClause, Value] = {}
         """The mapped variable of each reduction clause, unless this is a loop."""
@@ -151,14 +166,16 @@ class _Materializer:
     def _privatize(self, use: RecipeUse) -> tuple[Builder, Value]:
         reads_original = use.has("copy") or use.reads_original("init", "destroy")
         original = _map_initial_value(use.clause) if reads_original else use.clause.var
-        builder = self._at_start(use.clause)
+        is_outside = self.hoists and not use.clause.implicit
+        builder = Builder.before(self.op) if is_outside else self._at_start(use.clause)
         made = use.inline("init", builder, original)
         if made[0] != original and (definition := defining_op(made[0])):
             use.give_name(definition)
         if use.has("copy"):
             use.inline("copy", builder, original, *made)
         if use.has("destroy"):
-            use.inline("destroy", Builder.before(self._exit), original, *made)
+            end = Builder.after(self.op) if is_outside else Builder.before(self._exit)
+            use.inline("destroy", end, original, *made)
         return builder, made[0]
 
     def _reduce(self, use: RecipeUse) -> tuple[Builder, Value]:

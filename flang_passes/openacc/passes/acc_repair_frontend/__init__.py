@@ -9,6 +9,7 @@ from mlir import ir
 from flang_passes import Pass, Report, acc, find
 from flang_passes.openacc.passes.acc_repair_frontend import do_variables
 from flang_passes.openacc.passes.acc_repair_frontend.clauses import repair_clauses
+from flang_passes.openacc.passes.acc_repair_frontend.cray_pointers import copy_pointee_descriptors
 from flang_passes.openacc.passes.acc_repair_frontend.strings import (
     pass_strings_by_descriptor,
 )
@@ -40,5 +41,6 @@ class AccRepairFrontend(Pass):
         repair_clauses(module, report)
         for construct in outermost:
             drop_unset_privates(construct, report)
+            copy_pointee_descriptors(construct)
             if isinstance(construct, acc.ComputeConstruct):
                 pass_strings_by_descriptor(construct)
