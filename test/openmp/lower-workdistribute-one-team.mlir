@@ -420,24 +420,29 @@ func.func @conditional_teams(%host_a: !row) {
 // CHECK-LABEL: func @newer_on_the_device(
 // CHECK-NOT:   omp.teams
 func.func @newer_on_the_device(%host_a: !int) {
-  %outer = omp.map.info var_ptr(%host_a : !int, i32) map_clauses(tofrom) capture(ByRef) -> !int
-  omp.target_data map_entries(%outer : !int) {
-    %map = omp.map.info var_ptr(%host_a : !int, i32) map_clauses(tofrom) capture(ByRef) -> !int
-    omp.target map_entries(%map -> %a : !int) {
-      %n = arith.constant 8 : index
-      omp.teams {
-        // expected-warning@+1 {{which may be newer on the device}}
-        omp.workdistribute {
-          %x = fir.load %a : !int
-          fir.do_loop %i = %n to %n step %n unordered {
-            fir.call @use(%x) : (i32) -> ()
-          }
-          omp.terminator
+  %map = omp.map.info var_ptr(%host_a : !int, i32) map_clauses(tofrom) capture(ByRef) -> !int
+  omp.target map_entries(%map -> %a : !int) {
+    %n = arith.constant 8 : index
+    omp.teams {
+      // expected-warning@+1 {{which may be newer on the device}}
+      omp.workdistribute {
+        %x = fir.load %a : !int
+        fir.do_loop %i = %n to %n step %n unordered {
+          fir.call @use(%x) : (i32) -> ()
         }
         omp.terminator
       }
       omp.terminator
     }
+    omp.terminator
+  }
+  return
+}
+
+func.func @caller_with_data_region(%a: !int) {
+  %map = omp.map.info var_ptr(%a : !int, i32) map_clauses(tofrom) capture(ByRef) -> !int
+  omp.target_data map_entries(%map : !int) {
+    fir.call @newer_on_the_device(%a) : (!int) -> ()
     omp.terminator
   }
   return

@@ -128,3 +128,24 @@ func.func @private_array(%n: index, %x: i32) {
   fir.call @show(%element) : (!int) -> ()
   return
 }
+
+// A temporary of unknown size cannot be sent to the other threads.
+// CHECK-LABEL: func @earlier_slot_of_unknown_size(
+// CHECK:       omp.single
+// CHECK:       fir.do_loop
+func.func @earlier_slot_of_unknown_size(%n: index, %x: i32, %a: !int) {
+  %slot = fir.alloca !fir.array<?xi32>, %n
+  %first = fir.convert %slot : (!fir.ref<!fir.array<?xi32>>) -> !int
+  omp.workshare {
+    fir.store %x to %first : !int
+    omp.workshare.loop_wrapper {
+      omp.loop_nest (%i) : index = (%n) to (%n) inclusive step (%n) {
+        %0 = fir.load %first : !int
+        fir.store %0 to %a : !int
+        omp.yield
+      }
+    }
+    omp.terminator
+  }
+  return
+}

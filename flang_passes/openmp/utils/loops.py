@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from flang_passes import arith, fir, omp, types
 from flang_passes import Builder, InvalidOperation, Value
-from flang_passes import erase, move_blocks, move_body, ops_in
-from flang_passes.ir import editing
+from flang_passes import erase, move_blocks, move_body, ops_in, remove_attribute
 
 
 def create_loop_nest(
@@ -14,7 +13,7 @@ def create_loop_nest(
     """One that includes its upper bounds, as Fortran's loops do. It has no block yet."""
     nest = omp.LoopNest.create(builder, lower, upper, steps, loop_inclusive=True)
     # LLVM leaves this default out, which shows in the generic form.
-    editing.set_attribute(nest, "collapse_num_loops", None)
+    remove_attribute(nest, "collapse_num_loops")
     return nest
 
 
