@@ -53,6 +53,11 @@ program scopes
       integer :: t, len
       integer*4 of_module(2)
       character(len=3) :: word
+      type pair
+        integer :: t, x
+      end type
+      type(pair) :: both
+      both%t = 1; both%x = 2
       t = i; word = 't'; len = len_trim(word); of_module = [(t, t = 1, 2)]
       if (t > 1) t = twice(t=t) + g%t
       a(i) = t + len + sum(of_module)

@@ -41,7 +41,7 @@ class AccRestoreSource(Pass):
 
     def run(self, module: ir.Operation, report: Report) -> None:
         for parallel in find(module, acc.Parallel):
-            if enclosing(parallel, acc.Kernels) is not None:
+            if enclosing(parallel, acc.Kernels) and not len(parallel.operation.operands):
                 inline_body(parallel, branches=True)
         for routine in find(module, acc.Routine):
             _hand_on(routine)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from flang_passes.tools.flang.front_end.fortran import tokens
 from flang_passes.tools.flang.front_end.fortran.directives import base_name
@@ -29,6 +29,18 @@ def declared_names(statement: Statement) -> list[str]:
         if entities.startswith("("):
             entities = entities.removeprefix(tokens.parts(entities)[0])
     return list(filter(None, map(base_name, tokens.split(entities))))
+
+
+def outside_of_types(statements: Iterable[Statement]) -> Iterator[Statement]:
+    """All but the definitions of derived types, whose declarations are of components."""
+    in_type = False
+    for statement in statements:
+        if statement.starts_with("type") and not statement.starts_with("type(", "typeis("):
+            in_type = True
+        if not in_type:
+            yield statement
+        elif statement.starts_with("endtype"):
+            in_type = False
 
 
 def used_module(statement: Statement) -> str | None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import cache
 
 _TOKEN = re.compile(
     r"""
@@ -42,6 +43,7 @@ def is_string(token: str) -> bool:
     return token[:1] in ("'", '"')
 
 
+@cache
 def squeeze(text: str) -> str:
     """Lower case and no blanks, except in strings. Fixed and free form then look alike."""
     if "'" not in text and '"' not in text:

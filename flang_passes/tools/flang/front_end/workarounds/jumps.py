@@ -15,8 +15,10 @@ from flang_passes.tools.flang.front_end.fortran.statements import Refusal, State
 
 
 def keep_jumps_inside(source: Statement) -> None:
+    has_labels = any(statement.label for statement in source.walk())
     for construct, directive in source.directives("loop", "data", "host_data", *COMPUTE, *COMBINED):
-        _use_plain_jumps(construct)
+        if has_labels:
+            _use_plain_jumps(construct)
         if directive.name in COMBINED and _may_end_early(construct, directive):
             loops.split_combined(construct)  # Flang takes the EXIT for one out of the region.
         jumps = jumps_out_of(construct)

@@ -8,7 +8,11 @@ from __future__ import annotations
 from itertools import takewhile
 
 from flang_passes.tools.flang.front_end.fortran import loops, tokens
-from flang_passes.tools.flang.front_end.fortran.declarations import declared_names, used_module
+from flang_passes.tools.flang.front_end.fortran.declarations import (
+    declared_names,
+    outside_of_types,
+    used_module,
+)
 from flang_passes.tools.flang.front_end.fortran.directives import COMBINED, COMPUTE, DATA_CLAUSES
 from flang_passes.tools.flang.front_end.fortran.renaming import fresh_name, rename
 from flang_passes.tools.flang.front_end.fortran.statements import Statement
@@ -37,7 +41,8 @@ def associate_guarded_names(source: Statement) -> None:
 
 def _names_of(scope: Statement) -> list[str]:
     if scope.kind == "block":
-        return [name for each in scope.body for name in (*declared_names(each), *_only_list(each))]
+        statements = outside_of_types(scope.body)
+        return [name for each in statements for name in (*declared_names(each), *_only_list(each))]
     if header := loops.concurrent(scope):
         return list(header.ranges) if header.type else []
     return list(_associations(scope))
@@ -77,7 +82,7 @@ def _rename_in(scope: Statement, old: str, new: str) -> None:
     for use in uses:
         if old in (pairs := _only_list(use)):
             use.text = f"use {used_module(use)}, only: {listing(pairs)}"
-    rename([each for each in scope.walk_body() if each not in uses], old, new)
+    rename([each for each in outside_of_types(scope.walk_body()) if each not in uses], old, new)
     if pairs := _associations(scope):
         keyword = scope.parts[0].replace("select", "select ")
         scope.text = f"{keyword} ({listing(pairs)})"
