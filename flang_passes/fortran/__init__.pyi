@@ -13,6 +13,12 @@ from .adapting import spill as spill
 from .arithmetic import Arithmetic as Arithmetic
 from .arithmetic import Term as Term
 from .arithmetic import convert_integer as convert_integer
+from .device_code import CALLS as CALLS
+from .device_code import find_gpu_module as find_gpu_module
+from .device_code import gpu_function as gpu_function
+from .device_code import gpu_module as gpu_module
+from .device_code import procedure_references as procedure_references
+from .device_code import redirect_references as redirect_references
 from .functions import function_type as function_type
 from .literals import string_literal as string_literal
 from .runtime import C_TYPES as C_TYPES
