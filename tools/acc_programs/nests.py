@@ -148,7 +148,7 @@ class NestWriter(VariableWriter):
         if self.has("schedules") and levels[0] == "gang" and self.chance(0.4):
             spelled[0] = f"gang(static:{self.pick('*', '1', '2', '5', self.at_run_time(3))})"
         if self.has("schedules") and self.chance(0.2):
-            other = self.pick("", "device_type(nvidia) worker ")
+            other = self.pick("", f"device_type(nvidia) {levels[0]} ")
             device = self.pick("host", "*")
             directive.device_specific = f"{other}device_type({device}) {' '.join(spelled)}"
         else:
