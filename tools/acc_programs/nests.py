@@ -17,7 +17,7 @@ from acc_programs.variables import PLAIN, Variable, VariableWriter, parenthesize
 from acc_programs.writer import LARGER_THAN_A_STACK, Directive, Procedure
 
 LEVELS = ("gang", "worker", "vector")
-PRIVATE_STORAGE = (*PLAIN, "automatic", "saved", "common", "component", "field")
+PRIVATE_STORAGE = (*PLAIN, "automatic", "saved", "target", "common", "component", "field")
 OTHER_PRIVATES = (
     ("type(record)", "{0}%val = {1}", "{0}%val*{0}%factor"),
     ("character(3)", "{0} = repeat(achar(33 + {1}), 3)", "iachar({0}(2:2))"),

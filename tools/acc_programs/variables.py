@@ -142,7 +142,10 @@ class VariableWriter(Writer):
     def _set_and_show(self, variable: Variable, procedure: Procedure) -> None:
         name, whole, start = variable.name, variable.whole, self.between(1, 999)
         if variable.bounds:
-            variable.initialization = f"call fill({whole}, {variable.size}, {start})"
+            # The optimizer sees the second statement, and drops it if alias tags are wrong.
+            first = variable.at(*(str(low) for low, _ in variable.bounds))
+            fill = f"call fill({whole}, {variable.size}, {start})"
+            variable.initialization = f"{fill}; {first} = {start}"
             procedure.results.append(f"call show_array('{name}', {whole}, {variable.size})")
         else:
             variable.initialization = f"{whole} = {start}"
