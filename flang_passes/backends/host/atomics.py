@@ -4,25 +4,10 @@ from __future__ import annotations
 
 from mlir import ir
 
-from flang_passes import (
-    Builder,
-    Op,
-    Value,
-    acc,
-    arith,
-    erase,
-    find,
-    fir,
-    move_before,
-    move_body,
-    omp,
-    ops_in,
-    replace_uses,
-    type_of,
-    types,
-    values_from_above,
-    walk,
-)
+from flang_passes import acc, arith, fir, omp, types
+from flang_passes import Builder, Op, Value
+from flang_passes import erase, find, move_before, move_body, ops_in, replace_uses, type_of
+from flang_passes import values_from_above, walk
 from flang_passes.backends.host.runtime import open_critical
 
 _Step = acc.AtomicRead | acc.AtomicWrite | acc.AtomicUpdate
@@ -88,9 +73,9 @@ def _hide_operands(update: acc.AtomicUpdate, builder: Builder) -> None:
     """
     end = ops_in(update.entry_block)[-1]
     if len(ops_in(update.entry_block)) == 1:  # It is folded already.
-        (new,) = end.operands
+        (old,), (new,) = update.entry_block.arguments, end.operands
         true = arith.constant(builder, True, types.I1)
-        other = fir.ZeroBits.create(builder, result_type=new.type).result
+        other = fir.ZeroBits.create(builder, result_type=new.type).result if new == old else old
         kept = arith.Select.create(Builder.before(end), true, new, other)
         replace_uses(new, kept.result, within=[end])
     for value in values_from_above(update.region):

@@ -6,25 +6,10 @@ from typing import NamedTuple
 
 from mlir import ir
 
-from flang_passes import (
-    Builder,
-    IRMapping,
-    Value,
-    arith,
-    cf,
-    clone,
-    defining_op,
-    fir,
-    fortran,
-    is_a,
-    is_effect_free,
-    last_op,
-    operands_first,
-    ops_in,
-    regions,
-    scf,
-    users,
-)
+from flang_passes import arith, cf, fir, fortran, scf
+from flang_passes import Builder, IRMapping, Value
+from flang_passes import clone, defining_op, is_a, is_effect_free, last_op, operands_first, ops_in
+from flang_passes import regions, users
 
 
 class BranchLoop(NamedTuple):

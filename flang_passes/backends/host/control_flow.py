@@ -10,28 +10,10 @@ from collections.abc import Sequence
 
 from mlir import ir
 
-from flang_passes import (
-    Builder,
-    InvalidOperation,
-    Value,
-    enclosing,
-    erase,
-    find,
-    fir,
-    fortran,
-    is_a,
-    last_op,
-    llvm,
-    move_blocks,
-    move_body,
-    move_to,
-    parent_of,
-    regions,
-    replace,
-    scf,
-    type_of,
-    types,
-)
+from flang_passes import fir, fortran, llvm, scf, types
+from flang_passes import Builder, InvalidOperation, Value
+from flang_passes import enclosing, erase, find, is_a, last_op, move_blocks, move_body, move_to
+from flang_passes import parent_of, regions, replace, type_of
 
 _STACK_SCOPES = ("scf.for", "scf.parallel", "scf.execute_region", "acc.compute_region")
 

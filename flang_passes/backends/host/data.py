@@ -4,24 +4,10 @@ from __future__ import annotations
 
 from mlir import ir
 
-from flang_passes import (
-    Builder,
-    acc,
-    arith,
-    call_graph,
-    clause_arguments,
-    declare_function,
-    erase,
-    erase_arguments,
-    find,
-    fir,
-    func,
-    has_uses,
-    inline_body,
-    replace,
-    replace_uses,
-    types,
-)
+from flang_passes import acc, arith, fir, func, types
+from flang_passes import Builder
+from flang_passes import call_graph, clause_arguments, declare_function, erase, erase_arguments
+from flang_passes import find, has_uses, inline_body, replace, replace_uses
 
 _HOST_DEVICE_TYPES = (1, 2, 10)
 """`acc_device_default`, `acc_device_host` and `acc_device_current` of the module `openacc`."""

@@ -7,25 +7,9 @@ from functools import reduce
 
 from mlir import ir
 
-from flang_passes import (
-    Builder,
-    IRMapping,
-    Report,
-    acc,
-    arith,
-    clone,
-    enclosing,
-    find,
-    fir,
-    fortran,
-    hlfir,
-    inline_body,
-    is_a,
-    move_to,
-    omp,
-    scf,
-    walk,
-)
+from flang_passes import acc, arith, fir, fortran, hlfir, omp, scf
+from flang_passes import Builder, IRMapping, Report
+from flang_passes import clone, enclosing, find, inline_body, is_a, move_to, walk
 from flang_passes.backends.host import large_copies, runtime, sharing, work
 from flang_passes.backends.host.control_flow import open_loop
 from flang_passes.backends.host.planning import Gangs, RegionPlan, RoutinePlan

@@ -4,19 +4,9 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from flang_passes import (
-    Builder,
-    Value,
-    declare_function,
-    fir,
-    fortran,
-    llvm,
-    nearest_table,
-    omp,
-    owner_of,
-    symbols,
-    types,
-)
+from flang_passes import fir, fortran, llvm, omp, types
+from flang_passes import Builder, Value
+from flang_passes import declare_function, nearest_table, owner_of, symbols
 
 
 class Gang(NamedTuple):

@@ -6,20 +6,9 @@ from functools import cmp_to_key
 
 from mlir import ir
 
-from flang_passes import (
-    AnyOp,
-    Value,
-    acc,
-    ancestor_in,
-    callee,
-    defining_op,
-    find,
-    next_op,
-    ops_in,
-    scf,
-    symbols,
-    users,
-)
+from flang_passes import acc, scf
+from flang_passes import AnyOp, Value
+from flang_passes import ancestor_in, callee, defining_op, find, next_op, ops_in, symbols, users
 from flang_passes.backends.host.branch_loops import branch_loop
 from flang_passes.openacc.utils.device_clauses import routine_level
 from flang_passes.openacc.utils.dimensions import ParDim, has_par_dims, launch_widths, par_dims

@@ -7,19 +7,9 @@ from dataclasses import dataclass
 
 from mlir import ir
 
-from flang_passes import (
-    Pass,
-    Report,
-    Value,
-    acc,
-    defining_op,
-    find,
-    fir,
-    hlfir,
-    memory,
-    type_of,
-    types,
-)
+from flang_passes import acc, fir, hlfir, memory, types
+from flang_passes import Pass, Report, Value
+from flang_passes import defining_op, find, type_of
 from flang_passes.openacc.utils.device_clauses import Clauses, DeviceType
 from flang_passes.openacc.utils.new_reductions import can_be_reduced, loop_body, reduce_in
 

@@ -7,29 +7,10 @@ from dataclasses import dataclass, replace
 
 from mlir import ir
 
-from flang_passes import (
-    Builder,
-    GreedyConfig,
-    Pass,
-    Report,
-    Rewriter,
-    Value,
-    acc,
-    apply_greedily,
-    arith,
-    cf,
-    erase,
-    find,
-    fortran,
-    func,
-    inline_block,
-    known_integer,
-    move_blocks,
-    operand_groups,
-    pattern,
-    set_location,
-    value_bounds,
-)
+from flang_passes import acc, arith, cf, fortran, func, value_bounds
+from flang_passes import Builder, GreedyConfig, Pass, Report, Rewriter, Value
+from flang_passes import apply_greedily, erase, find, inline_block, known_integer, move_blocks
+from flang_passes import operand_groups, pattern, set_location
 from flang_passes.openacc.utils.device_clauses import Clauses
 from flang_passes.openacc.utils.loops import check_loop, copy_annotations
 from flang_passes.openacc.utils.regions import exits, is_straight

@@ -8,24 +8,9 @@ from functools import reduce
 
 from mlir import ir
 
-from flang_passes import (
-    Builder,
-    Declined,
-    IRMapping,
-    Value,
-    arith,
-    clone,
-    defining_op,
-    fir,
-    fortran,
-    is_a,
-    is_constant,
-    memory,
-    operands_first,
-    sources,
-    type_of,
-    types,
-)
+from flang_passes import arith, fir, fortran, memory, sources, types
+from flang_passes import Builder, Declined, IRMapping, Value
+from flang_passes import clone, defining_op, is_a, is_constant, operands_first, type_of
 
 _MOST_PAIRS = 256
 

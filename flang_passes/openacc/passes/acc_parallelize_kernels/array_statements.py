@@ -9,25 +9,9 @@ from math import prod
 
 from mlir import ir
 
-from flang_passes import (
-    Builder,
-    Declined,
-    Value,
-    acc,
-    arith,
-    defining_op,
-    enclosing,
-    erase,
-    fir,
-    fortran,
-    hlfir,
-    is_a,
-    memory,
-    move_to,
-    ops_in,
-    type_of,
-    types,
-)
+from flang_passes import acc, arith, fir, fortran, hlfir, memory, types
+from flang_passes import Builder, Declined, Value
+from flang_passes import defining_op, enclosing, erase, is_a, move_to, ops_in, type_of
 from flang_passes.openacc.passes.acc_parallelize_kernels import elements, intrinsics, masked
 from flang_passes.openacc.passes.acc_parallelize_kernels.alias_tests import AliasTest, plan_test
 from flang_passes.openacc.utils.new_reductions import loop_body

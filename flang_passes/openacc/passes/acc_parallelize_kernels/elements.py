@@ -6,30 +6,10 @@ from collections.abc import Sequence
 
 from mlir import ir
 
-from flang_passes import (
-    Builder,
-    Declined,
-    Value,
-    acc,
-    arith,
-    defining_op,
-    erase,
-    find,
-    fir,
-    fortran,
-    hlfir,
-    inline_region,
-    is_a,
-    is_erased,
-    memory,
-    move_to,
-    operands_first,
-    replace,
-    type_of,
-    types,
-    users,
-    walk,
-)
+from flang_passes import acc, arith, fir, fortran, hlfir, memory, types
+from flang_passes import Builder, Declined, Value
+from flang_passes import defining_op, erase, find, inline_region, is_a, is_erased, move_to
+from flang_passes import operands_first, replace, type_of, users, walk
 from flang_passes.openacc.passes.acc_parallelize_kernels.loops import open_nest
 
 

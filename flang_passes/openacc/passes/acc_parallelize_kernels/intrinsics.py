@@ -4,21 +4,9 @@ from __future__ import annotations
 
 from mlir import ir
 
-from flang_passes import (
-    Builder,
-    Declined,
-    Value,
-    acc,
-    arith,
-    enclosing,
-    fir,
-    memory,
-    optional_operand,
-    replace,
-    replace_uses,
-    type_of,
-    types,
-)
+from flang_passes import acc, arith, fir, memory, types
+from flang_passes import Builder, Declined, Value
+from flang_passes import enclosing, optional_operand, replace, replace_uses, type_of
 from flang_passes.openacc.passes.acc_parallelize_kernels import elements
 from flang_passes.openacc.utils.new_reductions import reduce_in
 from flang_passes.openacc.utils.reduction_values import (

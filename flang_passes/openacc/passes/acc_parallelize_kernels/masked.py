@@ -10,36 +10,22 @@ from contextlib import contextmanager
 
 from mlir import ir
 
-from flang_passes import (
-    Builder,
-    Declined,
-    IRMapping,
-    Value,
-    acc,
-    arith,
-    clone,
-    defining_op,
-    effects,
-    find,
-    fir,
-    hlfir,
-    is_a,
-    is_defined_inside,
-    is_terminator,
-    operands_first,
-    ops_in,
-    type_of,
-    types,
-    values_from_above,
-)
+from flang_passes import acc, arith, fir, hlfir, types
+from flang_passes import Builder, Declined, IRMapping, Value
+from flang_passes import clone, defining_op, effects, find, is_a, is_defined_inside, is_terminator
+from flang_passes import operands_first, ops_in, set_location, type_of, values_from_above
 from flang_passes.openacc.passes.acc_parallelize_kernels import elements
 from flang_passes.openacc.passes.acc_parallelize_kernels.loops import open_nest
 
 
 def as_loop(construct: ir.Operation) -> tuple[acc.Loop, list[ir.Operation]]:
     """Build the loop in front of the construct. Also gives the elementals that it copied."""
+    where = hlfir.Where.of(construct)
+    if where is not None:  # Flang gives a WHERE construct the place of the statement before it.
+        places = (op.location for op in find(where, hlfir.RegionAssign))
+        set_location(where, next(places, where.location))
     copier, builder = _Copier(), Builder.before(construct)
-    if (where := hlfir.Where.of(construct)) is not None:
+    if where is not None:
         with copier.evaluated(builder, where.mask_region) as mask:
             loop, inside, copier.subscripts = elements.loop_over(
                 builder, elements.extents_of(builder, mask)
