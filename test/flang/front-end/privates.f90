@@ -14,6 +14,7 @@ module kinds
     integer :: items, prices(0:1)
     type(base) :: inner
   end type
+  type(list) :: of_module
 contains
   subroutine of_arguments(word, thing, n, a, scratch, sums)
     character(*) :: word
@@ -80,4 +81,16 @@ program privates
   end do
   !$acc end parallel
   print *, 'reductions', total, seen
+  call without_the_type
 end program
+
+subroutine without_the_type
+  use kinds, only: of_module
+  integer :: a(3), i
+  !$acc parallel loop private(of_module)
+  do i = 1, 3
+    of_module%v = [i, i]
+    a(i) = sum(of_module%v)
+  end do
+  print *, 'without the type', a
+end subroutine

@@ -66,7 +66,7 @@ class Lowering:
     def _run(self, job: Job, statements: Iterable[Statement]) -> Outcome:
         # Flang tells fixed form from free form by the suffix.
         path = self._folder / f"rewritten{Path(job.source).suffix}"
-        path.write_bytes(os.fsencode(text.write(statements, job.source)))
+        path.write_bytes(os.fsencode(text.write(statements, free_form=_is_free_form(job))))
         # Macros have been expanded, and Flang looks for module files beside the source.
         flags = ("-nocpp", "-ffixed-line-length=none", "-I", os.path.dirname(job.source) or ".")
         job = job.without("-cpp").without_values("-D").with_flags(*flags)
@@ -74,3 +74,9 @@ class Lowering:
         with job.start(keep_output=True) as child:
             outcome = Outcome.of(job, child)
         return outcome._replace(messages=outcome.messages.replace(str(path), self.job.source))
+
+
+def _is_free_form(job: Job) -> bool:
+    """False if that is not certain."""
+    is_by_suffix = Path(job.source).suffix.lower() in (".f90", ".f95", ".f03", ".f08", ".cuf")
+    return "-ffixed-form" not in job.command and (is_by_suffix or "-ffree-form" in job.command)

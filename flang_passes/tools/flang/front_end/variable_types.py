@@ -70,6 +70,13 @@ class Variable(NamedTuple):
     def deferred_shape(self) -> str:
         return f"({','.join(':' * len(self.shape))})" if self.shape else ""
 
+    @property
+    def module_and_type(self) -> tuple[str, str] | None:
+        """The names of both, if a module defines its derived type."""
+        symbol = self.element.symbol if isinstance(self.element, types.Record) else ""
+        module, _, name = symbol.removeprefix("_QM").partition("T")
+        return (module, name) if module.islower() and name.islower() else None
+
     def type_spec(self, name: str) -> str:
         """Declares another variable of the type of this one, which has this name."""
         element = self.element

@@ -68,10 +68,10 @@ def _statement(text: str, file: str, line: int) -> Statement:
     return Statement(rest, file, line, label, as_read=rest)
 
 
-def write(statements: Iterable[Statement], source_file: str) -> str:
-    """A statement that is an unchanged line of the source keeps its columns too."""
+def write(statements: Iterable[Statement], *, free_form: bool) -> str:
+    """In free form, a statement that is an unchanged line of the source keeps its columns too."""
     statements = [each for each in statements if each.text]  # A main program may start with none.
-    originals = _original_lines({source_file, *(statement.file for statement in statements)})
+    originals = _original_lines({statement.file for statement in statements}) if free_form else {}
     lines = []
     following = None
     for statement in statements:
@@ -88,11 +88,8 @@ def write(statements: Iterable[Statement], source_file: str) -> str:
 
 
 def _original_lines(files: set[str]) -> dict[tuple[str, int], str]:
-    """None at all if the source switches its form, since Flang does not print that directive."""
-    lines = {
+    return {
         (file, number): line
         for file in filter(os.path.isfile, files)
         for number, line in enumerate(os.fsdecode(Path(file).read_bytes()).split("\n"), 1)
     }
-    hints = (tokens.squeeze(line) for line in lines.values() if "$" in line)
-    return {} if any(hint[1:].startswith(("dir$free", "dir$fixed")) for hint in hints) else lines

@@ -88,7 +88,8 @@ def _declare_private(construct: Statement, name: str, variable: Variable) -> Non
     if _directive(construct).name.endswith("loop") and (loop := loops.loop_of(construct)):
         scope = tight_nest(loop)[: max(filter(None, counts), default=1)][-1]
     copy = _rename_to_copy(scope.walk_body(), construct, name, variable)
-    start = _declaration(copy, name, variable, with_value=is_first)
+    start = _import_of_type(variable, construct)
+    start += _declaration(copy, name, variable, with_value=is_first)
     scope.set_body([construct.new_construct("block", *start, *scope.body)])
 
 
@@ -101,6 +102,16 @@ def _rename_to_copy(
         for statement in statements:
             statement.text = replaced(statement.text, f"present({copy})", f"present({name})")
     return copy
+
+
+def _import_of_type(variable: Variable, place: Statement) -> list[str]:
+    """A source that never names the type may have imported the variable alone."""
+    if variable.module_and_type is None:
+        return []
+    module, name = variable.module_and_type
+    *_, unit, _ = place.enclosing()
+    is_named = name in tokens.names(statement.text for statement in unit.walk())
+    return [] if is_named else [f"use {module}, only: {name}"]
 
 
 def _declaration(copy: str, name: str, variable: Variable, *, with_value: bool) -> list[str]:
