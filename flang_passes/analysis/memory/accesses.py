@@ -101,7 +101,8 @@ class Accesses(Memory):
                 yield from self._by_effects(op)
 
     def _overwrite(self, op: ir.Operation, address: Value) -> Access:
-        return Access(op, address, self.locate(address), writes=True, overwrites=True)
+        location = self.locate(address)
+        return Access(op, address, location, writes=True, overwrites=location.is_exact)
 
     def _read(self, op: ir.Operation, value: Value) -> Iterator[Access]:
         """Flang may evaluate an expression where it is used, so that reads what it is made of."""

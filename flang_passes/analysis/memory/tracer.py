@@ -251,10 +251,14 @@ def _part(op: ir.Operation, location: Location) -> Location:
     if (part := hlfir.Designate.of(op)) is not None:
         if part.component is not None:
             location = _component(location, whole, part.component)
+            if not part.indices and part.complex_part is not None:
+                return location.somewhere()
         if part.indices:
             location = select_in(location, designated(part), of_component=bool(part.component))
-        is_piece = bool(part.substring) or part.complex_part is not None
-        return location.somewhere() if is_piece else location
+        if part.complex_part is not None:
+            name = "im" if part.complex_part else "re"
+            location = _component(location, types.NONE if part.indices else whole, name)
+        return location.somewhere() if part.substring else location
     if (element := fir.ArrayCoor.of(op)) is not None and element.slice is None:
         return select_in(location, Index.each(element.indices, element.memref, element.shape))
     if (field := fir.CoordinateOf.of(op)) is not None and isinstance(whole, types.Record):

@@ -6,8 +6,8 @@ from mlir import ir
 
 from flang_passes import acc, arith, fir, omp, types
 from flang_passes import Builder, Op, Value
-from flang_passes import erase, find, move_before, move_body, ops_in, replace_uses, type_of
-from flang_passes import values_from_above, walk
+from flang_passes import erase, find, move_before, move_body, ops_in, remove_attribute, replace_uses
+from flang_passes import type_of, values_from_above, walk
 from flang_passes.backends.host.runtime import open_critical
 
 _Step = acc.AtomicRead | acc.AtomicWrite | acc.AtomicUpdate
@@ -42,7 +42,7 @@ def _lower_together(atomic: ir.Operation, steps: list[_Step], threads: bool) -> 
             builder = Builder.before(omp.Terminator.create(inside))
         for step in steps:
             # In a capture, MLIR refuses even the default hint.
-            del _as_openmp(step, builder).attributes["hint"]
+            remove_attribute(_as_openmp(step, builder), "hint")
     else:
         builder = open_critical(builder, "__acc_host_atomic") if threads else builder
         for step in steps:

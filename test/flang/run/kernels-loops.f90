@@ -101,8 +101,12 @@ program loops
       b(i, j) = mod(3*b(i + 1, j - 1) + b(i, j), 1009)
     end do
   end do
+  ! CHECK-DAG: :[[# @LINE + 1]]:{{.*}} two iterations may use the same part of 'z'
+  do i = 1, n
+    z%im = i
+  end do
   !$acc end kernels
-  print *, sum(a), sum(b), sum(e), total
+  print *, sum(a), sum(b), sum(e), total, z
 
   ! The same loop with pointers that lie apart, and with ones that overlap.
   do k = 1, 2

@@ -79,7 +79,8 @@ def _can_keep_last_value(variable: memory.WrittenVariable) -> bool:
     if variable.type is None or not types.is_trivial(variable.type) or not variable.body.counters:
         return False
     writes = (access for access in variable.accesses if access.writes)
-    return all(write.overwrites for write in writes) or variable.is_always_set
+    set_all = (write.overwrites and write.location.covers(variable.location) for write in writes)
+    return all(set_all) or variable.is_always_set
 
 
 def _is_plain_data(type: types.Type) -> bool:
