@@ -120,7 +120,7 @@ def _declaration(copy: str, name: str, variable: Variable, *, with_value: bool) 
     if variable.is_character and not (
         variable.rank or variable.is_allocatable or variable.is_optional
     ):
-        return [f"{type} :: {copy}", *([f"{copy} = {name}"] if with_value else [])]
+        return [f"{type}, target :: {copy}", *([f"{copy} = {name}"] if with_value else [])]
     allocation = f"allocate({copy}, source={name})"
     if variable.is_allocatable:
         allocation = f"if (allocated({name})) {allocation}"
