@@ -7,7 +7,7 @@ from functools import cached_property
 
 from mlir import ir
 
-from flang_passes import acc, defining_op, find, fir, is_a, memory, owner_of, walk
+from flang_passes import acc, defining_op, find, fir, is_a, memory, owner_of, type_of, types, walk
 
 
 class GangCode:
@@ -49,11 +49,22 @@ class GangCode:
 
     def may_be_private(self, location: memory.Location) -> bool:
         """A pointer may lead to a private target, or to what the gang has allocated for it."""
-        if location.origin is memory.Origin.POINTEE and not isinstance(location.root, str):
-            load = defining_op(location.root, fir.Load)
-            holder = self._accesses.locate(location.root if load is None else load.memref)
-            return self._has_private_target or self.may_be_private(holder)
+        if location.origin is memory.Origin.POINTEE:
+            return self._has_private_target or self.may_be_private(self._pointer_to(location))
         return location.origin is memory.Origin.UNKNOWN or self.is_private(location)
+
+    def _pointer_to(self, pointee: memory.Location) -> memory.Location:
+        """Where its address is kept. That is unknown for the result of a function."""
+        root = pointee.root
+        assert not isinstance(root, str)
+        if (load := defining_op(root, fir.Load)) is not None:
+            return self._accesses.locate(load.memref)
+        is_pointer = types.is_box_address(type_of(root))
+        return (
+            self._accesses.locate(root)
+            if is_pointer
+            else memory.Location(root, memory.Origin.UNKNOWN)
+        )
 
     @cached_property
     def _has_private_target(self) -> bool:
@@ -67,8 +78,17 @@ class GangCode:
     def shared_temporary(self, accesses: Iterable[memory.Access]) -> memory.Access | None:
         """A write to a scalar that a loop also reads, and that its iterations share."""
         shared = [access for access in self.shared(accesses) if is_plain(access)]
-        writes = [access for access in shared if access.writes and access.location.is_scalar]
+        writes = [
+            access for access in shared if access.writes and self._is_one_scalar(access.location)
+        ]
         return first_overlapping(writes, (access for access in shared if access.reads))
+
+    def _is_one_scalar(self, location: memory.Location) -> bool:
+        """Not if a pointer leads to it that each iteration may set, or pick from an array."""
+        if location.origin is memory.Origin.POINTEE:
+            pointer = self._pointer_to(location)
+            return location.is_scalar and pointer.is_whole and not self.may_be_private(pointer)
+        return location.is_scalar and location.origin is not memory.Origin.UNKNOWN
 
     def reductions_into_shared(self) -> list[acc.ReductionCombineRegion]:
         combines = (each for root in self._roots for each in find(root, acc.ReductionCombineRegion))

@@ -49,15 +49,20 @@ program arrays
   elsewhere
     a = b
   end where
-  ! CHECK-DAG: :[[# @LINE + 1]]:{{.*}} the statement runs on one thread: two iterations
+  ! CHECK-DAG: :[[# @LINE + 1]]:{{.*}} is shared
   where (y > 0) y = y(n:1:-1) + 1
   ! CHECK-DAG: :[[# @LINE + 1]]:{{.*}} is shared
   forall (i = 1:n, j = 1:n:2, i /= j)
     b(i, j) = b(i, j) + i
     a(i - 1, j - 3) = b(i, j)
   end forall
+  ! CHECK-DAG: :[[# @LINE + 1]]:{{.*}} is shared
+  forall (i = n:2:-1, row(i) /= 3) row(order(i)) = row(i - 1)
   ! CHECK-DAG: :[[# @LINE + 1]]:{{.*}} the statement runs on one thread: two iterations
-  forall (i = 2:n) row(i) = row(i - 1)
+  forall (i = 2:n)
+    row(i) = i
+    y(i) = row(i - 1)
+  end forall
   ! CHECK-DAG: :[[# @LINE + 1]]:{{.*}} is shared
   counted(1) = sum(a*b, mask=a > 3)
   counted(2) = count(b < 0) + minval(b(2:, 3))

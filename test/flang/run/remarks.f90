@@ -61,6 +61,18 @@ subroutine automatic(a, b, heap, p, n, total)
   !$acc end kernels
 end subroutine
 
+! Each iteration has a scalar of its own behind the pointer.
+subroutine through_pointer(a, n)
+  integer, target :: a(n)
+  integer, pointer :: p
+  ! CHECK-DAG: :[[# @LINE + 1]]:{{.*}} the loop is shared among the gangs
+  !$acc parallel loop private(p)
+  do i = 1, n
+    p => a(i)
+    p = p + 1
+  end do
+end subroutine
+
 subroutine one_gang(a, n, total)
   implicit none
   integer :: n, a(n), total, i, own, round

@@ -12,7 +12,12 @@ from mlir import ir
 from flang_passes import acc, arith, fir, fortran, hlfir, memory, types
 from flang_passes import Builder, Declined, Value
 from flang_passes import defining_op, enclosing, erase, is_a, move_to, ops_in, type_of
-from flang_passes.openacc.passes.acc_parallelize_kernels import elements, intrinsics, masked
+from flang_passes.openacc.passes.acc_parallelize_kernels import (
+    deferred,
+    elements,
+    intrinsics,
+    masked,
+)
 from flang_passes.openacc.passes.acc_parallelize_kernels.alias_tests import AliasTest, plan_test
 from flang_passes.openacc.utils.new_reductions import loop_body
 
@@ -35,10 +40,7 @@ def expand(statement: ir.Operation) -> acc.Loop:
         if (assignment := hlfir.Assign.of(statement)) is not None:
             return _expand_assignment(assignment)
         if is_a(statement, hlfir.Where, hlfir.Forall):
-            loop, elementals = masked.as_loop(statement)
-            _replace_if(statement, [loop.operation], _conditions(loop, _independence(loop)))
-            elements.erase_unused(elementals)
-            return loop
+            return _expand_masked(statement)
         if intrinsics.is_reduction(statement):
             return intrinsics.expand(statement)
         raise Declined("it has a vector subscript, or a defined assignment")
@@ -63,6 +65,20 @@ def _independence(loop: acc.Loop) -> AliasTest | None:
 
 def _conditions(loop: acc.Loop, test: AliasTest | None) -> list[Value]:
     return [] if test is None else [test.are_apart(Builder.before(loop))]
+
+
+def _expand_masked(construct: ir.Operation) -> acc.Loop:
+    loop, elementals = masked.as_loop(construct)
+    body, conditions = loop_body(loop, memory.Accesses()), []
+    try:
+        conditions = _conditions(loop, plan_test(body, body.shared))
+    except Declined:
+        if (assignment := deferred.only_assignment(body)) is None:
+            raise
+        deferred.defer(loop, assignment)
+    _replace_if(construct, [loop.operation], conditions)
+    elements.erase_unused(elementals)
+    return loop
 
 
 def _expand_assignment(assignment: hlfir.Assign) -> acc.Loop:

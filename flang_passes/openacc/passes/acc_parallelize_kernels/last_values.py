@@ -10,6 +10,7 @@ from collections.abc import Sequence
 
 from flang_passes import Builder, Value, acc, arith, exits, fir, fortran, func, memory, types
 from flang_passes.openacc.passes.acc_parallelize_kernels.planning import LoopPlan, Private, is_local
+from flang_passes.openacc.utils.iterations import iteration_number
 from flang_passes.openacc.utils.new_reductions import add_reduction
 
 _NEVER_SET = -1
@@ -54,7 +55,8 @@ def keep_last_value(loop: acc.Loop, private: Private, copy: Value) -> None:
     entry = Builder.at_start(loop.entry_block)
     set_in = fir.alloca(entry, types.I64)
     fir.store(entry, arith.constant(entry, _NEVER_SET, types.I64), set_in)
-    iteration = _iteration_number(entry, loop)
+    iteration = fortran.Arithmetic(entry).value(iteration_number(entry, loop))
+    iteration = fir.convert(entry, iteration, types.I64)
     for write in private.writes:
         if write.overwrites:
             fir.store(Builder.after(write.op), iteration, set_in)
@@ -70,19 +72,6 @@ def keep_last_value(loop: acc.Loop, private: Private, copy: Value) -> None:
         fir.if_then(after, arith.compare(after, "ne", number, never)).entry_block
     )
     fir.store(was_set, fir.load(was_set, last.value(was_set)), private.addresses[0])
-
-
-def _iteration_number(builder: Builder, loop: acc.Loop) -> Value:
-    """From 0, in the order of the serial loop."""
-    math = fortran.Arithmetic(builder)
-    controls = loop.entry_block.arguments, loop.lowerbound, loop.upperbound, loop.step
-    number: fortran.Term = 0
-    for control in zip(*controls, strict=True):
-        index, first, last, step = map(math.term, control)
-        trips = math.add(math.divide(math.subtract(last, first), step), 1)
-        trip = math.divide(math.subtract(index, first), step)
-        number = trip if isinstance(number, int) else math.add(math.multiply(number, trips), trip)
-    return fir.convert(builder, math.value(number), types.I64)
 
 
 class _Pair:
