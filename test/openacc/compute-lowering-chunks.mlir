@@ -1,4 +1,4 @@
-// RUN: fir-opt-py --acc-compute-lowering --split-input-file --verify-diagnostics %s | FileCheck %s
+// RUN: fir-opt-py --acc-compute-lowering=gang-routines=true --split-input-file %s | FileCheck %s
 
 // CHECK: scf.parallel
 // CHECK: arith.minsi
@@ -19,12 +19,17 @@ func.func @variable_size(%size: i32, %n: i32) {
 
 // -----
 
+// Both loops get one schedule.
+// CHECK-LABEL: @with_jump
+// CHECK-COUNT-2: acc.chunk_size = #acc.chunk_size<1>
 func.func @with_jump(%size: i32) {
   acc.parallel {
-    // expected-error@+1 {{has a jump in it, so 'gang(static:)' needs a constant}}
     acc.loop gang({static=%size : i32}) {
       acc.yield
     } independent unstructured
+    acc.loop gang({static=%size : i32}) control(%i : i32) = (%size : i32) to (%size : i32) step (%size : i32) {
+      acc.yield
+    } independent
     acc.yield
   }
   return

@@ -69,7 +69,7 @@ acc.firstprivate.recipe @bare_address : !slot init {
 // CHECK-LABEL: @descriptor
 // CHECK: %[[MAP:.*]] = acc.firstprivate_map varPtr(%arg0 : !fir.ref<!fir.box<!fir.array<6xf32>>>) ->
 // CHECK: %[[DATA:.*]] = fir.allocmem
-// CHECK-NEXT: %[[BOX:.*]] = fir.embox %[[DATA]]
+// CHECK:      %[[BOX:.*]] = fir.embox %[[DATA]]
 // CHECK-NEXT: %[[COPY:.*]] = fir.alloca !fir.box
 // CHECK-NEXT: fir.store %[[BOX]] to %[[COPY]]
 // CHECK-NEXT: fir.call @assign(%[[COPY]], %[[MAP]])

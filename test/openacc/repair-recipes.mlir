@@ -77,7 +77,8 @@ func.func @descriptors(%p: !pointer {fir.bindc_name = "p"}) {
 !names = !fir.ref<!fir.array<2x!fir.char<1,3>>>
 // CHECK:      recipe @names_repaired
 // CHECK:      %[[COPY:.*]] = fir.alloca !fir.array<2x!fir.char<1,3>>
-// CHECK-NEXT: acc.yield %[[COPY]]
+// CHECK:      %[[DECLARED:.*]] = fir.declare %[[COPY]]
+// CHECK-NEXT: acc.yield %[[DECLARED]]
 acc.private.recipe @names : !names init {
 ^bb0(%original: !names):
   acc.yield %original : !names

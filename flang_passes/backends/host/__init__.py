@@ -10,6 +10,7 @@ from flang_passes import InvalidOperation, Pass, Report, acc, find, func, set_at
 from flang_passes.backends.host import atomics, control_flow, data, large_copies
 from flang_passes.backends.host.launching import Launcher
 from flang_passes.backends.host.planning import Planner
+from flang_passes.openacc.utils.host_code import forward_descriptors
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,7 @@ class AccToHost(Pass):
             if "acc.routine_info" in function.attributes:
                 large_copies.move_to_heap_in_routine(function)
         launcher.inline_reductions(module)
+        forward_descriptors(module)
         atomics.lower(module, self.threads)
         control_flow.lower(module)
         data.remove_declarations(module)

@@ -11,7 +11,7 @@ from flang_passes import Builder, GreedyConfig, InvalidOperation, IRMapping, Pas
 from flang_passes import apply_to_ops, clone, defining_op, erase, exits, find, has_uses, is_a
 from flang_passes import is_inside, live_ins, move_blocks, move_to_execute_region, operands_first
 from flang_passes import replace_uses, runs_to_its_end, users, walk
-from flang_passes.openacc.utils.host_code import FALLBACK, warn_of_lost_copies
+from flang_passes.openacc.utils.host_code import FALLBACK, forward_descriptors, warn_of_lost_copies
 
 
 @dataclass(frozen=True)
@@ -75,6 +75,7 @@ def _lower(construct: acc.ComputeConstruct, condition: Value) -> None:
     apply_to_ops(directives, FALLBACK, config=GreedyConfig(strictness="existing"))
     for entry in reversed(clauses.entries):
         replace_uses(entry.acc_var, entry.var, inside=branch.else_region)
+    forward_descriptors(branch)
 
     erase(construct, *clauses.exits)
     for entry in reversed(clauses.moved):

@@ -6,8 +6,7 @@ from typing import Any, Literal, NamedTuple
 
 from flang_passes import acc
 from flang_passes import AnyOp, InvalidOperation, Value
-from flang_passes import get_attribute, known_integer, operand_groups, symbols
-from flang_passes.dialects.ods import ops
+from flang_passes import get_attribute, known_integer, operand_groups, symbols, typed
 from flang_passes.openacc.utils.policy import GANG_LEVELS, ParLevel
 
 DeviceType = Literal["none", "star", "default", "host", "multicore", "nvidia", "radeon"]
@@ -53,7 +52,7 @@ class Clauses:
         self._groups = operand_groups(op)
         self._lists: dict[str, list[Any]] = {
             name: get_attribute(op, name)
-            for name, field in ops.spec_of(op).attributes.items()
+            for name, field in typed(op).spec.attributes.items()
             if field.kind.startswith(("[", "array")) and name in op.attributes
         }
         named = (

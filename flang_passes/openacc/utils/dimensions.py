@@ -5,12 +5,18 @@ from __future__ import annotations
 from collections.abc import Iterable
 from enum import Enum
 
-from flang_passes import AnyOp, Attribute, Value, acc, defining_op, enum_attribute, set_attribute
-from flang_passes.dialects.ods.attributes import attribute_of
-from flang_passes.dialects.ods.spec import any_op_spec
+from flang_passes import acc
+from flang_passes import AnyOp, Attribute, Value
+from flang_passes import defining_op, enum_attribute, is_a, set_attribute, to_value
 from flang_passes.openacc.utils.preconditions import broken, require, require_op
 
 _PAR_DIMS = "acc.par_dims"
+_WITH_OWN_DIMS = (
+    "acc.privatize",
+    "acc.reduction_combine",
+    "acc.reduction_accumulate",
+    "acc.reduction_accumulate_array",
+)
 _ACTIVE = "acc.active_par_dims"
 _REDUNDANT = "acc.gpu_block_redundant"
 _CHUNK_SIZE = "acc.chunk_size"
@@ -57,8 +63,8 @@ def remove_par_dim(dims: list[ParDim], dim: ParDim) -> None:
 
 def _of_kind(op: AnyOp, key: str, kind: str) -> Attribute | None:
     native = op.operation.attributes.get(key)
-    attribute = None if native is None else attribute_of(native)
-    return attribute if attribute is not None and attribute.name == kind else None
+    attribute = None if native is None else to_value(native)
+    return attribute if isinstance(attribute, Attribute) and attribute.name == kind else None
 
 
 def _dims(attribute: Attribute) -> list[ParDim]:
@@ -71,8 +77,7 @@ def _write(op: AnyOp, key: str, kind: str, dims: Iterable[ParDim]) -> None:
 
 def _key(op: AnyOp) -> str:
     """Some ops, such as `acc.privatize`, have their dimensions in an attribute of their own."""
-    spec = any_op_spec(op.operation.name)
-    return "par_dims" if spec and "par_dims" in spec.attributes else _PAR_DIMS
+    return "par_dims" if is_a(op, *_WITH_OWN_DIMS) else _PAR_DIMS
 
 
 def par_dims(op: AnyOp) -> list[ParDim] | None:

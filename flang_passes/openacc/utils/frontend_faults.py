@@ -32,6 +32,7 @@ class RecipeFault(Enum):
     SECTION = "does not fit the section that the clause names"
     ALLOCATION = "does not keep the bounds, the allocation status or the target of the variable"
     TYPE = "is for another type"
+    LOGICAL_KIND = "starts from a logical of another kind"
     DEFAULT_VALUES = "does not give the copy the default values of its type"
     PRESENCE = "does not test whether the argument is present"
     MAXIMUM = "starts a maximum just below zero"
@@ -128,6 +129,12 @@ def _makes_no_copy(recipe: acc.Recipe) -> bool:
     return gives_original and isinstance(array.element, types.Record | types.Character)
 
 
+def _is_array_of_unusual_logicals(type: types.Type) -> bool:
+    data = types.unwrap_ref(type)
+    element = data.element if isinstance(data, types.Array) else types.NONE
+    return element.name == "!fir.logical" and element != types.Numbered("!fir.logical", 4)
+
+
 def _recipe_faults(
     clause: acc.RecipeClause, recipe: _RecipeFacts, places: memory.Places
 ) -> Iterator[RecipeFault]:
@@ -143,6 +150,8 @@ def _recipe_faults(
         # Flang gives types such as `f16` and `bf16` one name, and so one recipe.
         if recipe.type != type_of(clause.var):
             yield RecipeFault.TYPE
+        if isinstance(clause, acc.Reduction) and _is_array_of_unusual_logicals(held):
+            yield RecipeFault.LOGICAL_KIND
         if recipe.lacks_default_values:
             yield RecipeFault.DEFAULT_VALUES
     if not recipe.tests_presence and places.of(original_of(clause)).is_optional:

@@ -7,8 +7,8 @@ from mlir import ir
 from flang_passes import acc, arith, fir, fortran, llvm, memref, scf, types, value_bounds
 from flang_passes import AnyOp, Builder, Error, Report, Rewriter, Value
 from flang_passes import defining_op, enclosing, exits, find, folded, inline_block, inline_body
-from flang_passes import inline_region, known_integer, pattern, position_of, runs_to_its_end
-from flang_passes import set_location, type_of, users
+from flang_passes import inline_region, is_a, known_integer, next_op, pattern, position_of, replace
+from flang_passes import runs_to_its_end, set_location, type_of, users
 from flang_passes.openacc.utils import loops as acc_loops
 from flang_passes.openacc.utils.regions import copy_to_execute_region
 from flang_passes.openacc.utils.removal import REMOVALS, use_variable
@@ -161,6 +161,22 @@ def warn_of_lost_copies(root: AnyOp, report: Report) -> None:
             if clause is not None and not clause.implicit and len(users(value)) > 1:
                 problem = f"the host's code has no copy of {fir.describe(value)}"
                 report.warning(clause, f"{problem}; run 'acc-recipe-materialization' first")
+
+
+def forward_descriptors(root: AnyOp) -> None:
+    """Replace each load of a descriptor that bufferization has put in a slot by that descriptor.
+
+    Flang takes the data behind a local descriptor for a local allocation, and would tell LLVM that
+    it cannot alias the argument or the global that it is.
+    """
+    for load in find(root, fir.Load):
+        slot, box = defining_op(load.memref, fir.Alloca), type_of(load.result)
+        if slot is None or not isinstance(box, types.Box) or isinstance(box.element, types.Pointer):
+            continue
+        store = fir.Store.of(next_op(slot))
+        others = [op for op in users(load.memref) if not is_a(op, fir.Load, acc.DataClause)]
+        if store is not None and others == [store.operation]:
+            replace(load, store.value)
 
 
 ORPHANS = (lower_loop, lower_atomic, lower_reduction, use_variable_if_orphan)

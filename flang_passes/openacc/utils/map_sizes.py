@@ -4,12 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from mlir import ir
-
 from flang_passes import acc, arith, builtin, fortran, types
 from flang_passes import AnyType, Builder, Value
 from flang_passes import defining_op, enclosing, owner_of, set_operands, to_type, type_of
-from flang_passes.ir.context import caches
 from flang_passes.openacc.utils.map_queries import DataDescKind
 
 UNKNOWN_SIZE = -1
@@ -39,24 +36,19 @@ def map_info_size_bytes(
         # An address or a descriptor stands for its data. That of a `!fir.class` may be larger.
         while isinstance(type, types.Pointer | types.Box) and type.name != "!fir.class":
             type = type.element
-        if type.name != "!fir.class" and (size := static_size(type, layout, owner.context)):
+        if type.name != "!fir.class" and (size := static_size(type, layout)):
             return size.bytes
     return UNKNOWN_SIZE
 
 
-def static_size(
-    type: types.Type, layout: fortran.DataLayout, context: ir.Context
-) -> fortran.Size | None:
+def static_size(type: types.Type, layout: fortran.DataLayout) -> fortran.Size | None:
     """As `size_of`, but a record with pointer or allocatable components has none.
 
     Upstream leaves the size of those to their type descriptor.
     """
-    known: dict[types.Record, bool] = caches(context).setdefault("plain records", {})
-    if isinstance(record := types.element_type(type), types.Record):
-        if record not in known:
-            known[record] = _is_plain(record)
-        if not known[record]:
-            return None
+    record = types.element_type(type)
+    if isinstance(record, types.Record) and not _is_plain(record):
+        return None
     return layout.size_of(type)
 
 

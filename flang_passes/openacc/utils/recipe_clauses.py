@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from flang_passes import Value, acc, symbols
+from flang_passes import Value, acc, erase, fir, replace_uses, symbols, users
 
 
 def recipe_clause_operands(construct: acc.PrivatizingConstruct) -> dict[str, list[Value]]:
@@ -16,3 +16,15 @@ def recipe_clause_operands(construct: acc.PrivatizingConstruct) -> dict[str, lis
 
 def recipe_of(clause: acc.RecipeClause) -> acc.Recipe | None:
     return symbols(clause).lookup(clause, clause.recipe, acc.Recipe) if clause.recipe else None
+
+
+def drop_private(clause: acc.Private, construct: acc.PrivatizingConstruct) -> None:
+    """Make the body of a construct use the original of a scalar."""
+    construct.private_operands = [v for v in construct.private_operands if v != clause.result]
+    for declare in users(clause.result, fir.AnyDeclare):
+        if all(result.type == clause.var.type for result in declare.results):
+            for result in declare.results:
+                replace_uses(result, clause.var)
+            erase(declare)
+    replace_uses(clause.result, clause.var)
+    erase(clause)

@@ -81,6 +81,16 @@ program do_variables
   end do
   print *, sum(a)
 
+  !$acc parallel loop
+  do i = 1, n
+    !$acc loop seq
+    do j = 1, 20
+      if (j > mod(i, 30)) exit
+    end do
+    a(i) = j
+  end do
+  print *, sum(a)
+
   ! A loop with a jump, whose variable has a data clause.
   !$acc data copy(j)
   !$acc parallel loop

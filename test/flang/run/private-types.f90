@@ -49,6 +49,16 @@ contains
     print *, out
   end subroutine
 
+  subroutine small_logicals()
+    logical(1) :: same(-2:1)
+    same = .false.
+    !$acc parallel loop reduction(.eqv.:same)
+    do i = 1, 9
+      same(0) = same(0) .eqv. i /= 7
+    end do
+    print *, same
+  end subroutine
+
   subroutine alike()
     real(2) :: half
     real(3) :: brain
@@ -71,5 +81,6 @@ program private_types
   call defaults(several, any, one)
   call strings(['kl', 'mn', 'op'], [4_'qr', 4_'st'])
   call strings(['kl', 'mn', 'op'], [4_'qr', 4_'st'], ['u', 'v'])
+  call small_logicals
   call alike
 end program

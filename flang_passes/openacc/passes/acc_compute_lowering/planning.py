@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import cached_property
 from typing import NamedTuple
 
 from mlir import ir
 
 from flang_passes import acc, fir, func
 from flang_passes import InvalidOperation, Report, Value
-from flang_passes import enclosing, exits, get_attribute, induction_variables, known_integer, users
+from flang_passes import enclosing, exits, find, get_attribute, induction_variables, known_integer
+from flang_passes import users
 from flang_passes.openacc.utils.device_clauses import Clauses, DeviceType, routine_level
 from flang_passes.openacc.utils.dimensions import (
     ParDim,
@@ -75,10 +77,21 @@ class Planner:
     ) -> None:
         self.kernels: dict[acc.ComputeConstruct, KernelPlan] = {}
         self.loops: dict[acc.Loop, LoopPlan] = {}
-        self._device = device
+        self._function, self._device = function, device
         self._report = report
         self._places: dict[ir.Operation, _Place] = {}
         self._in_gang_routine = gang_routines and routine_level(function, device) in GANG_LEVELS
+
+    @cached_property
+    def _has_chunks_of_one(self) -> bool:
+        """Whether a loop without induction variables has a chunk size that is not a constant.
+
+        That cannot be passed on. What a program can count on is that loops with the same `static`
+        clause give the same iterations to a gang, so all such loops then get the same constant.
+        """
+        loops = (loop for loop in find(self._function, acc.Loop) if not induction_variables(loop))
+        sizes = (Clauses(loop, self._device).sharing().chunk for loop in loops)
+        return any(size is not None and known_integer(size) is None for size in sizes)
 
     def add(self, op: acc.PrivatizingConstruct) -> None:
         if isinstance(op, acc.Loop):
@@ -134,8 +147,9 @@ class Planner:
                 report.missed(loop, f"the size in '{clause}' is not used: {reason}")
         chunk = None if static is None else known_integer(static)
         is_variable = static is not None and chunk is None and mode == "independent"
-        if is_variable and not induction_variables(loop):
-            raise InvalidOperation(loop, "has a jump in it, so 'gang(static:)' needs a constant")
+        if static is not None and self._has_chunks_of_one:
+            report.missed(loop, "its chunks have size 1, since a loop with a jump needs a constant")
+            chunk, is_variable = 1, False
         dims = canonical_par_dims(map(DEFAULT_POLICY.map, sizes))
         return LoopPlan(mode, place.on_device, dims, chunk, is_variable)
 

@@ -225,9 +225,7 @@ def _map_size(builder: Builder, entry: acc.DataEntry, flags: MapFlags, kind: Dat
 
 
 def _type_size(builder: Builder, op: Op, type: types.Type) -> Value | None:
-    if (layout := fortran.data_layout(op.operation)) and (
-        size := static_size(type, layout, op.context)
-    ):
+    if (layout := fortran.data_layout(op.operation)) and (size := static_size(type, layout)):
         return fortran.size_constant(builder, size.bytes)
     return fortran.load_size(builder, type)
 
@@ -235,7 +233,7 @@ def _type_size(builder: Builder, op: Op, type: types.Type) -> Value | None:
 def _element_size(op: Op, element: types.Type, *, needed: bool = False) -> int | None:
     if (layout := fortran.data_layout(op.operation)) is None:
         return None
-    size = layout.size_of(element) if needed else static_size(element, layout, op.context)
+    size = layout.size_of(element) if needed else static_size(element, layout)
     return None if size is None else size.stride
 
 

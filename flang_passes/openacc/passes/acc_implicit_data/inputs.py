@@ -39,7 +39,9 @@ def variables_without_clause(construct: acc.ComputeConstruct) -> LiveIns:
 def _redeclares_member(op: ir.Operation, storage: Value) -> bool:
     """Flang declares the device's copy of a common block's member as a part of the host's block."""
     declare = fir.AnyDeclare.of(op)
-    return declare is not None and declare.storage == storage and declare.memref != storage
+    if declare is None or declare.storage is None:
+        return False
+    return declare.storage == storage and declare.memref != storage
 
 
 def _forget_storage(declares: list[ir.Operation]) -> None:

@@ -6,11 +6,12 @@ from collections.abc import Sequence
 
 from mlir import ir
 
-from flang_passes import acc, arith, fir, fortran
+from flang_passes import acc, arith, fir, fortran, sources
 from flang_passes import Builder, InvalidOperation, IRMapping, Value
 from flang_passes import clone, defining_op, enclosing, entry_block, enum_attribute, exits
 from flang_passes import get_attribute, has_uses, ops_in, regions, runs_to_its_end, set_attribute
 from flang_passes import to_type, type_of, walk
+from flang_passes.openacc.utils.misbound_uses import original_of
 from flang_passes.openacc.utils.recipe_clauses import recipe_of
 from flang_passes.openacc.utils.regions import copy_to_execute_region, yielded_types
 
@@ -39,6 +40,7 @@ class RecipeUse:
             for name, region in zip(recipe.spec.regions, regions(recipe), strict=True)
             if entry_block(region) is not None
         }
+        self._is_target = _is_target(original_of(clause))
         self._rank = len(clause.bounds)
         self._yielded = self._check_exits()
         for part in self._regions:
@@ -137,6 +139,9 @@ class RecipeUse:
             if _VAR_NAME in op.attributes and _var_name(op) == _PLACEHOLDER:
                 set_attribute(op, _VAR_NAME, None)
                 self.give_name(op)
+            if self._is_target and (declare := fir.AnyDeclare.of(op)) is not None:
+                # The body's declare says so. Flang would take the two for different memory.
+                declare.fortran_attrs = {*(declare.fortran_attrs or ()), "target"}
         if part == "init":
             results[0] = fortran.adapt(builder, results[0], self.type)
         return results
@@ -145,6 +150,12 @@ class RecipeUse:
         """Mark an op with the variable's name, unless it has a name of its own."""
         if self.name and _VAR_NAME not in op.attributes and "varType" not in op.attributes:
             set_attribute(op, _VAR_NAME, enum_attribute(_VAR_NAME, self.name))
+
+
+def _is_target(variable: Value) -> bool:
+    """Whether it is, or is part of, a variable with the `target` or the `pointer` attribute."""
+    declares = (defining_op(value, fir.AnyDeclare) for value in sources.trace(variable))
+    return any({"target", "pointer"} & {*(op.fortran_attrs or ())} for op in declares if op)
 
 
 def _var_name(op: ir.Operation) -> str | None:

@@ -10,11 +10,11 @@ from collections.abc import Hashable, Iterator
 
 from mlir import ir
 
-from flang_passes import acc, arith, fir, fortran, func, hlfir, memory, types, value_bounds
+from flang_passes import acc, arith, fir, fortran, func, hlfir, memory, sources, types, value_bounds
 from flang_passes import AnyOp, Builder, Report, Value
 from flang_passes import ancestors, defining_op, enclosing, find, has_trait, is_a, is_defined_inside
 from flang_passes import next_op, type_of, users, walk
-from flang_passes.analysis.places import is_variable
+from flang_passes.openacc.utils.recipe_clauses import drop_private
 from flang_passes.openacc.utils.scalar_recipes import scalar_recipe
 
 
@@ -93,35 +93,49 @@ def _add_private(loop: acc.Loop, variable: Value) -> bool:
 
 def keep_final_values(outermost: acc.PrivatizingConstruct, report: Report) -> None:
     """Store the final value of a sequential loop's variable, wherever it may be used."""
-    clauses = {loop: c for loop in find(outermost, acc.Loop) if (c := _forgotten_variable(loop))}
-    if not clauses:
+    forgotten = [
+        (loop, clause) for loop in find(outermost, acc.Loop) for clause in _index_clauses(loop)
+    ]
+    if not forgotten:
         return
     function = enclosing(outermost, func.AnyFunction)
     reads = _Reads(function if function and isinstance(outermost, acc.Loop) else outermost)
     wanted = [
-        loop
-        for loop, clause in clauses.items()
+        (loop, clause)
+        for loop, clause in forgotten
         if reads.may_follow(loop, clause.var) or _is_copied_out(loop, clause.var)
     ]
-    for loop in reversed(wanted):
-        variable = clauses[loop].var
-        _store_final_value(loop, variable)
+    for loop, clause in reversed(wanted):
+        variable = clause.var
+        if loop.step:
+            _store_final_value(loop, variable)
+        else:
+            drop_private(clause, loop)  # The body steps the variable itself.
         if (parallel := _parallel_loop_around(loop)) is not None:
             _add_private(parallel, variable)
         report.passed(loop, f"{fir.describe(variable)} keeps its value after the loop")
         report.count("final values stored")
 
 
-def _forgotten_variable(loop: acc.Loop) -> acc.Private | None:
-    """The clause of a sequential loop's variable, unless that is assigned right after the loop."""
-    if loop.independent or loop.combined or len(loop.step) != 1 or not loop.inclusive_upperbound:
-        return None
-    variables = do_variables_of(loop)
-    clause = defining_op(fir.original_def(variables[0]), acc.Private) if variables else None
-    if clause is None or not clause.implicit or clause.result not in loop.private_operands:
-        return None
+def _index_clauses(loop: acc.Loop) -> list[acc.Private]:
+    """Those that Flang adds for the variables of a sequential loop, if they lose their values."""
+    if loop.independent or loop.combined:
+        return []
+    if not loop.step:
+        variables = [variable for _, variable in _plain_do_variables(loop)]
+    elif len(loop.step) == 1 and loop.inclusive_upperbound:
+        variables = do_variables_of(loop)
+    else:
+        return []
+    clauses = (defining_op(fir.original_def(variable), acc.Private) for variable in variables)
     following = next_op(loop)
-    return None if following and fir.is_store_to(following, clause.var) else clause
+    return [
+        clause
+        for clause in dict.fromkeys(filter(None, clauses))
+        if clause.implicit
+        and clause.result in loop.private_operands
+        and not (following and fir.is_store_to(following, clause.var))
+    ]
 
 
 class _Reads:
@@ -161,7 +175,9 @@ def _variables_read(op: AnyOp) -> list[Value]:
     if is_a(op, acc.DataClause, acc.PrivatizingConstruct, fir.AnyDeclare, fir.Store):
         return []
     assignment = hlfir.Assign.of(op)
-    return list(filter(is_variable, [assignment.rhs] if assignment else op.operation.operands))
+    return list(
+        filter(sources.is_address, [assignment.rhs] if assignment else op.operation.operands)
+    )
 
 
 def _is_copied_out(loop: acc.Loop, variable: Value) -> bool:

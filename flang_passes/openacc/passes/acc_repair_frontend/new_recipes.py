@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from flang_passes import Builder, Value, acc, fir, fortran, symbols, types
+from flang_passes import Builder, Value, acc, arith, fir, fortran, symbols, types
 from flang_passes.openacc.passes.acc_repair_frontend.element_loops import (
     fixed_shape,
     for_each_character,
@@ -73,6 +73,7 @@ def _write_init(request: Request, builder: Builder, *, initializes: bool) -> Non
         else:
             storage = fir.Allocmem.create(builder, in_type=request.data).res
         copy = _as_type(builder, storage, request.type)
+    copy = _declared(request, builder, copy)
     if request.operator is not None:
         element_type = types.element_type(request.data)
         start = identity(builder, request.operator, element_type, finite=request.is_finite)
@@ -81,6 +82,16 @@ def _write_init(request: Request, builder: Builder, *, initializes: bool) -> Non
     if initializes:
         _set_default_values(request, builder, copy)
     acc.Yield.create(builder, [copy, storage] if request.yields_storage else [copy])
+
+
+def _declared(request: Request, builder: Builder, copy: Value) -> Value:
+    """Materialization marks this declare if the original is a target."""
+    shape, lengths = None, []
+    if request.box is None:
+        shape = fixed_shape(request, builder)
+        if isinstance(string := types.element_type(request.data), types.Character):
+            lengths = [arith.constant(builder, string.length or 0)]
+    return fir.Declare.create(builder, copy, shape, lengths, uniq_name="acc.private.copy").result
 
 
 def _as_type(builder: Builder, variable: Value, type: types.Type) -> Value:

@@ -10,9 +10,9 @@ from mlir import ir
 
 from flang_passes import acc, fir, memory, types
 from flang_passes import Report, Value
-from flang_passes import ancestors, defining_op, erase, find, is_a, is_inside, replace_uses, type_of
-from flang_passes import users
+from flang_passes import ancestors, defining_op, find, is_a, is_inside, type_of, users
 from flang_passes.openacc.passes.acc_repair_frontend.do_variables import do_variables_of
+from flang_passes.openacc.utils.recipe_clauses import drop_private
 
 
 def drop_unset_privates(outermost: acc.PrivatizingConstruct, report: Report) -> None:
@@ -24,7 +24,7 @@ def drop_unset_privates(outermost: acc.PrivatizingConstruct, report: Report) -> 
                 problem = "is private, but is read and never set here"
                 report.warning(clause, f"{fir.describe(value)} {problem}; it keeps its outer value")
                 report.count("private clauses dropped")
-                _drop(clause, construct)
+                drop_private(clause, construct)
 
 
 def _is_only_read(clause: acc.Private, construct: acc.PrivatizingConstruct) -> bool:
@@ -58,14 +58,3 @@ def _is_index_around(variable: Value, construct: acc.PrivatizingConstruct) -> bo
     places = memory.Places()
     indices = (index for loop in ancestors(construct) for index in do_variables_of(loop))
     return any(places.are_same(places.of(variable), places.of(index)) for index in indices)
-
-
-def _drop(clause: acc.Private, construct: acc.PrivatizingConstruct) -> None:
-    construct.private_operands = [v for v in construct.private_operands if v != clause.result]
-    for declare in users(clause.result, fir.AnyDeclare):
-        if all(result.type == clause.var.type for result in declare.results):
-            for result in declare.results:
-                replace_uses(result, clause.var)
-            erase(declare)
-    replace_uses(clause.result, clause.var)
-    erase(clause)
