@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from mlir import ir
 
-from flang_passes.dialects import fir, types
+from flang_passes.dialects import arith, fir, types
 from flang_passes.dialects.ods.build import Builder, to_type
 from flang_passes.dialects.ods.type_parser import type_of
+from flang_passes.fortran.shapes import make_shape
 from flang_passes.ir import Value
 
 
@@ -36,7 +37,12 @@ def adapt(builder: Builder, variable: Value, type: ir.Type) -> Value:
         return adapt(builder, fir.load(builder, variable), type)
     elif isinstance(target, types.Box) and isinstance(source, types.Pointer):
         box_type = types.box_of(source.element)
-        variable = fir.Embox.create(builder, variable, result_type=box_type).result
+        # Without a shape, Flang folds the address of an element wrongly.
+        shape = source.element.shape if isinstance(source.element, types.Array) else None
+        extents = [arith.constant(builder, extent or 0) for extent in shape or ()]
+        variable = fir.Embox.create(
+            builder, variable, make_shape(builder, extents=extents), result_type=box_type
+        ).result
     elif isinstance(source, types.Box) and isinstance(target, types.Pointer):
         address = types.reference_to(types.unwrap_ref(source))
         variable = fir.BoxAddr.create(builder, variable, result_type=address).result
