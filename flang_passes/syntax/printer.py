@@ -17,7 +17,7 @@ from flang_passes.dialects.ods.spelling import MAIN, SPELLINGS, Spelling, Syntax
 from flang_passes.ir.errors import Error, position_of
 from flang_passes.ir.recursion import deep_recursion
 from flang_passes.ir.traversal import find
-from flang_passes.syntax import exact_reals, llvm_properties, respelling, versions
+from flang_passes.syntax import barrier_scope, exact_reals, llvm_properties, respelling, versions
 from flang_passes.syntax.line_cache.shapes import RecentLines, Shapes
 from flang_passes.syntax.native import native_lines
 from flang_passes.syntax.print.ops import OpPrinter, outline
@@ -164,6 +164,10 @@ class _Printer:
             line = self.ops.other_line(line)
         if self.llvm_properties:
             line = llvm_properties.with_properties(line, self.ops.parser)
+        if scoped := barrier_scope.with_scope(line, self.ops.parser):
+            if not self.ops.spelling.has(MAIN):
+                raise NeedsChange(MAIN, "gpu.barrier", "a scope")
+            return scoped
         return line
 
     def _cached_text(self, name: str, rest: str) -> str:

@@ -23,7 +23,7 @@ from flang_passes.ir.errors import (
     position_of,
 )
 from flang_passes.ir.recursion import MAX_NESTING, deep_recursion
-from flang_passes.syntax import exact_reals, llvm_properties, versions
+from flang_passes.syntax import barrier_scope, exact_reals, llvm_properties, versions
 from flang_passes.syntax.line_cache.reading import LineCache
 from flang_passes.syntax.module import Module
 from flang_passes.syntax.parse import hazards, upstream
@@ -60,7 +60,8 @@ def read(
     """
     text = with_plain_line_ends(text.removeprefix("\ufeff"))
     name = name.encode(errors="backslashreplace").decode()
-    translatable = llvm_properties.as_dictionaries(text)
+    with_dictionaries = llvm_properties.as_dictionaries(text)
+    translatable = barrier_scope.as_attribute(with_dictionaries)
 
     def attempt(keep_locations: bool) -> Module:
         parser = OpParser(translatable, name, Context(), allow_unregistered_dialect)
@@ -68,7 +69,7 @@ def read(
         parser.keep_locations = keep_locations
         parser.source_extent_last = source_extent_last
         parser.progress = progress
-        if translatable != text:
+        if with_dictionaries != text:
             parser.met(llvm_properties.CHANGE)
         reading = _Reading(parser, name)
         with deep_recursion():

@@ -55,10 +55,11 @@ func.func @modifiers(%x: !fir.ref<i8>) {
 
 // -----
 // Earlier versions of main had these ops' own attributes in the dictionary.
+// A file that has dimensions in brackets is printed so.
 // CHECK-LABEL: @earlier
 // CHECK-NEXT: acc.par_width par_dim(#acc.par_dim<block_x>)
-// CHECK-NEXT: acc.privatize par_dims(#acc<par_dims[thread_x]>) :
-// CHECK-NEXT: acc.privatize par_dims(#acc<par_dims[thread_y]>) :
+// CHECK-NEXT: acc.privatize [#acc<par_dims[thread_x]>] :
+// CHECK-NEXT: acc.privatize [#acc<par_dims[thread_y]>] :
 // CHECK-NEXT: acc.reduction_accumulate %arg0 to %arg1 <add> par_dims(#acc<par_dims[thread_x]>) : i8 -> memref<i8>{{$}}
 // CHECK-COUNT-2: acc.gpu_shared_memory <num_copies = 1, static_upper_bound_bytes = 4> :
 // CHECK: } <{origin = "acc.serial"}> {note}

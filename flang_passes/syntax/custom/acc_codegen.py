@@ -9,6 +9,9 @@ from flang_passes.syntax.hooks import parses, prints
 from flang_passes.syntax.parse.ops import OpParser
 from flang_passes.syntax.print.writer import Writer, types_text
 
+_BRACKETS = "acc-bracketed-dims"
+"""Counts as a change, so that a file with this older form is printed as it was read."""
+
 
 @parses("acc.compute_region")
 def _parse_compute_region(p: OpParser, op: Form) -> None:
@@ -73,12 +76,23 @@ def _print_types(w: Writer, op: Form, first: str, second: str) -> None:
     w.write(types_text(dict.fromkeys(op.types[first] + op.types[second])))
 
 
-@parses("acc.FormerlyBracketed")
-def _parse_bracketed(p: OpParser, op: Form, name: str) -> None:
-    """`[attribute]`, from before the attribute had a clause."""
-    if name not in op.attributes and p.accept("["):
+@parses("acc.ClauseOrBrackets")
+def _parse_clause_or_brackets(p: OpParser, op: Form, name: str) -> None:
+    """`name(attribute)`, or `[attribute]` from before the attribute had a clause."""
+    if p.accept("["):
+        p.met(_BRACKETS)
         op.attributes[name] = p.attribute_of_kind(op, name)
         p.expect("]")
+    elif p.accept(name):
+        p.expect("(")
+        op.attributes[name] = p.attribute_of_kind(op, name)
+        p.expect(")")
+
+
+@prints("acc.ClauseOrBrackets")
+def _print_clause_or_brackets(w: Writer, op: Form, name: str) -> None:
+    if (text := op.attributes.pop(name, None)) is not None:
+        w.write(f" [{text}]" if _BRACKETS in w.spelling.changes else f" {name}({text})")
 
 
 @parses("acc.FormerDictionary")
@@ -87,6 +101,6 @@ def _parse_late_dictionary(p: OpParser, op: Form, after: str) -> None:
     p.optional_dictionary(op)
 
 
-@prints("acc.FormerlyBracketed", "acc.FormerDictionary")
+@prints("acc.FormerDictionary")
 def _print_nothing(w: Writer, op: Form, *names: str) -> None:
-    """These forms are only read."""
+    """This form is only read."""

@@ -102,7 +102,7 @@ _OPS: dict[str, dict[str, Any]] = {
         "operands": {"dynamicSizes": "Index*"},
         "attributes": {"par_dims": {"kind": "#acc.par_dims", "optional": True}},
         "results": {"result": "Handle"},
-        "format": f"""[ '(' dynamicSizes! ')' ] {_PAR_DIMS} '' FormerlyBracketed(par_dims) {{}}
+        "format": """[ '(' dynamicSizes! ')' ] '' ClauseOrBrackets(par_dims) {}
             ':' signature(OPERANDS RESULTS)""",
     },
     "acc.private_local": {
