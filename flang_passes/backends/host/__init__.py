@@ -39,8 +39,7 @@ class AccToHost(Pass):
         for region in planner.regions:
             launcher.lower_compute_region(region)
         for function in find(module, func.Func):
-            if "acc.routine_info" in function.attributes:
-                large_copies.move_to_heap_in_routine(function)
+            large_copies.move_to_heap_in_function(function)
         launcher.inline_reductions(module)
         forward_descriptors(module)
         atomics.lower(module, self.threads)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from mlir import ir
 
-from flang_passes import Builder, Value, acc, find, fir, fortran, func, omp, replace
+from flang_passes import Builder, Value, acc, find, fir, fortran, func, omp, replace, users
 
 _MOST_BYTES_ON_STACK = 1 << 16
 
@@ -17,11 +17,18 @@ def move_to_heap(code: Sequence[ir.Operation]) -> None:
         fir.Freemem.create(Builder.after(code[-1]), _allocate(slot, Builder.before(code[0])))
 
 
-def move_to_heap_in_routine(routine: func.Func) -> None:
-    for slot in _large_slots(routine.operation):
-        storage = _allocate(slot, Builder.at_start(routine.entry_block))
-        for end in find(routine, func.Return):
-            fir.Freemem.create(Builder.before(end), storage)
+def move_to_heap_in_function(function: func.Func) -> None:
+    """Each large slot of a routine, and elsewhere the copies that the host's own code has."""
+    is_routine = "acc.routine_info" in function.attributes
+    for slot in _large_slots(function.operation):
+        if is_routine or _is_from_recipe(slot):
+            storage = _allocate(slot, Builder.at_start(function.entry_block))
+            for end in find(function, func.Return):
+                fir.Freemem.create(Builder.before(end), storage)
+
+
+def _is_from_recipe(slot: fir.Alloca) -> bool:
+    return any(op.uniq_name.startswith("acc.") for op in users(slot.result, fir.AnyDeclare))
 
 
 def _large_slots(op: ir.Operation) -> list[fir.Alloca]:
