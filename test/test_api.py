@@ -37,6 +37,12 @@ def imports_in(*folders):
                     yield from ((path.name, node.module, alias.name) for alias in node.names)
 
 
+def test_the_built_in_passes_import_only_what_a_plugin_can():
+    models = "backends", "cuda", "openacc", "openmp"
+    inner = [each for each in imports_in(*models) if each[1].startswith("flang_passes.")]
+    assert [each for each in inner if each[1].split(".")[1] not in (*models, "exports")] == []
+
+
 def test_no_pass_reaches_text_through_the_public_names():
     found = imports_in("backends", "cuda", "openacc", "openmp")
     assert [each for each in found if each[2] in ("parse", "parse_file", "to_text")] == []
@@ -84,8 +90,9 @@ def test_each_flag_and_pass_is_documented():
         return set(re.findall(r"`--?([\w-]+)", (ROOT / page).read_text()))
 
     assert set(BY_NAME) <= flags("docs/cli.md")
-    pages = "".join(page.read_text() for page in (ROOT / "docs").glob("passes/*.md"))
-    assert built_in_modules().keys() <= set(re.findall(r"[\w-]+", pages))
+    references = [page for page in ROOT.glob("docs/*/*.md") if "passes" in "".join(page.parts[-2:])]
+    words = re.findall(r"[\w-]+", "".join(page.read_text() for page in references))
+    assert built_in_modules().keys() - {word.removeprefix("--") for word in words} == set()
 
 
 def test_importing_the_package_does_not_load_the_bindings():

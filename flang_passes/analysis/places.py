@@ -35,8 +35,11 @@ class Place(NamedTuple):
     def then(self, *steps: Step) -> Place:
         return Place(self.root, (*self.path, *steps), self.clause)
 
+    def component(self, name: str) -> Place:
+        return self.then(Step(name))
 
-def is_variable(value: Value) -> bool:
+
+def is_pointer_or_box(value: Value) -> bool:
     return isinstance(type_of(value), types.Pointer | types.Box)
 
 
@@ -49,7 +52,7 @@ def viewed_variable(op: AnyOp) -> Value | None:
         return None
     source, via = step
     is_descriptor = via is Via.LOAD and isinstance(type_of(results[0]), types.Box)
-    is_view = via in Via.CAST | Via.DESCRIPTOR and is_variable(source) and is_variable(results[0])
+    is_view = via in Via.CAST | Via.DESCRIPTOR and all(map(is_pointer_or_box, (source, results[0])))
     return source if is_descriptor or is_view else None
 
 

@@ -2,6 +2,7 @@
 from ..aliases import alias_keys as alias_keys
 from ..places import Place as Place
 from ..places import Places as Places
+from ..places import is_pointer_or_box as is_pointer_or_box
 from ..places import viewed_variable as viewed_variable
 from .access import Access as Access
 from .accesses import Accesses as Accesses

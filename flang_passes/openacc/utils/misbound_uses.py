@@ -14,7 +14,6 @@ from mlir import ir
 from flang_passes import acc, arith, fir, fortran, hlfir, memory, types, value_bounds
 from flang_passes import AnyOp, Value
 from flang_passes import ancestors, defining_op, find, is_inside, users, walk
-from flang_passes.analysis.places import Step, is_variable
 from flang_passes.openacc.utils.recipe_clauses import recipe_clause_operands
 
 _INQUIRIES = ("fir.box_dims", "fir.box_elesize", "fir.is_present", "fir.is_contiguous_box")
@@ -96,13 +95,13 @@ class _Nest:
 
     def uses(self) -> Iterator[MisboundUse]:
         for op in walk(self._outermost)[1:] if self._clauses else ():
-            for value in dict.fromkeys(filter(is_variable, op.operands)):
+            for value in dict.fromkeys(filter(memory.is_pointer_or_box, op.operands)):
                 place = self._places.of(value)
                 if place.root in self._clauses and not self._only_passes_on(op):
                     yield from self._judge(op, value, place, selects_component=False)
                     part = hlfir.Designate.of(op)
                     if part is not None and part.component is not None and part.indices:
-                        array = place.then(Step(part.component))
+                        array = place.component(part.component)
                         yield from self._judge(op, value, array, selects_component=True)
 
     def _only_passes_on(self, op: ir.Operation) -> bool:
