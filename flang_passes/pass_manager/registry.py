@@ -17,7 +17,11 @@ _MODELS = ("cuda", "openacc", "openmp")
 @cache
 def built_in_modules() -> dict[str, str]:
     """The module of each pass. `a-b-c` is the file or the package `MODEL/passes/a_b_c`."""
-    modules = {"acc-to-host": "flang_passes.backends.host"}
+    modules = {
+        "acc-to-host": "flang_passes.backends.host",
+        "acc-lower-device-code": "flang_passes.backends.gpu.openacc",
+        "gpu-extract-device-code": "flang_passes.backends.gpu.device",
+    }
     package = os.path.dirname(os.path.dirname(__file__))
     for model in _MODELS:
         for entry in os.listdir(os.path.join(package, model, "passes")):

@@ -10,26 +10,26 @@ from flang_passes import erase, find, move_before, move_body, ops_in, remove_att
 from flang_passes import type_of, values_from_above, walk
 from flang_passes.backends.host.runtime import open_critical
 
-_Step = acc.AtomicRead | acc.AtomicWrite | acc.AtomicUpdate
+Step = acc.AtomicRead | acc.AtomicWrite | acc.AtomicUpdate
 _WIDEST_ATOMIC = 64
 
 
 def lower(module: ir.Operation, threads: bool) -> None:
     for capture in find(module, acc.AtomicCapture):
-        _lower_together(capture.operation, _steps_in(capture.operation), threads)
-    for step in _steps_in(module):
+        _lower_together(capture.operation, steps_in(capture.operation), threads)
+    for step in steps_in(module):
         _lower_together(step.operation, [step], threads)
 
 
-def _steps_in(op: ir.Operation) -> list[_Step]:
+def steps_in(op: ir.Operation) -> list[Step]:
     return find(op, acc.AtomicRead, acc.AtomicWrite, acc.AtomicUpdate)
 
 
-def _lower_together(atomic: ir.Operation, steps: list[_Step], threads: bool) -> None:
+def _lower_together(atomic: ir.Operation, steps: list[Step], threads: bool) -> None:
     """An `if` clause is ignored: it only allows the access not to be atomic."""
     for step in steps:
         if isinstance(step, acc.AtomicUpdate):
-            _hoist_operands(step, atomic)
+            hoist_operands(step, atomic)
     builder = Builder.before(atomic)
     if threads and _is_native(types.pointee(type_of(steps[0].x))):
         reads = [step for step in steps if isinstance(step, acc.AtomicRead)]
@@ -46,7 +46,7 @@ def _lower_together(atomic: ir.Operation, steps: list[_Step], threads: bool) -> 
     else:
         builder = open_critical(builder, "__acc_host_atomic") if threads else builder
         for step in steps:
-            _as_plain_code(step, builder)
+            as_plain_code(step, builder)
     erase(atomic)
 
 
@@ -56,7 +56,7 @@ def _is_native(type: types.Type) -> bool:
     return type.name == "!fir.logical"
 
 
-def _hoist_operands(update: acc.AtomicUpdate, atomic: ir.Operation) -> None:
+def hoist_operands(update: acc.AtomicUpdate, atomic: ir.Operation) -> None:
     """An update is tried again if another thread was faster, but `expr` must run only once."""
     dependent: set[Value] = {*update.entry_block.arguments}
     for op in ops_in(update.entry_block)[:-1]:
@@ -88,16 +88,16 @@ def _convert_afterwards(read: acc.AtomicRead, atomic: ir.Operation) -> None:
     source, target = (types.pointee(type_of(address)) for address in (read.x, read.v))
     if source != target:
         slot, after = fir.alloca(Builder.before(atomic), source), Builder.after(atomic)
-        _assign(after, fir.load(after, slot), read.v)
+        assign(after, fir.load(after, slot), read.v)
         read.v = slot
 
 
-def _assign(builder: Builder, value: Value, address: Value) -> None:
+def assign(builder: Builder, value: Value, address: Value) -> None:
     target = types.pointee(type_of(address))
     fir.store(builder, fir.convert(builder, value, target), address)
 
 
-def _as_openmp(step: _Step, builder: Builder) -> Op:
+def _as_openmp(step: Step, builder: Builder) -> Op:
     if isinstance(step, acc.AtomicRead):
         type = types.pointee(type_of(step.x))
         return omp.AtomicRead.create(builder, step.x, step.v, element_type=type)
@@ -109,11 +109,11 @@ def _as_openmp(step: _Step, builder: Builder) -> Op:
     return update
 
 
-def _as_plain_code(step: _Step, builder: Builder) -> None:
+def as_plain_code(step: Step, builder: Builder) -> None:
     if isinstance(step, acc.AtomicRead):
-        _assign(builder, fir.load(builder, step.x), step.v)
+        assign(builder, fir.load(builder, step.x), step.v)
     elif isinstance(step, acc.AtomicWrite):
-        _assign(builder, step.expr, step.x)
+        assign(builder, step.expr, step.x)
     else:
         (new,) = move_body(step.entry_block, builder, [fir.load(builder, step.x)])
-        _assign(builder, new, step.x)
+        assign(builder, new, step.x)

@@ -23,7 +23,7 @@ def remove_data_management(module: ir.Operation) -> None:
     for setting in find(module, acc.Set):
         _set_default_queue(setting)
     for query in find(module, acc.OnDevice):
-        _answer(query)
+        answer_on_device(query, _HOST_DEVICE_TYPES)
     for construct in find(module, "acc.data", "acc.host_data", "acc.declare"):
         inline_body(construct)
     for environment in find(module, acc.KernelEnvironment):
@@ -68,11 +68,11 @@ def _set_default_queue(setting: acc.Set) -> None:
     fir.call(builder, routine.sym_name, [queue])
 
 
-def _answer(query: acc.OnDevice) -> None:
+def answer_on_device(query: acc.OnDevice, device_types: tuple[int, ...]) -> None:
     builder, asked = Builder.before(query), query.device_type
     answer, *others = (
         arith.compare(builder, "eq", asked, arith.constant(builder, number, asked.type))
-        for number in _HOST_DEVICE_TYPES
+        for number in device_types
     )
     for other in others:
         answer = arith.Ori.create(builder, answer, other).result

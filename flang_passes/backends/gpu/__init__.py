@@ -1,0 +1,1 @@
+"""Lowering for NVIDIA GPUs. docs/gpu.md shows how the passes fit together."""

@@ -1,0 +1,80 @@
+"""Functions as NVPTX needs them. Flang takes them for code that one thread runs alone."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from mlir import ir
+
+from flang_passes import builtin, fir, fortran, func, gpu
+from flang_passes import Builder
+from flang_passes import call_graph, callee, erase, find, move_blocks, ops_in, set_attribute
+from flang_passes import symbol_name, walk
+from flang_passes.backends.gpu.device import intrinsics
+
+
+def lower(module: builtin.Module) -> None:
+    unit = ir.UnitAttr.get(module.operation.context)
+    for old in ops_in(module.entry_block, gpu.Func):
+        _replace_by_function(old)
+    meeting = _where_threads_meet(module)
+    for function in ops_in(module.entry_block, func.Func):
+        if function.operation in meeting:
+            # Or else LLVM would copy a call with a barrier in it into both arms of a branch.
+            set_attribute(function, "convergent", unit)
+        if len(function.body.blocks):
+            _limit_noalias(function, unit, threads_meet=function.operation in meeting)
+
+
+def _replace_by_function(old: gpu.Func) -> None:
+    builder, name = Builder.before(old), old.sym_name
+    old.sym_name = f"{name}.old"
+    new = func.Func.create(
+        builder, sym_name=name, function_type=old.function_type, arg_attrs=old.arg_attrs
+    )
+    move_blocks(old.body, new.body)
+    for end in find(new, gpu.Return):
+        func.Return.create(Builder.before(end), end.operands_)
+        erase(end)
+    if "gpu.kernel" in old.attributes:
+        convention = ir.Attribute.parse("#llvm.cconv<ptx_kernelcc>", builder.context)
+        set_attribute(new, "CConv", convention)
+    if old.known_block_size:
+        most_threads = ",".join(map(str, old.known_block_size))
+        set_attribute(new, "passthrough", [["nvvm.maxntid", most_threads]])
+    erase(old)
+
+
+def _where_threads_meet(module: builtin.Module) -> set[ir.Operation]:
+    """The functions that may reach a barrier or a shuffle, here or in another file."""
+    functions = ops_in(module.entry_block, "func.func")
+    direct = {function for function in functions if _may_meet_by_itself(function)}
+    calls = call_graph(module)
+    return {each for each in functions if not direct.isdisjoint(calls.reachable(each))}
+
+
+def _may_meet_by_itself(function: ir.Operation) -> bool:
+    if not len(function.regions[0].blocks):
+        name = symbol_name(function) or ""
+        return "fir.runtime" not in function.attributes and not name.startswith(
+            (fortran.RUNTIME_PREFIX, "llvm.")
+        )
+    has_indirect_call = any(callee(call) is None for call in find(function, fir.Call, fir.Dispatch))
+    return has_indirect_call or any(map(intrinsics.is_collective, walk(function)))
+
+
+def _limit_noalias(function: func.Func, unit: ir.Attribute, *, threads_meet: bool) -> None:
+    """Flang makes each address `noalias`, unless it is an asynchronous argument or a target.
+
+    That is wrong across a barrier, after which another thread's stores must be seen. And only for
+    a dummy argument of the source does Fortran promise it at all.
+    """
+    arguments: list[dict[str, Any]] = function.arg_attrs or [
+        {} for _ in function.entry_block.arguments
+    ]
+    for attributes in arguments:
+        if threads_meet:
+            attributes.pop("llvm.noalias", None)
+        if threads_meet or "fir.bindc_name" not in attributes:
+            attributes["fir.asynchronous"] = unit
+    function.arg_attrs = arguments or None
