@@ -61,6 +61,7 @@ ROUTINES: dict[str, tuple[str, ...]] = {
     "CUFDataTransferDescDescNoRealloc": _TRANSFER,
     "CUFDataTransferGlobalDescDesc": _TRANSFER,
     "CUFDataTransferPtrPtr": ("void", "void *", "void *", "std::size_t", "unsigned", *_POSITION),
+    "CUFDeviceIsActive": ("bool",),
     "CUFFreeDescriptor": ("void", "Descriptor *", *_POSITION),
     "CUFGetDeviceAddress": ("void *", "void *", *_POSITION),
     "CUFMemAlloc": ("void *", "std::size_t", "unsigned", *_POSITION),

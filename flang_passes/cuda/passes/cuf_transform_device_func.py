@@ -6,16 +6,18 @@ from dataclasses import dataclass
 
 from mlir import ir
 
-from flang_passes import builtin, cuf, fir, func, gpu
-from flang_passes import AnyOp, Builder, Error, Op, Pass, Report
-from flang_passes import callee, clone, clone_region, entry_block, erase, find, last_op, move_blocks
-from flang_passes import move_to_end, ops_in, position_of, set_attribute, symbols, to_attribute
-from flang_passes import to_value
+from flang_passes import builtin, cuf, fir, fortran, func, gpu
+from flang_passes import AnyOp, Builder, Error, Pass, Report
+from flang_passes import clone, entry_block, erase, find, is_a, move_to_end, ops_in, position_of
+from flang_passes import set_attribute, symbols, to_attribute, to_value
 from flang_passes.cuda.utils.device import (
     DEVICE_PROCEDURES,
     KERNELS,
     device_module,
+    device_procedures,
+    functions_reached,
     launch_limits,
+    original_name,
     procedure_kind,
     set_procedure_kind,
 )
@@ -38,20 +40,25 @@ class CufTransformDeviceFunc(Pass):
         host = module.entry_block
         for nested in ops_in(host, builtin.Module):
             _refuse_device_code(nested)
-        procedures = [f for f in ops_in(host, func.Func) if procedure_kind(f) in DEVICE_PROCEDURES]
-        helpers = _helpers(module, procedures)
+        procedures = device_procedures(module)
+        originals = {f.sym_name: name for f in procedures if (name := original_name(f))}
+        reached = functions_reached(module, lambda user, _: is_a(user, fir.Call, func.Call))
+        helpers = [function for function in reached if function.sym_name not in originals.values()]
+        _refuse_dispatch([*procedures, *find(module, cuf.Kernel), *helpers])
         bound = _bound_procedures(host)
         device = device_module(module)
 
         for function in [*helpers, *procedures]:
-            name, kind = function.sym_name, procedure_kind(function)
+            name, kind = original_name(function) or function.sym_name, procedure_kind(function)
             has_body = entry_block(function.body) is not None
             if not _make_room(device, name, for_definition=has_body):
                 report.missed(function, f"'{name}' is in the GPU module already")
+                if function.sym_name in originals:
+                    erase(function)
                 continue
             builder = Builder.at_end(device.entry_block, function.location)
             if has_body and kind in DEVICE_PROCEDURES:
-                self._define(builder, function)
+                self._define(builder, function, name)
             else:
                 copy = clone(function, builder.point)
                 if kind in KERNELS:
@@ -65,33 +72,20 @@ class CufTransformDeviceFunc(Pass):
             report.passed(function, f"'{name}' is moved to the GPU module")
             report.count("functions moved")
             # The runtime knows a kernel by its address on the host.
-            if kind in KERNELS or name in bound:
+            if kind in KERNELS or function.sym_name in bound:
                 _make_stub(function)
                 move_to_end(function, host)
             else:
                 erase(function)
+        # Other files know a device copy by the name of its original.
+        fortran.redirect_references(module, originals)
 
-    def _define(self, builder: Builder, function: func.Func) -> None:
+    def _define(self, builder: Builder, function: func.Func, name: str) -> None:
         """Make a `gpu.func`. It takes the function's body, unless the host needs that too."""
         kind = procedure_kind(function)
-        new = gpu.Func.create(
-            builder,
-            sym_name=function.sym_name,
-            function_type=function.function_type,
-            attributes={"workgroup_attributions": 0},
-        )
+        new = fortran.gpu_function(builder, function, name, move=kind != "host_device")
         if kind in KERNELS:
             _mark_as_kernel(new)
-        if kind == "host_device":
-            clone_region(function.body, new.body)
-        else:
-            move_blocks(function.body, new.body)
-        for argument in new.entry_block.arguments:
-            argument.set_location(function.location)
-        for block in new.body:
-            if (end := func.Return.of(last_op(block))) is not None:
-                gpu.Return.create(Builder.before(end), end.operands_)
-                erase(end)
         self._set_launch_bounds(new, function)
 
     def _set_launch_bounds(self, kernel: gpu.Func, function: func.Func) -> None:
@@ -117,24 +111,10 @@ def _refuse_device_code(nested: builtin.Module) -> None:
         raise Error(f"{message}: {example}", position_of(nested.location))
 
 
-def _helpers(module: builtin.Module, procedures: list[func.Func]) -> list[func.Func]:
-    """The other functions that device code leads to, such as the runtime's."""
-    code: list[AnyOp] = [*procedures, *find(module, cuf.Kernel)]
-    seen, tables = set(procedures), symbols(module)
-    helpers = []
-    for owner in code:
-        calls: list[Op] = find(owner, fir.Call, func.Call, fir.Dispatch)
-        for call in calls:
-            if isinstance(call, fir.Dispatch):
-                message = "device code cannot call a type-bound procedure by dynamic dispatch"
-                raise Error(message, position_of(call.location))
-            name = callee(call)
-            function = None if name is None else tables.lookup(module, name, func.Func)
-            if function is not None and function not in seen:
-                seen.add(function)
-                helpers.append(function)
-                code.append(function)
-    return helpers
+def _refuse_dispatch(code: list[AnyOp]) -> None:
+    for call in (call for owner in code for call in find(owner, fir.Dispatch)):
+        message = "device code cannot call a type-bound procedure by dynamic dispatch"
+        raise Error(message, position_of(call.location))
 
 
 def _bound_procedures(host: ir.Block) -> set[str]:

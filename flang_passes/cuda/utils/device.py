@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from mlir import ir
 
-from flang_passes import builtin, cuf, fir, func, gpu
-from flang_passes import AnyOp, Builder, Error
-from flang_passes import add_block, ancestors, enum_attribute, get_attribute, has_trait, is_a
-from flang_passes import position_of, set_attribute, symbols, to_attribute
+from flang_passes import builtin, cuf, fir, fortran, func, gpu
+from flang_passes import AnyOp, Symbol
+from flang_passes import ancestors, enum_attribute, find, get_attribute, has_trait, is_a, ops_in
+from flang_passes import set_attribute, symbols
 
 DEVICE_MODULE = "cuda_device_mod"
 
@@ -20,6 +22,7 @@ DEVICE_PROCEDURES = (*DEVICE_ONLY, "host_device")
 LEGAL_DIALECTS = ("fir", "arith", "gpu")
 """What the conversions leave as it is. They fold the ops of other dialects."""
 
+COPY_OF = "cuf.device_copy_of"
 _PROCEDURE_KIND = "cuf.proc_attr"
 
 
@@ -63,18 +66,42 @@ def is_device_variable(variable: fir.Global) -> bool:
 
 
 def find_device_module(module: AnyOp) -> gpu.Module | None:
-    if (found := symbols(module).lookup(module, DEVICE_MODULE)) is None:
-        return None
-    if (device := gpu.Module.of(found)) is None:
-        raise Error(f"'{DEVICE_MODULE}' must be a 'gpu.module'", position_of(found.location))
-    return device
+    return fortran.find_gpu_module(module, DEVICE_MODULE)
 
 
 def device_module(module: builtin.Module) -> gpu.Module:
     """The GPU module of a `builtin.module`, which is added if it has none."""
-    if (device := find_device_module(module)) is None:
-        builder = Builder.at_end(module.entry_block)
-        set_attribute(module, "gpu.container_module", to_attribute(True, builder.context, "unit"))
-        device = gpu.Module.create(builder, sym_name=DEVICE_MODULE)
-        add_block(device.body_region)
-    return device
+    return fortran.gpu_module(module, DEVICE_MODULE)
+
+
+def original_name(function: AnyOp) -> str | None:
+    """The host procedure of which `cuf-duplicate-device-func` made this copy, if it is one."""
+    original = get_attribute(function, COPY_OF)
+    return original.name if isinstance(original, Symbol) else None
+
+
+def device_procedures(module: builtin.Module) -> list[func.Func]:
+    """A `host_device` procedure is left out if it has a device copy: then it is host code."""
+    functions = ops_in(module.entry_block, func.Func)
+    copied = set(map(original_name, functions))
+    return [
+        f for f in functions if procedure_kind(f) in DEVICE_PROCEDURES and f.sym_name not in copied
+    ]
+
+
+def functions_reached(
+    module: builtin.Module, follows: Callable[[ir.Operation, func.Func], bool]
+) -> list[func.Func]:
+    """The other functions that device code leads to, by the references that `follows` accepts."""
+    procedures = device_procedures(module)
+    code: list[AnyOp] = [*procedures, *find(module, cuf.Kernel)]
+    seen, tables = set(procedures), symbols(module)
+    reached = []
+    for owner in code:
+        for user, name in fortran.procedure_references(owner):
+            function = tables.lookup(module, name, func.Func)
+            if function is not None and function not in seen and follows(user, function):
+                seen.add(function)
+                reached.append(function)
+                code.append(function)
+    return reached

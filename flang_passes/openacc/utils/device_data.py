@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from mlir import ir
 
-from flang_passes import func, sources
-from flang_passes import AnyOp, Value
+from flang_passes import fir, func, memref, sources
+from flang_passes import Value
 from flang_passes import defining_op, get_attribute, is_a, owner_of
 from flang_passes.openacc.utils.device_symbols import addressed_symbol, is_on_device
 from flang_passes.openacc.utils.routines import SPECIALIZED
@@ -16,31 +16,36 @@ _SAME_VARIABLE = sources.Via.VIEW | sources.Via.LOAD | sources.Via.ARGUMENT
 
 def is_device_value(value: Value) -> bool:
     """Whether its type, or an attribute of CUDA Fortran, puts a variable where the device is."""
+    return memory_of(value) in _REACHED_BY_DEVICE
+
+
+def memory_of(value: Value) -> str | None:
+    """CUDA Fortran's word for where a variable is, such as `managed`. None for the host."""
     for source in sources.trace(value, _SAME_VARIABLE):
         if _is_in_gpu_space(source.type):
-            return True
+            return "device"
         if (op := defining_op(source)) is None:
-            return _argument_memory(source) in _REACHED_BY_DEVICE
-        if _is_device_variable(addressed_symbol(op) or op):
-            return True
-    return False
+            return _argument_memory(source)
+        if stated := _stated_memory(addressed_symbol(op) or op):
+            return stated
+    return None
 
 
 def is_valid_on_device(symbol: ir.Operation) -> bool:
     """Whether device code may name a global, a function or a recipe."""
-    if is_on_device(symbol) or is_a(symbol, "fir.local", "fir.declare_reduction"):
+    if is_on_device(symbol) or is_a(symbol, fir.Local, fir.DeclareReduction):
         return True
     if not is_a(symbol, func.AnyFunction):
-        return _is_device_variable(symbol)
+        return _stated_memory(symbol) in _REACHED_BY_DEVICE
     kind = getattr(get_attribute(symbol, "cuf.proc_attr"), "value", "host")
     return kind != "host" or any(mark in symbol.attributes for mark in ("fir.runtime", SPECIALIZED))
 
 
-def _is_device_variable(op: AnyOp) -> bool:
-    if is_a(op, "memref.global"):
-        return _is_in_gpu_space(ir.TypeAttr(op.operation.attributes["type"]).value)
-    stated = (get_attribute(op, name) for name in ("data_attr", "cuf.data_attr"))
-    return any(getattr(memory, "value", memory) in _REACHED_BY_DEVICE for memory in stated)
+def _stated_memory(op: ir.Operation) -> str | None:
+    if is_a(op, memref.Global):
+        return "device" if _is_in_gpu_space(ir.TypeAttr(op.attributes["type"]).value) else None
+    stated = get_attribute(op, "data_attr") or get_attribute(op, "cuf.data_attr")
+    return stated and str(getattr(stated, "value", stated))
 
 
 def _is_in_gpu_space(type: ir.Type) -> bool:

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from flang_passes import arith, cuf, fir, fortran, types
+from flang_passes import arith, cuf, fir, fortran, func, hlfir, types
 from flang_passes import Builder, InvalidOperation, Rewriter, Value
-from flang_passes import defining_op, pattern, type_of
+from flang_passes import defining_op, enclosing, pattern, type_of
 from flang_passes.cuda.passes.cuf_convert.variables import declared_global
 from flang_passes.cuda.utils.allocation import replace_with_call
 from flang_passes.cuda.utils.sizes import fixed_part, product, size_of
@@ -22,6 +22,11 @@ _ASSIGN_IN_PLACE = "CUFDataTransferDescDescNoRealloc"
 @pattern
 def lower_transfer(transfer: cuf.DataTransfer, rewriter: Rewriter) -> None:
     source, target = (types.pointee(type_of(side)) for side in (transfer.src, transfer.dst))
+    function = enclosing(transfer, func.AnyFunction)
+    if function is not None and "acc.specialized_routine" in function.attributes:
+        _assign(rewriter, transfer, target)
+        rewriter.erase(transfer)
+        return
     _check_padding(transfer, source, target)
     mode = arith.constant(rewriter, _MODES[transfer.transfer_kind], types.I32)
     if isinstance(target, types.Box):
@@ -43,6 +48,27 @@ def lower_transfer(transfer: cuf.DataTransfer, rewriter: Rewriter) -> None:
         routine = _ASSIGN_IN_PLACE
     call = fortran.call_runtime(rewriter, routine, destination, origin, mode)
     replace_with_call(rewriter, transfer, call)
+
+
+def _assign(builder: Builder, transfer: cuf.DataTransfer, target: types.Type) -> None:
+    """In the device copy of an `acc.routine`, both sides are in the same memory."""
+    value = transfer.src
+    if isinstance(pointer := type_of(value), types.Pointer):
+        is_loaded = types.is_trivial(pointer.element) or types.is_box_address(pointer)
+        value = fir.load(builder, value) if is_loaded else _embox(builder, transfer, value)
+    element = types.element_type(types.unwrap_ref(target))
+    if types.is_trivial(type_of(value)) and types.is_trivial(element):
+        value = fir.convert(builder, value, element)
+    variable = transfer.dst
+    if type_of(value) == target and types.is_trivial(target):
+        fir.store(builder, value, variable)
+        return
+    reallocates = types.is_box_address(type_of(variable)) and types.is_allocatable(target)
+    if not isinstance(target, types.Box):
+        variable = _embox(builder, transfer, variable)
+    elif types.is_box_address(type_of(variable)) and not reallocates:
+        variable = fir.load(builder, variable)
+    hlfir.Assign.create(builder, value, variable, realloc=reallocates)
 
 
 def _check_padding(transfer: cuf.DataTransfer, source: types.Type, target: types.Type) -> None:
@@ -96,8 +122,11 @@ def _descriptor(builder: Builder, transfer: cuf.DataTransfer, side: Value) -> Va
     if isinstance(type, types.Box):
         load = defining_op(side, fir.Load)
         return load.memref if load else fortran.in_memory(builder, side)
+    return fortran.in_memory(builder, _embox(builder, transfer, side))
 
-    data, declare = types.pointee(type), defining_op(side, fir.AnyDeclare)
+
+def _embox(builder: Builder, transfer: cuf.DataTransfer, side: Value) -> Value:
+    data, declare = types.pointee(type_of(side)), defining_op(side, fir.AnyDeclare)
     shape = declare.shape if declare else None
     if shape is None and _has_open_extents(data):
         shape = _some_shape(transfer)
@@ -107,7 +136,7 @@ def _descriptor(builder: Builder, transfer: cuf.DataTransfer, side: Value) -> Va
         if not lengths:
             raise InvalidOperation(transfer, f"does not give the length of '{data}'")
     box = fir.Embox.create(builder, side, shape, typeparams=lengths, result_type=types.box_of(data))
-    return fortran.in_memory(builder, box.result)
+    return box.result
 
 
 def _has_open_extents(type: types.Type) -> bool:

@@ -34,7 +34,22 @@ def _global(op: cuf.DeviceAddress | cuf.SyncDescriptor, name: Symbol) -> fir.Glo
 
 @pattern
 def lower_device_address(op: cuf.DeviceAddress, rewriter: Rewriter) -> None:
-    replace_with_call(rewriter, op, _ask_for_address(rewriter, _global(op, op.host_symbol)))
+    variable = _global(op, op.host_symbol)
+    if (holder := _managed_pointer(variable)) is None:
+        replace_with_call(rewriter, op, _ask_for_address(rewriter, variable))
+    else:
+        address = fir.load(rewriter, fir.address_of(rewriter, holder))
+        rewriter.replace(op, fir.convert(rewriter, address, op.result.type))
+
+
+def _managed_pointer(variable: fir.Global) -> fir.Global | None:
+    """The global in which newer runtimes leave the address of a managed variable."""
+    if variable.data_attr != "managed":
+        return None
+    # Late in Flang's pipeline, `X` stands for a dot.
+    names = (variable.sym_name + suffix for suffix in (".managed.ptr", "XmanagedXptr"))
+    found = (symbols(variable).lookup(variable, name, fir.Global) for name in names)
+    return next(filter(None, found), None)
 
 
 @pattern

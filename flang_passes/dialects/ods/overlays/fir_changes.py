@@ -44,6 +44,9 @@ def cuf(table: Table) -> None:
     Change(table, "cuf-device-is-active").op(
         "cuf.device_is_active", results={"result": "I1"}, format="{} ':' type(result)"
     )
+    Change(table, "cuf-on-device").op(
+        "cuf.on_device", results={"result": "I1"}, format="{} ':' type(result)"
+    )
     change = Change(table, "cuf-unified-memory")
     change.op(
         "cuf.register_variable_static",

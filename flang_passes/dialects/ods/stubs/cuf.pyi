@@ -13,7 +13,7 @@ from flang_passes.dialects.ods import views as _views
 from flang_passes.ir import Value as _Value
 from flang_passes.ir.symbols import Symbol as _Symbol
 
-__all__ = ['Alloc', 'Allocate', 'DataTransfer', 'Deallocate', 'DeviceAddress', 'Free', 'Kernel', 'KernelLaunch', 'RegisterKernel', 'RegisterModule', 'SharedMemory', 'StreamCast', 'SyncDescriptor', 'DeviceIsActive', 'RegisterVariableStatic']
+__all__ = ['Alloc', 'Allocate', 'DataTransfer', 'Deallocate', 'DeviceAddress', 'Free', 'Kernel', 'KernelLaunch', 'RegisterKernel', 'RegisterModule', 'SharedMemory', 'StreamCast', 'SyncDescriptor', 'DeviceIsActive', 'OnDevice', 'RegisterVariableStatic']
 
 class Alloc(_views.Op):
     """`cuf.alloc`"""
@@ -154,6 +154,11 @@ class SyncDescriptor(_views.Op):
 
 class DeviceIsActive(_views.Op):
     """`cuf.device_is_active`"""
+    @classmethod
+    def create(cls, builder: _build.Builder, *, result_type: _build.AnyType = ..., attributes: Mapping[str, typing.Any] | None = ...) -> Self: ...
+
+class OnDevice(_views.Op):
+    """`cuf.on_device`"""
     @classmethod
     def create(cls, builder: _build.Builder, *, result_type: _build.AnyType = ..., attributes: Mapping[str, typing.Any] | None = ...) -> Self: ...
 

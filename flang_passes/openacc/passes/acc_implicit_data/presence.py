@@ -2,18 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable
 from functools import cache, cached_property
 
 from mlir import ir
 
-from flang_passes import acc, fir, func, memory
-from flang_passes import Dominance, PostDominance, Value
-from flang_passes import ancestors, defining_op, enclosing, find, find_with_attribute, users
+from flang_passes import Value, acc, defining_op, find_with_attribute, fir, memory
 from flang_passes.openacc.passes.acc_implicit_data.variables import (
     declaration_of,
     storage_of_member,
 )
+from flang_passes.openacc.utils.data_regions import DataRegions
 
 _MAKE_PRESENT = ("acc.copyin", "acc.create", "acc.present", "acc.nocreate", "acc.deviceptr")
 
@@ -23,8 +22,7 @@ class Declarations:
 
     def __init__(self, module: ir.Operation) -> None:
         self._module = module
-        self._dominance, self._post_dominance = Dominance(), PostDominance()
-        self._entries = cache(lambda function: find(function, acc.DeclareEnter))
+        self.regions = DataRegions()
         self.keys_of = cache(memory.alias_keys)
 
     @cached_property
@@ -32,17 +30,6 @@ class Declarations:
         """The unique names of the variables in any procedure's `declare` directives."""
         marked = map(fir.AnyDeclare.of, find_with_attribute(self._module, "acc.declare"))
         return {declare.uniq_name for declare in marked if declare is not None}
-
-    def around(self, construct: acc.ComputeConstruct) -> Iterator[acc.DeclareEnter]:
-        function = enclosing(construct, func.AnyFunction)
-        for entry in () if function is None else self._entries(function):
-            exits = users(entry.token, acc.DeclareExit)
-            is_entered = self._dominance.op_dominates(entry.operation, construct.operation)
-            if exits and is_entered and self._all_follow(exits, construct):
-                yield entry
-
-    def _all_follow(self, exits: list[acc.DeclareExit], construct: acc.ComputeConstruct) -> bool:
-        return all(self._post_dominance.post_dominates(end, construct) for end in exits)
 
 
 class VisibleClauses:
@@ -52,11 +39,7 @@ class VisibleClauses:
         self._declarations, self._keys_of = declarations, declarations.keys_of
         self.clauses: list[acc.DataEntry] = []
         self._first_with_key: dict[Hashable, int] = {}
-        values = construct.data_clause_operands
-        for region in filter(None, map(acc.Data.of, ancestors(construct))):
-            values += region.data_clause_operands
-        for directive in declarations.around(construct):
-            values += directive.data_clause_operands
+        values = construct.data_clause_operands + declarations.regions.operands_around(construct)
         for clause in filter(None, (defining_op(value, acc.DataEntry) for value in values)):
             self.add(clause)
 

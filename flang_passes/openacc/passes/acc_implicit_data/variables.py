@@ -6,7 +6,8 @@ from enum import Enum, auto
 
 from mlir import ir
 
-from flang_passes import Value, defining_op, fir, sources, type_of, types
+from flang_passes import Value, cuf, defining_op, fir, sources, type_of, types
+from flang_passes.openacc.utils.device_data import memory_of
 
 
 class Category(Enum):
@@ -25,11 +26,12 @@ def declaration_of(variable: Value) -> fir.AnyDeclare | None:
 
 
 def is_in_device_memory(variable: Value) -> bool:
-    """Whether CUDA Fortran's `device` attribute has put it there."""
-    declare = declaration_of(variable)
-    # The descriptor of an allocatable is not, though its data is.
+    """Whether CUDA Fortran has put it there. Managed data may be on the host, so it is mapped."""
+    if memory_of(variable) not in ("device", "constant", "shared"):
+        return False
+    # The data of an allocatable is there, but its descriptor only if `cuf.alloc` made that.
     is_descriptor = types.is_box_address(type_of(variable))
-    return declare is not None and declare.data_attr == "device" and not is_descriptor
+    return not is_descriptor or defining_op(fir.original_def(variable), cuf.Alloc) is not None
 
 
 def category_of(variable: Value) -> Category:
