@@ -62,7 +62,7 @@ class AccDeclareCtorDtorConversion(Pass):
             return
         builder, op_name = Builder.at_end(body), f"llvm.mlir.global_{kind}"
         old = ops_in(body, op_name)
-        added = {
+        added: dict[str, list[object]] = {
             kind: [function.sym_name for function in functions],
             "priorities": [self.priority] * len(functions),
             "data": [ir.Attribute.parse("#llvm.zero", builder.context)] * len(functions),

@@ -87,8 +87,7 @@ def take_branch(branch: cf.CondBr, rewriter: Rewriter) -> None:
 def take_case(switch: cf.Switch, rewriter: Rewriter) -> None:
     if (known := arith.constant_value(switch.flag)) is None:
         return
-    values = switch.attributes.get("case_values")
-    cases = [] if values is None else list(ir.DenseIntElementsAttr(values))
+    cases = list(switch.case_values or ())
     if known in cases:
         index, sizes = cases.index(known), switch.case_operand_segments
         arguments = switch.case_operands[sum(sizes[:index]) : sum(sizes[: index + 1])]

@@ -69,7 +69,7 @@ def _variables_to_keep(target: omp.Target, report: Report) -> list[_Variable]:
             report.missed(target, "its variables are not in the LLVM dialect yet")
             continue
         layout = fortran.data_layout(target.operation)
-        if (size := layout and layout.size_of(entry.var_type)) is None:
+        if layout is None or (size := layout.size_of(entry.var_type)) is None:
             raise InvalidOperation(
                 entry.operation, f"has the type '{entry.var_type}' of unknown size"
             )
