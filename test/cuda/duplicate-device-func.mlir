@@ -8,7 +8,7 @@
 // CHECK-NEXT:   fir.call @routine()
 // CHECK-NEXT:   fir.call @elsewhere()
 // CHECK:      func.func @plain.device() {{.*}}stack_arrays = false, small_array_threshold = 8
-// CHECK-NOT:  func.func {{.*}}.device
+// CHECK-NOT:  .device()
 // CHECK:      func.func @host(
 // CHECK-NEXT:   fir.call @both()
 // CHECK-NEXT:   cuf.kernel
@@ -49,4 +49,20 @@ func.func private @both.device()
 // expected-error @below {{cannot create the device copy of this procedure: the symbol 'both.device' is already taken}}
 func.func @both() attributes {cuf.proc_attr = #cuf.cuda_proc<host_device>} {
   return
+}
+
+// -----
+
+// A copy is dropped if the GPU module defines the original's name already.
+// MOVED-LABEL: func.func @done()
+// MOVED-NOT:   .device
+// MOVED:       gpu.func @done()
+// MOVED-NOT:   gpu.func
+func.func @done() attributes {cuf.proc_attr = #cuf.cuda_proc<host_device>} {
+  return
+}
+gpu.module @cuda_device_mod {
+  gpu.func @done() {
+    gpu.return
+  }
 }

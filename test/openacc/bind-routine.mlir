@@ -10,7 +10,9 @@
 // CHECK-NEXT:      fir.call @plain(
 // CHECK:       func.func private @"norm for nvidia"(f32)
 // CHECK-NEXT:  func.func private @fast_scale()
-// UNDECLARED: error: string-bound ACC routine target 'any_norm' selected for device type 'none' was not materialized
+// UNDECLARED: error: string-bound ACC routine target 'any_norm' selected for device type 'none' was not materialized in the enclosing 'builtin.module'
+// UNDECLARED: note: run acc-materialize-routine-bind-targets{device-type=none} on this 'builtin.module'
+// UNDECLARED: in the enclosing 'gpu.module' @device
 // NO-TABLE: error: root operation must have the SymbolTable trait
 acc.routine @r func(@norm) bind("any_norm", "norm for nvidia" [#acc.device_type<nvidia>]) seq
 acc.routine @s func(@scale) bind(@fast_scale) seq

@@ -35,6 +35,8 @@ class CufTransformDeviceFunc(Pass):
 
     compute_capability: int = 0
     """That of the GPU. From 90 on, `launch_bounds` also limits the size of a cluster."""
+    check_io_output_descriptor: bool = False
+    """Refuse device code that prints through a descriptor, which the device's runtime cannot."""
 
     def run(self, module: builtin.Module, report: Report) -> None:
         host = module.entry_block
@@ -44,7 +46,10 @@ class CufTransformDeviceFunc(Pass):
         originals = {f.sym_name: name for f in procedures if (name := original_name(f))}
         reached = functions_reached(module, lambda user, _: is_a(user, fir.Call, func.Call))
         helpers = [function for function in reached if function.sym_name not in originals.values()]
-        _refuse_dispatch([*procedures, *find(module, cuf.Kernel), *helpers])
+        device_code: list[AnyOp] = [*procedures, *find(module, cuf.Kernel), *helpers]
+        _refuse_dispatch(device_code)
+        if self.check_io_output_descriptor:
+            _refuse_descriptor_output(device_code, report)
         bound = _bound_procedures(host)
         device = device_module(module)
 
@@ -115,6 +120,12 @@ def _refuse_dispatch(code: list[AnyOp]) -> None:
     for call in (call for owner in code for call in find(owner, fir.Dispatch)):
         message = "device code cannot call a type-bound procedure by dynamic dispatch"
         raise Error(message, position_of(call.location))
+
+
+def _refuse_descriptor_output(code: list[AnyOp], report: Report) -> None:
+    for call in (call for owner in code for call in find(owner, fir.Call)):
+        if call.callee == "_FortranAioOutputDescriptor":
+            report.error(call, "descriptor I/O is not supported in device code")
 
 
 def _bound_procedures(host: ir.Block) -> set[str]:

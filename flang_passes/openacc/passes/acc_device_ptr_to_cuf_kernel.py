@@ -65,7 +65,7 @@ def _address_and_length(builder: Builder, value: Value) -> tuple[Value, Value | 
     """`acc.use_device` does not take a `!fir.boxchar`, so that is taken apart."""
     if (text := defining_op(value, fir.Emboxchar)) is not None:
         return text.memref, text.len
-    if not isinstance(type := type_of(value), types.Numbered):
+    if not types.is_boxchar(type_of(value)):
         return value, None
     address, length = fir.Unboxchar.create(builder, value).results
     return address, length

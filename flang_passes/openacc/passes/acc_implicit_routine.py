@@ -7,13 +7,12 @@ from itertools import count
 
 from mlir import ir
 
-from flang_passes import acc, func
+from flang_passes import acc, fortran, func
 from flang_passes import AnyOp, Attribute, Builder, Pass, Report, Symbol
 from flang_passes import callee, find, set_attribute, symbols
 from flang_passes.openacc.utils.device_clauses import DeviceType
 from flang_passes.openacc.utils.device_symbols import is_on_device
-
-_CALLS = ("fir.call", "func.call", "llvm.call", "llvm.invoke", "cuf.kernel_launch")
+from flang_passes.openacc.utils.routines import binding_of
 
 
 @dataclass(frozen=True)
@@ -31,18 +30,12 @@ class AccImplicitRoutine(Pass):
             marker.mark_callees(construct)
         for routine in find(module, acc.Routine):
             function = symbols(module).lookup(routine, routine.func_name, func.AnyFunction)
-            if self._is_bound(routine):
+            if binding_of(routine, self.device_type):
                 report.missed(routine, f"'{routine.func_name.name}' is bound to another function")
             elif function is not None:
                 reached = [function]
                 for caller in reached:
                     reached += marker.mark_callees(caller)
-
-    def _is_bound(self, routine: acc.Routine) -> bool:
-        devices = (routine.bind_id_name_device_type or []) + (
-            routine.bind_str_name_device_type or []
-        )
-        return "none" in devices or self.device_type in devices
 
 
 class _Marker:
@@ -55,7 +48,7 @@ class _Marker:
     def mark_callees(self, code: AnyOp) -> list[func.AnyFunction]:
         """Gives the functions that were not on the device before."""
         marked = []
-        for call in find(code, *_CALLS):
+        for call in find(code, *fortran.CALLS):
             if (name := callee(call)) is None:
                 self._report.missed(call, "the callee is only known at run time")
                 continue

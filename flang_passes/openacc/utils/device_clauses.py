@@ -36,6 +36,14 @@ class Sharing(NamedTuple):
     chunk: Value | None
 
 
+class Binding(NamedTuple):
+    """The function that device code calls in place of a routine."""
+
+    name: str
+    is_string: bool
+    """`bind("name")` gives the linker's name, and Flang declares no function for that."""
+
+
 class _Entry(NamedTuple):
     """One clause with operands: its place in the lists of attributes, and theirs in the op."""
 
@@ -163,6 +171,15 @@ class Clauses:
             return self._gang_level(dim)
         levels = {"gang": ParLevel.GANG_DIM1, "worker": ParLevel.WORKER, "vector": ParLevel.VECTOR}
         return next((levels[name] for name in levels if self._is_bare(name, device)), ParLevel.SEQ)
+
+    def binding(self) -> Binding | None:
+        """The `bind` clause of an `acc.routine`."""
+        device = self._device("bindIdName", "bindStrName")
+        for group in "bindIdName", "bindStrName":
+            for entry in self._entries(group, device):
+                name = self._lists[group][entry.number]
+                return Binding(name, True) if isinstance(name, str) else Binding(name.name, False)
+        return None
 
     def _gang_level(self, dim: Value | int | None) -> ParLevel:
         number = 1 if dim is None else known_integer(dim)

@@ -9,7 +9,7 @@ from mlir import ir
 from flang_passes import acc, fortran, func
 from flang_passes import OFFLOAD_REGIONS, AnyOp, Symbol
 from flang_passes import ancestors, callee, enclosing, find, get_attribute, symbols
-from flang_passes.openacc.utils.device_clauses import Clauses, DeviceType
+from flang_passes.openacc.utils.device_clauses import Binding, Clauses, DeviceType
 
 GPU_MODULE = "acc_gpu_module"
 ROUTINE_INFO = "acc.routine_info"
@@ -19,26 +19,8 @@ DEVICE_REGIONS = (*OFFLOAD_REGIONS, "acc.compute_region", "gpu.launch")
 """The ops whose region runs on a device, before and after their lowering."""
 
 
-class Binding(NamedTuple):
-    """The function that device code calls in place of a routine."""
-
-    name: str
-    is_string: bool
-    """`bind("name")` gives the linker's name, and Flang declares no function for that."""
-
-
-class _RoutineClauses(Clauses):
-    def binding(self) -> Binding | None:
-        device = self._device("bindIdName", "bindStrName")
-        for group in "bindIdName", "bindStrName":
-            for entry in self._entries(group, device):
-                name = self._lists[group][entry.number]
-                return Binding(name, True) if isinstance(name, str) else Binding(name.name, False)
-        return None
-
-
 def binding_of(routine: acc.Routine, device: DeviceType) -> Binding | None:
-    return _RoutineClauses(routine, device).binding()
+    return Clauses(routine, device).binding()
 
 
 def host_name(function: AnyOp) -> str | None:
