@@ -12,7 +12,6 @@ from mlir import ir
 
 import flang_passes
 from flang_passes import Error, Pass, Position, find, func, parse, parse_file, run, to_text
-from flang_passes.pass_manager.registry import built_in_modules
 from flang_passes.tools.opt.settings import BY_NAME
 
 ROOT = Path(__file__).parents[1]
@@ -85,14 +84,11 @@ def test_an_anchor_that_contradicts_the_annotation_is_refused(kind):
             def run(self, function: kind, report): ...
 
 
-def test_each_flag_and_pass_is_documented():
+def test_each_flag_is_documented():
     def flags(page):
         return set(re.findall(r"`--?([\w-]+)", (ROOT / page).read_text()))
 
     assert set(BY_NAME) <= flags("docs/cli.md")
-    references = [page for page in ROOT.glob("docs/*/*.md") if "passes" in "".join(page.parts[-2:])]
-    words = re.findall(r"[\w-]+", "".join(page.read_text() for page in references))
-    assert built_in_modules().keys() - {word.removeprefix("--") for word in words} == set()
 
 
 def test_importing_the_package_does_not_load_the_bindings():

@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Compare our passes with those of a C++ tool, on generated inputs, locations included.
 
-A disagreement counts as explained if the input has a construct that docs/differences.md lists.
+A disagreement counts as explained if the input has a construct that the pass's reference lists.
 Any other one, and any result of ours that is invalid, makes the exit status 1.
 `fir-opt-py --against=TOOL --PASS --reduce` shrinks an input that `--keep` has kept.
 """

@@ -1,4 +1,4 @@
-# The public names of `flang_passes.openacc`. docs/openacc.md describes them.
+# The public names of `flang_passes.openacc`. docs/openacc/utilities.md describes them.
 from ..dialects.data_layout import Size as Size
 from ..dialects.sizes import DataLayout as DataLayout
 from ..dialects.sizes import data_layout as data_layout

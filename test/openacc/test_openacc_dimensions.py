@@ -154,5 +154,5 @@ def test_public_names_load_on_demand():
 
 
 def test_public_names_are_documented():
-    page = (Path(__file__).parents[2] / "docs" / "openacc.md").read_text()
+    page = (Path(__file__).parents[2] / "docs/openacc/utilities.md").read_text()
     assert [name for name in openacc.__all__ if f"`{name}" not in page] == []

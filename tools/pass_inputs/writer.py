@@ -11,7 +11,7 @@ from typing import ClassVar, NamedTuple
 class Sample(NamedTuple):
     text: str
     hazard: str | None
-    """The one construct in it, if any, that docs/differences.md lists."""
+    """The one construct in it, if any, that the pass's reference lists as a difference."""
 
 
 class Writer:
