@@ -12,7 +12,6 @@ from mlir import ir
 
 from flang_passes import Builder, arith, fir, fortran, move_to, scf
 from flang_passes.backends.host import work
-from flang_passes.backends.host.branch_loops import BranchLoop, branch_loop
 from flang_passes.backends.host.control_flow import open_loop, replace_parallel
 from flang_passes.backends.host.runtime import ONLY_GANG, Gang, announce_gang
 from flang_passes.openacc.utils.dimensions import chunk_size
@@ -24,8 +23,6 @@ def share(piece: ir.Operation, gang: Gang) -> None:
         announce_gang(Builder.after(piece), ONLY_GANG)
     elif loop := scf.Parallel.of(piece):
         _share_parallel(loop, gang)
-    elif work.is_independent(piece) and (branches := branch_loop(scf.ExecuteRegion(piece))):
-        _share_branch_loop(branches, chunk_size(piece) or 0, gang)
     else:
         give_to_first_gang(piece, gang)
 
@@ -95,29 +92,6 @@ def _open_nest(
     first = math.maximum(math.subtract(start, passed), 0)
     builder, column = open_loop(builder, first, math.minimum(math.subtract(end, passed), width))
     return builder, [*trips, column]
-
-
-def _share_branch_loop(loop: BranchLoop, chunk: int, gang: Gang) -> None:
-    math = fortran.Arithmetic(Builder.before(loop.start))
-    trips = loop.trips_left(math.builder)
-    if chunk <= 0:
-        start, end = block_of(math, trips, gang)
-        loop.skip(math.builder, start, then_run=math.subtract(end, start))
-        return
-    _skip(math, loop, trips, math.multiply(gang.number, chunk))
-    # At the end of each chunk, go past those of the other gangs.
-    math = fortran.Arithmetic(Builder.before(loop.repeat))
-    left = loop.trips_left(math.builder)
-    is_in_chunk = math.is_less(0, math.remainder(math.subtract(trips, left), chunk))
-    others = math.multiply(math.subtract(gang.total, 1), chunk)
-    _skip(math, loop, left, math.select(is_in_chunk, 0, others))
-
-
-def _skip(
-    math: fortran.Arithmetic, loop: BranchLoop, left: fortran.Term, trips: fortran.Term
-) -> None:
-    trips = math.minimum(trips, left)
-    loop.skip(math.builder, trips, then_run=math.subtract(left, trips))
 
 
 def give_to_first_gang(op: ir.Operation, gang: Gang) -> None:

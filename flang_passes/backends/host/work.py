@@ -9,7 +9,6 @@ from mlir import ir
 from flang_passes import acc, scf
 from flang_passes import AnyOp, Value
 from flang_passes import ancestor_in, callee, defining_op, find, next_op, ops_in, symbols, users
-from flang_passes.backends.host.branch_loops import branch_loop
 from flang_passes.openacc.utils.device_clauses import routine_level
 from flang_passes.openacc.utils.dimensions import ParDim, has_par_dims, launch_widths, par_dims
 from flang_passes.openacc.utils.policy import DEFAULT_POLICY, GANG_LEVELS
@@ -97,9 +96,7 @@ def _is_gang_work(op: ir.Operation) -> bool:
 
 def can_be_split(loop: ir.Operation) -> bool:
     """Not if it is `auto`, or if its iterations cannot be counted beforehand."""
-    if loop.name == "scf.parallel":
-        return True
-    return is_independent(loop) and branch_loop(scf.ExecuteRegion(loop)) is not None
+    return loop.name == "scf.parallel"
 
 
 def with_reductions(loop: ir.Operation) -> list[ir.Operation]:

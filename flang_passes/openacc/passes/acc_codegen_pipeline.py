@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from flang_passes import Pass, Pipeline
 from flang_passes.openacc.passes.acc_compute_lowering import AccComputeLowering
+from flang_passes.openacc.passes.acc_count_loops import AccCountLoops
 from flang_passes.openacc.passes.acc_declare_action_conversion import (
     AccDeclareActionConversion,
 )
@@ -50,6 +51,7 @@ class AccCodegenPipeline(Pipeline):
             # First, so that no original is mapped only because the body uses it by mistake.
             AccRepairFrontend(),
             AccDeclareActionConversion(),
+            AccCountLoops(device_type=self.device_type),
             # Before the implicit clauses, which go by the reductions that these add.
             AccImplicitReduction(device_type=self.device_type),
             AccParallelizeKernels(device_type=self.device_type),

@@ -224,3 +224,9 @@ def to_execute_region(loop: acc.Loop) -> ir.Operation:
     return _replace(
         loop, move_to_execute_region(Builder.before(loop), loop.region, results).operation
     )
+
+
+def drop_tiles(loop: acc.Loop) -> None:
+    """Take away the `tile` clause, for all types of device."""
+    loop.tile_operands = []
+    loop.tile_operands_segments = loop.tile_operands_device_type = None

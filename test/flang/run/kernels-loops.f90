@@ -66,6 +66,21 @@ program loops
     w = k
     b(i, 1) = w(1) + w(2)
   end do
+  ! Jumps that stay in an iteration.
+  ! CHECK-DAG: :[[# @LINE + 1]]:{{.*}} is shared
+  do i = n, 2, -2
+    j = a(i)
+    do while (j > 9)
+      j = j/3
+    end do
+    select case (j)
+    case (0:3)
+      cycle
+    case default
+      b(i, 4) = j
+    end select
+    total = total + j
+  end do
   !$acc end kernels
   print *, sum(a), sum(b), low, total, found, top, t, k, z
 

@@ -82,8 +82,6 @@ class AccComputeLowering(Pass):
             set_attribute(new, "acc.unstructured_independent_loop", ir.UnitAttr.get(new.context))
             if self.gang_routines and plan.dims and not has_par_dims(new):
                 set_par_dims(new, plan.dims)
-            if self.gang_routines and plan.chunk is not None:
-                set_chunk_size(new, plan.chunk)
             report.count("independent loops left sequential")
             return report.missed(
                 new, "the loop has no induction variable, so its work is not shared"

@@ -82,17 +82,6 @@ class Planner:
         self._places: dict[ir.Operation, _Place] = {}
         self._in_gang_routine = gang_routines and routine_level(function, device) in GANG_LEVELS
 
-    @cached_property
-    def _has_chunks_of_one(self) -> bool:
-        """Whether a loop without induction variables has a chunk size that is not a constant.
-
-        That cannot be passed on. What a program can count on is that loops with the same `static`
-        clause give the same iterations to a gang, so all such loops then get the same constant.
-        """
-        loops = (loop for loop in find(self._function, acc.Loop) if not induction_variables(loop))
-        sizes = (Clauses(loop, self._device).sharing().chunk for loop in loops)
-        return any(size is not None and known_integer(size) is None for size in sizes)
-
     def add(self, op: acc.PrivatizingConstruct) -> None:
         if isinstance(op, acc.Loop):
             place = self._place_of(op)
@@ -147,9 +136,6 @@ class Planner:
                 report.missed(loop, f"the size in '{clause}' is not used: {reason}")
         chunk = None if static is None else known_integer(static)
         is_variable = static is not None and chunk is None and mode == "independent"
-        if static is not None and self._has_chunks_of_one:
-            report.missed(loop, "its chunks have size 1, since a loop with a jump needs a constant")
-            chunk, is_variable = 1, False
         dims = canonical_par_dims(map(DEFAULT_POLICY.map, sizes))
         return LoopPlan(mode, place.on_device, dims, chunk, is_variable)
 

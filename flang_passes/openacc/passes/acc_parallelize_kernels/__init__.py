@@ -11,6 +11,7 @@ from flang_passes.openacc.passes.acc_parallelize_kernels import array_statements
 from flang_passes.openacc.passes.acc_parallelize_kernels.last_values import read_afterwards
 from flang_passes.openacc.passes.acc_parallelize_kernels.planning import LoopPlan, plan_loop
 from flang_passes.openacc.utils.device_clauses import Clauses, DeviceType
+from flang_passes.openacc.utils.loops import drop_tiles
 from flang_passes.openacc.utils.serial_reasons import set_why_serial
 
 
@@ -42,7 +43,7 @@ class AccParallelizeKernels(Pass):
             _expand(statement, report)
         for loop in find(module, acc.Loop):
             if loop.tile_operands and Clauses(loop, self.device_type).mode() != "independent":
-                loops.drop_tiles(loop)
+                drop_tiles(loop)  # They would change the order that it may depend on.
 
 
 class _Planner:

@@ -21,12 +21,6 @@ def set_mode(loop: acc.Loop, mode: Literal["seq", "auto", "independent"]) -> Non
     )
 
 
-def drop_tiles(loop: acc.Loop) -> None:
-    """Tiles would change the order of the iterations, which may depend on each other."""
-    loop.tile_operands = []
-    loop.tile_operands_segments = loop.tile_operands_device_type = None
-
-
 def make_independent(plan: LoopPlan, live: Collection[memory.Location], report: Report) -> None:
     """`live` has the variables whose values may be read after their loops."""
     loop = plan.loop

@@ -34,8 +34,8 @@ class LoopPlan:
 def plan_loop(loop: acc.Loop, accesses: memory.Accesses, *, is_asserted: bool) -> LoopPlan:
     """Raises `Declined`. If the author says `independent`, only scalars are looked at."""
     body, plan = loop_body(loop, accesses), LoopPlan(loop)
-    if not body.counters and not is_asserted:
-        raise Declined("it has a jump, so its iterations are not counted")
+    if not body.counters:
+        raise Declined("its iterations cannot be counted before it starts")
     settled: set[memory.Access] = set()
     for variable in memory.written_variables(body):
         if _is_private(variable):
@@ -76,7 +76,7 @@ def _is_private(variable: memory.WrittenVariable) -> bool:
 
 def _can_keep_last_value(variable: memory.WrittenVariable) -> bool:
     """Whether it is a scalar, and it is known which iterations set it."""
-    if variable.type is None or not types.is_trivial(variable.type) or not variable.body.counters:
+    if variable.type is None or not types.is_trivial(variable.type):
         return False
     writes = (access for access in variable.accesses if access.writes)
     set_all = (write.overwrites and write.location.covers(variable.location) for write in writes)

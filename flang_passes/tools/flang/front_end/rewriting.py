@@ -49,6 +49,7 @@ def before_lowering(source: Statement, modules: ModuleFiles, inquiry: Inquiry) -
     clauses.list_private_variables_once(source)
     jumps.keep_jumps_inside(source)
     collapse.collapse_only_tight_nests(source)
+    kernels.mark_loops_with_jumps(source)
 
 
 def after_failure(
