@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from flang_passes.analysis.memory.access import Access
 from flang_passes.analysis.memory.locations import Location, Origin, may_alias, subscript_pairs
-from flang_passes.analysis.memory.loop_values import LoopBody, Sum, combined, constant_of
+from flang_passes.analysis.memory.loop_values import LoopBody, Product, Sum, combined, constant_of
 
 
 class Conflict(NamedTuple):
@@ -59,18 +59,49 @@ def _may_meet(body: LoopBody, first: Location, second: Location) -> bool:
         left, right = map(body.subscript, pair)
         if left is None or right is None:
             continue
-        if _never_divides(body, left, right) or _is_out_of_range(body, left, right):
+        if _never_divides(body, left, right) or _least_gap(body, left, right) > 0:
             return False
-        if left == right:
-            equations.append(indices.intersection(left))
-    # Equal subscripts with one unknown index show that both iterations have the same value of it.
-    while solved := {index for each in equations if len(each & indices) == 1 for index in each}:
+        if _least_gap(body, right, left) > 0:
+            return False
+        equations.append((left, right))
+    while solved := {i for i in indices for each in equations if _fixes(body, i, indices, *each)}:
         indices -= solved
     return bool(indices) or not body.counters
 
 
+def _fixes(body: LoopBody, index: Hashable, unknown: set[Hashable], left: Sum, right: Sum) -> bool:
+    """Whether two subscripts can only be equal if both iterations have the same value of an index.
+
+    That is so if each step of it moves them further than all else can, as `j` does in `i + n*j`.
+    The loop's other indices that are not `unknown` are the same in both iterations.
+    """
+    same = {index} | ({counter.value for counter in body.counters} - unknown)
+    (moved, rest), (other_moved, other_rest) = (_split(terms, same) for terms in (left, right))
+    stride = {
+        (key.invariant if isinstance(key, Product) else None): factor
+        for key, factor in _split(moved, {index})[0].items()
+    }
+    if not stride or moved != other_moved:
+        return False
+    step = abs(constant_of(body.sum(body.ranges[index].step)) or 1)
+    return any(
+        _least_gap(body, combined((rest, 1), (stride, sign * step)), other_rest) > 0
+        and _least_gap(body, combined((other_rest, 1), (stride, sign * step)), rest) > 0
+        for sign in (1, -1)
+    )
+
+
+def _split(terms: Sum, indices: set[Hashable]) -> tuple[Sum, Sum]:
+    """The terms that have one of these indices, and the others."""
+    own = {key for key in terms if (key.index if isinstance(key, Product) else key) in indices}
+    return {k: terms[k] for k in own}, {k: n for k, n in terms.items() if k not in own}
+
+
 def _never_divides(body: LoopBody, left: Sum, right: Sum) -> bool:
     """The GCD test, which tells `a(2*i)` from `a(2*i + 1)`."""
+    own: set[Hashable] = {counter.value for counter in body.counters}
+    if not own.issuperset([*body.varying(left), *body.varying(right)]):
+        return False
     parts, divisor = [(left, 1), (right, -1)], 0
     for counter in body.counters:
         first, step = body.sum(counter.first), constant_of(body.sum(counter.step))
@@ -82,26 +113,25 @@ def _never_divides(body: LoopBody, left: Sum, right: Sum) -> bool:
     return distance is not None and (distance % divisor if divisor else distance) != 0
 
 
-def _is_out_of_range(body: LoopBody, left: Sum, right: Sum) -> bool:
-    """Banerjee's test, which tells `a(i)` from `a(n + i)` if `i` goes from 1 to `n`."""
-    for high, low in (left, right), (right, left):
-        least, most = _extreme(body, high, largest=False), _extreme(body, low, largest=True)
-        if least is not None and most is not None:
-            gap = constant_of(combined((least, 1), (most, -1)))
-            if gap is not None and gap > 0:
-                return True
-    return False
+def _least_gap(body: LoopBody, high: Sum, low: Sum) -> int:
+    """By how much one subscript surely exceeds another, in any two iterations; 0 if not known.
+
+    This is Banerjee's test, which tells `a(i)` from `a(n + i)` if `i` goes from 1 to `n`.
+    """
+    least, most = _extreme(body, high, largest=False), _extreme(body, low, largest=True)
+    if least is None or most is None:
+        return 0
+    return constant_of(combined((least, 1), (most, -1))) or 0
 
 
 def _extreme(body: LoopBody, terms: Sum, *, largest: bool) -> Sum | None:
     parts = [(terms, 1)]
-    for counter in body.counters:
-        if factor := terms.get(counter.value, 0):
-            step = constant_of(body.sum(counter.step))
-            if not step:
-                return None
-            bound = body.sum(counter.last if (factor * step > 0) == largest else counter.first)
-            if bound is None:
-                return None
-            parts += [({counter.value: 1}, -factor), (bound, factor)]
+    for key in body.varying(terms):
+        counter, factor = body.ranges.get(key), terms[key]
+        if counter is None or not (step := constant_of(body.sum(counter.step))):
+            return None
+        bound = body.sum(counter.last if (factor * step > 0) == largest else counter.first)
+        if bound is None or body.varying(bound):
+            return None
+        parts += [({key: 1}, -factor), (bound, factor)]
     return combined(*parts)

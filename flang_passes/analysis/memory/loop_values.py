@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Hashable, Sequence
+from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
@@ -20,12 +21,13 @@ from flang_passes.analysis.memory.locations import (
     may_overlap,
 )
 from flang_passes.analysis.value_bounds import is_signless, known_integer, width_of
-from flang_passes.dialects import fir, hlfir
+from flang_passes.dialects import acc, fir, hlfir
 from flang_passes.ir import Value
 from flang_passes.ir.traversal import (
     ancestors,
     defining_block,
     defining_op,
+    find,
     is_a,
     ops_in,
     owner_of,
@@ -47,6 +49,14 @@ class Counter(NamedTuple):
     first: Value
     last: Value
     step: Value
+
+
+@dataclass(frozen=True)
+class Product:
+    """The key of an induction variable times an invariant, as in the subscript `i + n*j`."""
+
+    index: Value
+    invariant: Hashable
 
 
 def combined(*parts: tuple[Sum, int]) -> Sum:
@@ -85,8 +95,11 @@ class LoopBody:
         self._writes = [access for access in self.accesses if access.writes]
         self._around = set(ancestors(loop))
         self._dominance = Dominance()
-        self._sums: dict[Value, Sum | None] = {c.value: {c.value: 1} for c in counters}
-        self._indices: set[Hashable] = set(self._sums)
+        self.ranges: dict[Hashable, Counter] = {
+            each.value: each for each in (*counters, *_inner_counters(loop))
+        }
+        """The induction variables of the loop, and of the loops in it."""
+        self._sums: dict[Value, Sum | None] = {c.value: {c.value: 1} for c in self.ranges.values()}
 
     def is_own(self, location: Location) -> bool:
         """Whether each iteration has a copy of its own."""
@@ -131,8 +144,11 @@ class LoopBody:
         return location.root if isinstance(location.root, str) else self.invariant(location.root)
 
     def _as_key(self, terms: Sum | None) -> Hashable | None:
-        is_invariant = terms is not None and self._indices.isdisjoint(terms)
-        return frozenset(terms.items()) if terms is not None and is_invariant else None
+        return None if terms is None or self.varying(terms) else frozenset(terms.items())
+
+    def varying(self, terms: Sum) -> list[Hashable]:
+        """The keys of a sum that have an induction variable."""
+        return [key for key in terms if key in self.ranges or isinstance(key, Product)]
 
     def _lower_bound(self, descriptor: Value, dimension: int) -> Sum | None:
         key = self.invariant(descriptor)
@@ -168,10 +184,20 @@ class LoopBody:
             return None
         if op.name != "arith.muli":
             return combined((left, 1), (right, 1 if op.name == "arith.addi" else -1))
-        for terms, factor in (left, constant_of(right)), (right, constant_of(left)):
-            if factor is not None:
+        for terms, factors in (left, right), (right, left):
+            if (factor := constant_of(factors)) is not None:
                 return combined((terms, factor))
+        for terms, factors in (left, right), (right, left):
+            is_linear = all(key is None or key in self.ranges for key in terms)
+            if is_linear and self.varying(terms) and not self.varying(factors):
+                return combined(*((self._times(key, factors), n) for key, n in terms.items()))
         return None
+
+    def _times(self, index: Hashable, factors: Sum) -> Sum:
+        if index is None:
+            return factors
+        value = self.ranges[index].value
+        return {value if key is None else Product(value, key): n for key, n in factors.items()}
 
     def _loaded(self, load: fir.Load) -> Sum | None:
         """Writes through other objects do not count here: the dependence test reports them."""
@@ -219,6 +245,15 @@ class LoopBody:
                 break
             found.add(op)
         return found
+
+
+def _inner_counters(loop: ir.Operation) -> list[Counter]:
+    found: list[Counter] = []
+    for inner in find(loop, acc.Loop):
+        if inner != loop and len(inner.region.blocks):
+            controls = inner.entry_block.arguments, inner.lowerbound, inner.upperbound, inner.step
+            found += map(Counter, *controls)
+    return found
 
 
 def _keeps_subscripts(source: Value, result: Value) -> bool:

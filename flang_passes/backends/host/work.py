@@ -6,7 +6,7 @@ from functools import cmp_to_key
 
 from mlir import ir
 
-from flang_passes import acc, scf
+from flang_passes import acc
 from flang_passes import AnyOp, Value
 from flang_passes import ancestor_in, callee, defining_op, find, next_op, ops_in, symbols, users
 from flang_passes.openacc.utils.device_clauses import routine_level

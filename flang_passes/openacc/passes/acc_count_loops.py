@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 from mlir import ir
 
-from flang_passes import (
-    Builder, Pass, Report, Value, acc, add_argument, arith, cf, defining_op, enclosing, erase,
-    erase_blocks, find, fir, fortran, func, is_a, is_defined_inside, is_effect_free,
-    is_trivially_dead, known_integer, last_op, move_before, ops_in, users, walk,
-)
+from flang_passes import acc, arith, cf, fir, fortran, func
+from flang_passes import Builder, Pass, Report, Value
+from flang_passes import add_argument, defining_op, enclosing, erase, erase_blocks, find, is_a
+from flang_passes import is_defined_inside, is_effect_free, is_trivially_dead, known_integer
+from flang_passes import last_op, move_before, ops_in, users, walk
 from flang_passes.openacc.utils.device_clauses import Clauses, DeviceType
 from flang_passes.openacc.utils.loops import drop_tiles
 

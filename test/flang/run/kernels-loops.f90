@@ -123,6 +123,31 @@ program loops
   !$acc end kernels
   print *, sum(a), sum(b), sum(e), total, z
 
+  ! Rows in one dimension: apart if they are no longer than the distance between them.
+  k = 50
+  !$acc kernels
+  ! CHECK-DAG: :[[# @LINE + 1]]:{{.*}} is shared
+  do j = 1, 40
+    do i = 1, k
+      a(i + (j - 1)*k) = a(k*j + 1 - i) + j
+    end do
+  end do
+  ! CHECK-DAG: :[[# @LINE + 1]]:{{.*}} is shared
+  !$acc loop collapse(2)
+  do j = 1, 40
+    do i = 0, k - 1
+      a(1 + i + j*k) = 2*a(1 + i + j*k)
+    end do
+  end do
+  ! CHECK-DAG: :[[# @LINE + 1]]:{{.*}} two iterations may use the same part of 'a'
+  do j = 1, 40
+    do i = 0, k
+      a(1 + i + j*k) = mod(3*a(1 + i + j*k) + j, 1009)
+    end do
+  end do
+  !$acc end kernels
+  print *, sum(a)
+
   ! The same loop with pointers that lie apart, and with ones that overlap.
   do k = 1, 2
     p => u(2:)

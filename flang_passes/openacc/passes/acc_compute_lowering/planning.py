@@ -3,15 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from functools import cached_property
 from typing import NamedTuple
 
 from mlir import ir
 
 from flang_passes import acc, fir, func
 from flang_passes import InvalidOperation, Report, Value
-from flang_passes import enclosing, exits, find, get_attribute, induction_variables, known_integer
-from flang_passes import users
+from flang_passes import enclosing, exits, get_attribute, induction_variables, known_integer, users
 from flang_passes.openacc.utils.device_clauses import Clauses, DeviceType, routine_level
 from flang_passes.openacc.utils.dimensions import (
     ParDim,
@@ -77,7 +75,7 @@ class Planner:
     ) -> None:
         self.kernels: dict[acc.ComputeConstruct, KernelPlan] = {}
         self.loops: dict[acc.Loop, LoopPlan] = {}
-        self._function, self._device = function, device
+        self._device = device
         self._report = report
         self._places: dict[ir.Operation, _Place] = {}
         self._in_gang_routine = gang_routines and routine_level(function, device) in GANG_LEVELS

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from mlir import ir
 
-from flang_passes import acc, arith, fir, memory, types
+from flang_passes import acc, arith, fir, fortran, memory, types
 from flang_passes import Builder, Declined, Value
 from flang_passes import enclosing, optional_operand, replace, replace_uses, type_of
 from flang_passes.openacc.passes.acc_parallelize_kernels import elements
@@ -28,16 +28,17 @@ _OPERATORS = {
 }
 _WITH_MASK = ("hlfir.sum", "hlfir.product", "hlfir.maxval", "hlfir.minval")
 _SERIAL = ("hlfir.maxloc", "hlfir.minloc")
+_SERIAL_ROUTINES = ("Norm2", "Findloc", "IAll", "IAny", "IParity", "Parity")
 
 
 def is_reduction(op: ir.Operation) -> bool:
     """With `dim`, one that gives an array is an operand of an assignment, whose loop applies it."""
-    return op.name in _SERIAL or (op.name in _OPERATORS and not elements.shape_of(op.result))
+    return _is_serial(op) or (op.name in _OPERATORS and not elements.shape_of(op.result))
 
 
 def expand(op: ir.Operation) -> acc.Loop:
-    if op.name in _SERIAL:
-        raise Declined("no reduction finds a position")
+    if _is_serial(op):
+        raise Declined("no reduction clause does the same")
     builder, type = Builder.before(op), type_of(op.result)
     operator = "lor" if _is_logical_product(op) else _OPERATORS[op.name]
     arrays = list(op.operands)[: 2 if op.name == "hlfir.dot_product" else 1]
@@ -72,6 +73,11 @@ def expand(op: ir.Operation) -> acc.Loop:
         replace(op, result)
         elements.erase_unused(operands)
     return loop
+
+
+def _is_serial(op: ir.Operation) -> bool:
+    routine = (fir.callee_name(op) or "").removeprefix(fortran.RUNTIME_PREFIX)
+    return op.name in _SERIAL or routine.startswith(_SERIAL_ROUTINES)
 
 
 def _is_logical_product(op: ir.Operation) -> bool:

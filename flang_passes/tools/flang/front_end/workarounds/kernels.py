@@ -10,7 +10,6 @@ from flang_passes.tools.flang.front_end.fortran.jumps import jumps_out_of
 from flang_passes.tools.flang.front_end.fortran.loops import directive_of, split_combined, variable
 from flang_passes.tools.flang.front_end.fortran.statements import Statement
 
-
 _UNSTRUCTURED = ("dowhile", "selectcase", "cycle", "exit")
 
 
@@ -20,7 +19,9 @@ def mark_loops_with_jumps(source: Statement) -> None:
         for loop in construct.walk_body():
             if variable(loop) is None or directive_of(loop) is not None or not _has_jump(loop):
                 continue
-            is_in_loop = any(outer.name.endswith("loop") for _, outer in loop.enclosing_directives())
+            is_in_loop = any(
+                outer.name.endswith("loop") for _, outer in loop.enclosing_directives()
+            )
             if not is_in_loop and _runs_to_its_end(loop):
                 directive = loop.new_construct(Directive("loop", (Clause("auto"),)))
                 loop.replace_with(directive)
