@@ -39,13 +39,14 @@ class Compilation:
 
     def run(self) -> None:
         options = self.options
+        wants_ir = options.has_passes or options.emit_before
+        if not wants_ir and self.target.compile_without_passes(self.job):
+            return
         try:
             if self.target.has_passes or options.has_passes:
                 self._with_passes()
-            elif options.emit_before:
-                self._flang(self.job.with_output("-emit-llvm", os.devnull))
             else:
-                self.job.run()
+                self._flang(self.job.with_output("-emit-llvm", os.devnull))
         except _Printed:
             return
         if options.emit_before:

@@ -40,6 +40,11 @@ class Target:
     def libraries(self) -> list[str]:
         return []
 
+    def compile_without_passes(self, job: Job) -> bool:
+        """Run the job as it is, if its source needs none of the target's passes."""
+        job.run()
+        return True
+
     def run_front_end(self, job: Job, folder: Path) -> Steps:
         """Run a job that writes HLFIR. The passes are loaded meanwhile."""
         with job.start() as child:
@@ -63,6 +68,9 @@ class OpenAccOnHost(Target):
 
     def libraries(self) -> list[str]:
         return [*self._runtime.link_flags, *(["-lomp", "-latomic"] if self._threads else [])]
+
+    def compile_without_passes(self, job: Job) -> bool:
+        return stage.compile_if_plain(job)
 
     def run_front_end(self, job: Job, folder: Path) -> Steps:
         job, has_openacc, first = stage.lower(job, folder, self.device_type, optimizer.load)

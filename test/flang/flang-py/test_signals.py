@@ -68,7 +68,7 @@ def test_flang_ends_with_a_build_that_is_killed(tmp_path):
 
     def front_end():
         for child in Path(f"/proc/{build.pid}/task/{build.pid}/children").read_text().split():
-            if not has_ended(child) and b"-emit-hlfir" in command_line(child):
+            if not has_ended(child) and b"-fc1" in command_line(child):
                 return child
 
     child = wait_until(front_end)

@@ -14,13 +14,23 @@ from flang_passes.tools.flang.jobs import Job
 
 _NEEDS = "!need$"
 """Flang starts a module file with a line `!need$ CHECKSUM NATURE NAME` for each that it needs."""
+_FOLDER_FLAGS = ("-I", "-module-dir", "-fintrinsic-modules-path")
+
+
+def is_free_of_openacc(preprocessed: str, job: Job) -> bool:
+    """Whether neither a source nor any module that it uses has a directive."""
+    if "$acc" in preprocessed.lower():
+        return False
+    source = Statement("", "", 0, body=list(text.read(preprocessed)))
+    return not ModuleFiles(source, job).mention("!$acc")
 
 
 class ModuleFiles:
     def __init__(self, source: Statement, job: Job) -> None:
         self._source = source
         own_folder = os.path.dirname(job.source)
-        self._folders = [".", own_folder, *job.values("-I"), *job.values("-module-dir")]
+        named = (each for flag in _FOLDER_FLAGS for each in job.values(flag))
+        self._folders = [".", own_folder, *named]
         self._suffix = job.value("-module-suffix") or ".mod"
 
     def mention(self, word: str) -> bool:
@@ -49,7 +59,7 @@ class ModuleFiles:
         return contents
 
     def _read(self, name: str) -> str:
-        """Empty for a module that is intrinsic, or that Flang will not find either."""
+        """Empty for a module that is Flang's own, or that Flang will not find either."""
         for folder in self._folders:
             if (path := Path(folder, name + self._suffix)).is_file():
                 return path.read_text("utf-8-sig", errors="replace")

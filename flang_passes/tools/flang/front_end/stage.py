@@ -8,6 +8,7 @@ import sys
 from collections.abc import Callable
 from contextlib import ExitStack
 from pathlib import Path
+from stat import S_ISREG
 from typing import NamedTuple
 
 from flang_passes.tools.flang import jobs
@@ -23,6 +24,30 @@ class Lowered(NamedTuple):
     has_openacc: bool
     first_passes: list[str]
     """Flags of `fir-opt-py` for what must run before any other pass."""
+
+
+def compile_if_plain(job: Job) -> bool:
+    """Let Flang alone run a job that makes code. False if the source needs `lower` after all.
+
+    Only the preprocessor can tell that there is no OpenACC, so it runs beside the job.
+    """
+    is_fortran = all(language.startswith("f95") for language in job.values("-x"))
+    if not (is_fortran and _is_file(job.source) and _can_be_written_twice(job.output or "-")):
+        return False
+    if b"$acc" in Path(job.source).read_bytes().lower():
+        return False
+    with (
+        job.start(keep_output=True) as compiler,
+        _preprocessing(job).start(keep_output=True) as preprocessor,
+    ):
+        from flang_passes.tools.flang.front_end.module_files import is_free_of_openacc
+
+        if preprocessor.wait() or not is_free_of_openacc(preprocessor.output(), job):
+            return False
+        if compiler.wait():
+            return False  # `lower` explains a crash of the front end.
+        jobs.show(compiler.output())
+    return True
 
 
 def lower(job: Job, folder: Path, device_type: str, meanwhile: Callable[[], None]) -> Lowered:
@@ -54,8 +79,17 @@ def lower(job: Job, folder: Path, device_type: str, meanwhile: Callable[[], None
     return Lowered(job, _has_openacc(job), first_passes)
 
 
+def _is_file(path: str) -> bool:
+    return path != "-" and os.path.isfile(path)
+
+
+def _can_be_written_twice(path: str) -> bool:
+    """False for a stream. `/dev/stdout` is a link, which may lead to a file."""
+    return path != "-" and (not os.path.lexists(path) or S_ISREG(os.lstat(path).st_mode))
+
+
 def _with_rereadable_source(job: Job, folder: Path) -> Job:
-    if job.source != "-" and os.path.isfile(job.source):
+    if _is_file(job.source):
         return job
     saved = folder / "input"
     saved.write_bytes(
