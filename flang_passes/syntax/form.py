@@ -74,6 +74,10 @@ class Form:
     def typed(self, group: str) -> list[tuple[str, Type]]:
         return list(zip(self.operands[group], self.types[group], strict=True))
 
+    def typed_text(self, group: str) -> str:
+        """`%a, %b : A, B`"""
+        return f"{', '.join(self.operands[group])} : {', '.join(map(str, self.types[group]))}"
+
     def all_operands(self) -> list[str]:
         return [value for group in self.spec.operands for value in self.operands[group]]
 

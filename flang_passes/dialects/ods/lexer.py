@@ -145,6 +145,13 @@ class Lexer:
         self.advance(self.pos + 1)
         return items
 
+    def enclosed(self, opener: str, item: Callable[[], T], closer: str) -> T:
+        """One item between two tokens."""
+        self.expect(opener)
+        found = item()
+        self.expect(closer)
+        return found
+
     def descend(self, what: str) -> None:
         """Count a level of nesting; the caller lowers `depth` again."""
         self.depth += 1

@@ -47,9 +47,7 @@ def _parse_var_type(p: OpParser, op: Form, name: str) -> None:
     op.types["var"] = [type := p.type()]
     p.expect(")")
     if p.accept("varType"):
-        p.expect("(")
-        op.attributes[name] = p.spell(p.type())
-        p.expect(")")
+        op.attributes[name] = p.spell(p.enclosed("(", p.type, ")"))
     else:
         op.attributes[name] = p.spell(_implied_var_type(type, p.table))
         if type.name == _OPAQUE_POINTER:
@@ -132,10 +130,8 @@ def _property(p: OpParser, op: Form, name: str) -> str:
         except ParseError as error:
             p.fail(error.message, start)
         return str(words) if inner.pos == len(inner.text) else p.fail("expected ','", start)
-    if kind[0] == "#" and p.accept("["):
-        text = p.attribute_of_kind(op, name)
-        p.expect("]")
-        return text
+    if kind[0] == "#" and p.at("["):
+        return p.enclosed("[", lambda: p.attribute_of_kind(op, name), "]")
     return p.attribute() if kind[0] != "#" else p.attribute_of_kind(op, name)
 
 

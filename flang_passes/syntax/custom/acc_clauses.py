@@ -29,10 +29,7 @@ def _device_type(p: OpParser) -> str:
 
 
 def _device_list(p: OpParser) -> list[str]:
-    p.expect("[")
-    devices = p.commas(lambda: _device_type(p))
-    p.expect("]")
-    return devices
+    return p.enclosed("[", lambda: p.commas(lambda: _device_type(p)), "]")
 
 
 def _entries(p: OpParser, op: Form, devices: str, entry: Callable[[], object]) -> None:
@@ -46,22 +43,12 @@ def _entries(p: OpParser, op: Form, devices: str, entry: Callable[[], object]) -
 
 
 def _optional_device(p: OpParser) -> str:
-    if not p.accept("["):
-        return ANY_DEVICE
-    device = _device_type(p)
-    p.expect("]")
-    return device
+    return p.enclosed("[", lambda: _device_type(p), "]") if p.at("[") else ANY_DEVICE
 
 
 def _tagged(w: Writer, op: Form, devices: str, entries: Sequence[str]) -> list[str]:
     pairs = zip(entries, w.items(op.attributes.get(devices)), strict=True)
     return [entry if device == ANY_DEVICE else f"{entry} [{device}]" for entry, device in pairs]
-
-
-def _write_entries(w: Writer, op: Form, devices: str, entries: Sequence[str]) -> None:
-    if not entries:
-        raise ValueError("an empty clause")
-    w.write(", ".join(_tagged(w, op, devices, entries)))
 
 
 def _parse_clause(p: OpParser, op: Form, bare: str, entries: Callable[[], None]) -> None:
@@ -90,14 +77,8 @@ def _operands(op: Form, group: str) -> list[str]:
 
 def _segments(p: OpParser, op: Form, devices: str, sizes: str, body: Callable[[], int]) -> None:
     """`{body} [device], ...`, where `body` says how many operands it read."""
-    counts = []
-
-    def segment() -> None:
-        p.expect("{")
-        counts.append(body())
-        p.expect("}")
-
-    _entries(p, op, devices, segment)
+    counts: list[int] = []
+    _entries(p, op, devices, lambda: counts.append(p.enclosed("{", body, "}")))
     op.attributes[sizes] = dense_array("i32", counts)
 
 
@@ -125,7 +106,7 @@ def _parse_operands(p: OpParser, op: Form, group: str, devices: str) -> None:
 
 @prints("acc.DeviceTypeOperands")
 def _print_operands(w: Writer, op: Form, group: str, devices: str) -> None:
-    _write_entries(w, op, devices, _operands(op, group))
+    w.entries(_tagged(w, op, devices, _operands(op, group)))
 
 
 @parses("acc.DeviceTypeOperandsWithKeywordOnly", "acc.EnvironmentAsync")
@@ -145,7 +126,7 @@ def _parse_segments(p: OpParser, op: Form, group: str, devices: str, sizes: str)
 
 @prints("acc.NumGangs", "acc.DeviceTypeOperandsWithSegment")
 def _print_segments(w: Writer, op: Form, group: str, devices: str, sizes: str) -> None:
-    _write_entries(w, op, devices, _braced(_split(op, sizes, _operands(op, group))))
+    w.entries(_tagged(w, op, devices, _braced(_split(op, sizes, _operands(op, group)))))
 
 
 @parses("acc.WaitClause")
@@ -226,17 +207,12 @@ def print_operands_or_unit(w: Writer, op: Form, group: str, bare: str) -> None:
     if op.operands[group]:
         if bare in op.attributes:
             raise ValueError("a clause both with and without operands")
-        w.write("(")
-        w.typed_values(op, group)
-        w.write(")")
+        w.write(f"({op.typed_text(group)})")
 
 
 @parses("acc.DeviceTypeArrayAttr")
 def _parse_devices(p: OpParser, op: Form, name: str) -> None:
-    devices = [ANY_DEVICE]
-    if p.accept("("):
-        devices = _device_list(p)
-        p.expect(")")
+    devices = p.enclosed("(", lambda: _device_list(p), ")") if p.at("(") else [ANY_DEVICE]
     op.attributes[name] = array(devices)
 
 
@@ -289,6 +265,4 @@ def _print_bind(w: Writer, op: Form, *names: str) -> None:
     entries = []
     for targets, devices in zip(names[:2], names[2:], strict=True):
         entries += _tagged(w, op, devices, w.items(op.attributes.get(targets)))
-    if not entries:
-        raise ValueError("an empty clause")
-    w.write(", ".join(entries))
+    w.entries(entries)

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 from flang_passes.dialects.types import INDEX
 from flang_passes.syntax.custom.acc import parse_properties
-from flang_passes.syntax.form import Argument, Form
+from flang_passes.syntax.form import Form
 from flang_passes.syntax.hooks import parses, prints
 from flang_passes.syntax.parse.ops import OpParser
 from flang_passes.syntax.print.writer import Writer, types_text
@@ -15,20 +17,13 @@ _BRACKETS = "acc-bracketed-dims"
 
 @parses("acc.compute_region")
 def _parse_compute_region(p: OpParser, op: Form) -> None:
-    def assignment(group: str) -> Argument:
-        argument = p.argument(INDEX)
-        p.expect("=")
-        op.operands[group].append(p.value())
-        return argument
-
     if p.accept("stream"):
-        p.expect("(")
-        p.typed_value(op, "stream")
-        p.expect(")")
-    arguments = p.listed("(", lambda: assignment("launchArgs"), ")") if p.accept("launch") else []
+        p.enclosed("(", lambda: p.typed_value(op, "stream"), ")")
+    launch = partial(p.assignment, op, "launchArgs")
+    arguments = p.listed("(", launch, ")") if p.accept("launch") else []
     op.types["launchArgs"] = [INDEX] * len(arguments)
     if p.accept("ins"):
-        inputs = p.listed("(", lambda: assignment("inputArgs"), ")")
+        inputs = p.listed("(", partial(p.assignment, op, "inputArgs"), ")")
         p.expect(":")
         start = p.pos
         op.types["inputArgs"] = types = p.listed("(", p.type, ")")
@@ -83,10 +78,8 @@ def _parse_clause_or_brackets(p: OpParser, op: Form, name: str) -> None:
         p.met(_BRACKETS)
         op.attributes[name] = p.attribute_of_kind(op, name)
         p.expect("]")
-    elif p.accept(name):
-        p.expect("(")
-        op.attributes[name] = p.attribute_of_kind(op, name)
-        p.expect(")")
+    else:
+        p.optional_clause(op, name)
 
 
 @prints("acc.ClauseOrBrackets")

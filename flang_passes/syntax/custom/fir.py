@@ -55,9 +55,7 @@ def _parse_alloca(p: OpParser, op: Form) -> None:
 def print_allocation(w: Writer, op: Form) -> None:
     w.write(" ", op.attributes["in_type"])
     if op.operands["typeparams"]:
-        w.write("(")
-        w.typed_values(op, "typeparams")
-        w.write(")")
+        w.write(f"({op.typed_text('typeparams')})")
     w.write(*[f", {extent}" for extent in op.operands["shape"]])
 
 
@@ -76,10 +74,7 @@ def _parse_access(p: OpParser, op: Form) -> None:
     address = p.value()
     parse_attributes(p, op)
     p.expect(":")
-    start = p.pos
-    type = p.type()
-    if not isinstance(type, Pointer):
-        p.fail("not a memory reference type", start)
+    type = p.type_of_class(Pointer, "not a memory reference type")
     op.add("memref", address, type)
     op.types["value" if store else "res"] = [type.element]
 
@@ -139,10 +134,8 @@ def _parse_call(p: OpParser, op: Form) -> None:
             if any(text != "{}" for _, text in entries):
                 op.attributes[name] = array([text for _, text in entries])
         signature = Function(tuple(t for t, _ in inputs), tuple(t for t, _ in results))
-    elif isinstance(alias := p.type(), Function):
-        signature = alias
     else:
-        p.fail("expected function type", start)
+        signature = p.type_of_class(Function, "expected function type")
     p.check_count(arguments, signature.inputs, start)
     op.operands["args"] = indirect + arguments
     op.types["args"] = [signature] * len(indirect) + list(signature.inputs)
@@ -231,8 +224,7 @@ def _parse_coordinate(p: OpParser, op: Form) -> None:
     p.optional_dictionary(op)
     p.expect(":")
     start = p.pos
-    if not isinstance(signature := p.type(), Function):
-        p.fail("expected function type", start)
+    signature = p.type_of_class(Function, "expected function type")
     p.assign_operand_types(op, signature.inputs, start)
     p.assign_results(op, signature.results)
     op.attributes["baseType"] = p.spell(signature.inputs[0])
@@ -266,10 +258,7 @@ def _print_coordinate(w: Writer, op: Form) -> None:
 def _parse_field(p: OpParser, op: Form) -> None:
     op.attributes["field_id"] = quote(p.word())
     p.expect(",")
-    start = p.pos
-    if not isinstance(record := p.type(), Record):
-        p.fail("expected a record type", start)
-    op.attributes["on_type"] = p.spell(record)
+    op.attributes["on_type"] = p.spell(p.type_of_class(Record, "expected a record type"))
     if p.accept("("):
         op.operands["typeparams"] = p.values()
         # Flang reads the types inside the parentheses, but prints them after.
@@ -298,9 +287,7 @@ def _parse_string(p: OpParser, op: Form) -> None:
     size = p.integer()
     op.attributes["size"] = f"{size} : {p.type() if p.accept(':') else 'i64'}"
     p.expect(")", ":")
-    start = p.pos
-    if not isinstance(type := p.type(), Character):
-        p.fail("must have character type", start)
+    type = p.type_of_class(Character, "must have character type")
     p.assign_results(op, [Character(type.kind, size)])
 
 

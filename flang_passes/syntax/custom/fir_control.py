@@ -27,14 +27,7 @@ def _range_text(op: Form) -> str:
 
 def _parse_carried(p: OpParser, op: Form, leading: int) -> tuple[list[Argument], list[Type]]:
     """`(%a = %x) -> (types)`, where `leading` more types mean that the final value is returned."""
-
-    def assignment() -> Argument:
-        argument = p.argument(INDEX)
-        p.expect("=")
-        op.operands["initArgs"].append(p.value())
-        return argument
-
-    arguments = p.listed("(", assignment, ")")
+    arguments = p.listed("(", lambda: p.assignment(op, "initArgs"), ")")
     p.expect("->")
     start = p.pos
     results = p.result_types()
@@ -60,8 +53,7 @@ def _parse_do(p: OpParser, op: Form) -> None:
         return attribute
 
     arguments = [_parse_range(p, op)]
-    if p.accept("unordered"):
-        op.attributes["unordered"] = UNIT
+    p.optional_unit(op, "unordered")
     if p.accept("reduce"):
         op.attributes["reduceAttrs"] = array(p.listed("(", reduction, ")"))
     if p.accept("iter_args"):
@@ -98,9 +90,8 @@ def _print_do(w: Writer, op: Form) -> None:
 
 @parses("fir.iterate_while")
 def _parse_while(p: OpParser, op: Form) -> None:
-    p.expect("(")
-    arguments = [_parse_range(p, op)]
-    p.expect(")", "and", "(")
+    arguments = [p.enclosed("(", lambda: _parse_range(p, op), ")")]
+    p.expect("and", "(")
     arguments.append(p.argument(I1))
     p.expect("=")
     op.add("iterateIn", p.value(), I1)
@@ -136,10 +127,7 @@ def _print_while(w: Writer, op: Form) -> None:
 @parses("fir.if")
 def _parse_if(p: OpParser, op: Form) -> None:
     op.add("condition", p.value(), I1)
-    if p.accept("weights"):
-        p.expect("(")
-        op.attributes["region_weights"] = p.attribute_of_kind(op, "region_weights")
-        p.expect(")")
+    p.optional_clause(op, "weights", "region_weights")
     if p.accept("->"):
         op.types["results"] = p.result_types()
     p.region(op, "thenRegion", terminator="fir.result")
@@ -167,11 +155,7 @@ def _parse_concurrent(p: OpParser, op: Form) -> None:
     arguments = p.listed("(", lambda: p.argument(INDEX), ")")
     for keyword, group in _BOUNDS:
         p.expect(keyword)
-        start = p.pos
-        op.operands[group] = p.listed("(", p.value, ")")
-        if len(op.operands[group]) != len(arguments):
-            p.fail(f"expected {len(arguments)} operands", start)
-        op.types[group] = [INDEX] * len(arguments)
+        p.bounds(op, group, [INDEX] * len(arguments))
     for clause in "local", "reduce":
         if p.accept(clause):
             arguments += _parse_specifiers(p, op, clause)
@@ -193,10 +177,7 @@ def _parse_specifiers(p: OpParser, op: Form, clause: str) -> list[Argument]:
 
     p.expect("(")
     arguments = p.commas(specifier)
-    p.expect(":")
-    start = p.pos
-    op.types[f"{clause}_vars"] = types = p.types()
-    p.check_count(symbols, types, start)
+    op.types[f"{clause}_vars"] = types = p.colon_types(symbols)
     p.expect(")")
     op.attributes[f"{clause}_syms"] = array(symbols)
     if clause == "reduce":
@@ -256,9 +237,7 @@ def _parse_select(p: OpParser, op: Form) -> None:
         arguments.append(len(op.operands["targetArgs"]) - before)
         return tag
 
-    p.expect("[")
-    op.attributes["case_tags"] = array(p.commas(case))
-    p.expect("]")
+    op.attributes["case_tags"] = array(p.enclosed("[", lambda: p.commas(case), "]"))
     op.attributes["target_operand_offsets"] = dense_array("i32", arguments)
     if compares:
         op.attributes["compare_operand_offsets"] = dense_array("i32", comparands)
@@ -277,7 +256,5 @@ def _print_select(w: Writer, op: Form) -> None:
             block += f"({', '.join(values)} : {types_text(types)})"
         cases += [tag, *comparands[:compares], block]
         comparands, arguments = comparands[compares:], arguments[passes:]
-    w.write(" ")
-    w.typed_values(op, "selector")
-    w.write(" ", array(cases))
+    w.write(" ", op.typed_text("selector"), " ", array(cases))
     w.dictionary(op, ["case_tags", "compare_operand_offsets", "target_operand_offsets"])

@@ -89,8 +89,7 @@ def _parse_entry(p: OpParser, op: Form) -> None:
     op.attributes["method"] = _word_or_string(p)
     p.expect(",")
     op.attributes["proc"] = str(p.symbol())
-    if p.accept("deferred"):
-        op.attributes["deferred"] = UNIT
+    p.optional_unit(op, "deferred")
 
 
 @prints("fir.dt_entry")

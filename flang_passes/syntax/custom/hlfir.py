@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from flang_passes.syntax.form import Argument, Body, Form, dense_array, dense_items
+from flang_passes.syntax.form import Form, dense_array, dense_items
 from flang_passes.syntax.hooks import parses, prints
 from flang_passes.syntax.parse.ops import OpParser
 from flang_passes.syntax.print.writer import Writer
@@ -49,7 +49,9 @@ def _print_part(w: Writer, op: Form, name: str) -> None:
         w.write("imag" if op.attributes[name] == "true" else "real")
 
 
-def _print_body(w: Writer, body: Body) -> None:
+@prints("hlfir.AssignmentMaskOpBody")
+def _print_body(w: Writer, op: Form, name: str) -> None:
+    body = op.regions[name]
     w.region(body, arguments=False, terminator=not body.ends_with(_END))
 
 
@@ -63,7 +65,7 @@ def _parse_cleanup(p: OpParser, op: Form, name: str) -> None:
 def _print_cleanup(w: Writer, op: Form, name: str) -> None:
     if op.has(name):
         w.write("cleanup ")
-        _print_body(w, op.regions[name])
+        _print_body(w, op, name)
 
 
 @parses("hlfir.AssignmentMaskOpBody")
@@ -71,28 +73,16 @@ def _parse_masked(p: OpParser, op: Form, name: str) -> None:
     p.region(op, name, terminator=_END, located=False)
 
 
-@prints("hlfir.AssignmentMaskOpBody")
-def _print_masked(w: Writer, op: Form, name: str) -> None:
-    _print_body(w, op.regions[name])
-
-
-def _parenthesized_argument(p: OpParser) -> Argument:
-    p.expect("(")
-    argument = p.argument()
-    p.expect(")")
-    return argument
-
-
 @parses("hlfir.ForallOpBody")
 def _parse_forall(p: OpParser, op: Form, name: str) -> None:
-    p.region(op, name, [_parenthesized_argument(p)], terminator=_END, located=False)
+    p.region(op, name, [p.enclosed("(", p.argument, ")")], terminator=_END, located=False)
 
 
 @prints("hlfir.ForallOpBody")
 def _print_forall(w: Writer, op: Form, name: str) -> None:
     (index,) = op.regions[name].arguments
     w.write(f" ({index.name}: {index.type}) ")
-    _print_body(w, op.regions[name])
+    _print_body(w, op, name)
 
 
 @parses("hlfir.region_assign")
@@ -101,9 +91,9 @@ def _parse_assign(p: OpParser, op: Form) -> None:
     p.expect("to")
     p.region(op, "lhs_region")
     if p.accept("user_defined_assign"):
-        right = _parenthesized_argument(p)
+        right = p.enclosed("(", p.argument, ")")
         p.expect("to")
-        arguments = [right, _parenthesized_argument(p)]
+        arguments = [right, p.enclosed("(", p.argument, ")")]
         p.region(op, "user_defined_assignment", arguments, terminator=_END)
 
 
@@ -115,4 +105,4 @@ def _print_assign(w: Writer, op: Form) -> None:
     if body := op.regions["user_defined_assignment"]:
         right, left = (f"({argument.name}: {argument.type})" for argument in body.arguments)
         w.write(f" user_defined_assign  {right} to {left} ")
-        _print_body(w, body)
+        _print_body(w, op, "user_defined_assignment")

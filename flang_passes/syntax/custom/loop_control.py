@@ -26,6 +26,4 @@ def print_loop_control(
 ) -> None:
     w.write(f"({', '.join([f'{counter.name} : {counter.type}' for counter in counters])}) ")
     for keyword, group in zip(("=", "to", " step"), groups, strict=True):
-        w.write(keyword, " (")
-        w.typed_values(op, group)
-        w.write(") ")
+        w.write(f"{keyword} ({op.typed_text(group)}) ")

@@ -23,11 +23,8 @@ def _parse_allocation(p: OpParser, op: Form) -> None:
     p.expect(",")
     parse_allocation(p, op)
     for name in _NAMES:
-        if p.accept(name):
+        if p.optional_clause(op, name):
             p.met(_NAME_CLAUSES)
-            p.expect("(")
-            op.attributes[name] = p.attribute_of_kind(op, name)
-            p.expect(")")
     p.optional_dictionary(op)
     p.assign_results(op, [I64])
 
@@ -36,9 +33,7 @@ def _parse_allocation(p: OpParser, op: Form) -> None:
 def _print_allocation(w: Writer, op: Form) -> None:
     if any(type != INDEX for type in op.types["shape"]):
         raise ValueError("an extent that is no index")
-    w.write(" ")
-    w.typed_values(op, "device")
-    w.write(",")
+    w.write(" ", op.typed_text("device"), ",")
     print_allocation(w, op)
     names = [name for name in _NAMES if op.has(name) and w.spelling.has(_NAME_CLAUSES)]
     w.write(*[f" {name}({op.attributes[name]})" for name in names])

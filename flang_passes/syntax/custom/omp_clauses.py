@@ -72,12 +72,6 @@ def _entries(op: Form, group: str, items: list[T]) -> list[tuple[str, object, T]
     return list(zip(op.operands[group], op.types[group], items, strict=True))
 
 
-def _write_list(w: Writer, entries: list[str]) -> None:
-    if not entries:
-        raise ValueError("a clause without entries")
-    w.write(", ".join(entries))
-
-
 @parses("omp.AllocateAndAllocator")
 def _parse_allocate(p: OpParser, op: Form, variables: str, allocators: str) -> None:
     def entry() -> None:
@@ -91,7 +85,7 @@ def _parse_allocate(p: OpParser, op: Form, variables: str, allocators: str) -> N
 @prints("omp.AllocateAndAllocator")
 def _print_allocate(w: Writer, op: Form, variables: str, allocators: str) -> None:
     entries = _entries(op, allocators, op.typed(variables))
-    _write_list(w, [f"{by} : {kind} -> {value} : {type}" for by, kind, (value, type) in entries])
+    w.entries([f"{by} : {kind} -> {value} : {type}" for by, kind, (value, type) in entries])
 
 
 @parses("omp.AlignedClause")
@@ -108,7 +102,7 @@ def _parse_aligned(p: OpParser, op: Form, group: str, alignments: str) -> None:
 def _print_aligned(w: Writer, op: Form, group: str, alignments: str) -> None:
     # MLIR leaves out the type of an i64 in an array, and only there.
     items = [i if ":" in i else f"{i} : i64" for i in w.items(op.attributes.get(alignments))]
-    _write_list(w, [f"{value} : {type} -> {i}" for value, type, i in _entries(op, group, items)])
+    w.entries([f"{value} : {type} -> {i}" for value, type, i in _entries(op, group, items)])
 
 
 @parses("omp.Copyprivate")
@@ -126,7 +120,7 @@ def _parse_copyprivate(p: OpParser, op: Form, group: str, functions: str) -> Non
 @prints("omp.Copyprivate")
 def _print_copyprivate(w: Writer, op: Form, group: str, functions: str) -> None:
     entries = _entries(op, group, w.items(op.attributes.get(functions)))
-    _write_list(w, [f"{value} -> {function} : {type}" for value, type, function in entries])
+    w.entries([f"{value} -> {function} : {type}" for value, type, function in entries])
 
 
 @parses("omp.DependVarList")
@@ -154,7 +148,7 @@ def _print_depend(w: Writer, op: Form, *names: str) -> None:
         for group, kinds in (names[:2], names[2:])
         for value, type, kind in _entries(op, group, w.items(op.attributes.get(kinds)))
     ]
-    _write_list(w, entries)
+    w.entries(entries)
 
 
 @parses("omp.OrderClause")
@@ -230,7 +224,7 @@ def _print_hint(w: Writer, op: Form, name: str) -> None:
     bits = int(w.short_attribute(op, name))
     if bits >> len(_HINTS):
         raise ValueError("a hint without a name")
-    _write_list(w, [word for bit, word in enumerate(_HINTS) if bits >> bit & 1])
+    w.entries([word for bit, word in enumerate(_HINTS) if bits >> bit & 1])
 
 
 @parses("omp.MapClause")
@@ -262,10 +256,7 @@ def _print_map_type(w: Writer, op: Form, name: str) -> None:
 @parses("omp.MembersIndex")
 def _parse_members_index(p: OpParser, op: Form, name: str) -> None:
     def path() -> str:
-        p.expect("[")
-        indices = p.commas(p.integer)
-        p.expect("]")
-        return array([str(index) for index in indices])
+        return array([str(index) for index in p.enclosed("[", lambda: p.commas(p.integer), "]")])
 
     # Flang prints `members( :  : )` for an empty list of indices.
     if not p.at(":"):

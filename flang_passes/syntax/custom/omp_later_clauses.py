@@ -33,9 +33,7 @@ def _parse_linear(p: OpParser, op: Form, group: str, steps: str, modifiers: str)
             variable_and_step()
             return UNIT
         modifier = p.word()
-        p.expect("(")
-        variable_and_step()
-        p.expect(")")
+        p.enclosed("(", variable_and_step, ")")
         return f"#omp<linear_modifier({modifier})>"
 
     op.attributes[modifiers] = array(p.commas(entry))
@@ -50,8 +48,6 @@ def _drop_absent_modifiers(p: OpParser, op: Form) -> None:
 @prints("omp.LinearClause")
 def _print_linear(w: Writer, op: Form, group: str, steps: str, modifiers: str) -> None:
     variables = op.typed(group)
-    if not variables:
-        raise ValueError("a clause without entries")
     words = w.items(op.attributes.get(modifiers)) or [UNIT] * len(variables)
     entries = []
     for (value, type), (step, step_type), word in zip(
@@ -62,7 +58,7 @@ def _print_linear(w: Writer, op: Form, group: str, steps: str, modifiers: str) -
         else:
             text = f"{value} = {step} : {type}"
         entries.append(text if word == UNIT else f"{w.value(word)}({text})")
-    w.write(", ".join(entries))
+    w.entries(entries)
 
 
 @parses("omp.Affinity")

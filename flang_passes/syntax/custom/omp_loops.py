@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from flang_passes.dialects.types import INDEX, Plain
-from flang_passes.syntax.form import UNIT, Argument, Form, dense_array, dense_items
+from flang_passes.syntax.form import Argument, Form, dense_array, dense_items
 from flang_passes.syntax.hooks import parses, prints
 from flang_passes.syntax.parse.ops import OpParser
 from flang_passes.syntax.print.writer import Writer, argument_text
@@ -15,28 +15,19 @@ _LOOP_HANDLE = Plain("!omp.cli", "")
 def _parse_nest(p: OpParser, op: Form) -> None:
     def bounds(keyword: str, group: str) -> None:
         p.expect(keyword)
-        start = p.pos
-        for value in p.listed("(", p.value, ")"):
-            op.add(group, value, type)
-        if len(op.operands[group]) != len(counters):
-            p.fail(f"expected {len(counters)} operands", start)
+        p.bounds(op, group, [type] * len(counters))
 
     counters = p.listed("(", lambda: p.argument(INDEX), ")")
     type = p.colon_type()
     bounds("=", "loop_lower_bounds")
     bounds("to", "loop_upper_bounds")
-    if p.accept("inclusive"):
-        op.attributes["loop_inclusive"] = UNIT
+    p.optional_unit(op, "inclusive", "loop_inclusive")
     bounds("step", "loop_steps")
-    if p.accept("collapse"):
-        p.expect("(")
-        if (count := p.integer()) > 1:
-            op.attributes["collapse_num_loops"] = f"{count} : i64"
-        p.expect(")")
+    if p.accept("collapse") and (count := p.enclosed("(", p.integer, ")")) > 1:
+        op.attributes["collapse_num_loops"] = f"{count} : i64"
     if p.accept("tiles"):
-        p.expect("(")
-        op.attributes["tile_sizes"] = dense_array("i64", p.commas(p.integer))
-        p.expect(")")
+        sizes = p.enclosed("(", lambda: p.commas(p.integer), ")")
+        op.attributes["tile_sizes"] = dense_array("i64", sizes)
     p.region(op, "region", [counter._replace(type=type) for counter in counters])
     p.optional_dictionary(op)
 
@@ -59,13 +50,11 @@ def _print_nest(w: Writer, op: Form) -> None:
 
 @parses("omp.canonical_loop")
 def _parse_canonical(p: OpParser, op: Form) -> None:
-    if p.accept("("):
-        op.add("cli", p.value(), _LOOP_HANDLE)
-        p.expect(")")
+    if p.at("("):
+        op.add("cli", p.enclosed("(", p.value, ")"), _LOOP_HANDLE)
     counter = p.argument()
-    p.expect("in", "range", "(")
-    op.add("tripCount", p.value(), counter.type)
-    p.expect(")")
+    p.expect("in", "range")
+    op.add("tripCount", p.enclosed("(", p.value, ")"), counter.type)
     p.region(op, "region", [counter])
     p.optional_dictionary(op)
 
@@ -82,9 +71,7 @@ def _print_canonical(w: Writer, op: Form) -> None:
 
 @parses("omp.unroll_heuristic", "omp.unroll_full", "omp.unroll_partial")
 def _parse_unroll(p: OpParser, op: Form) -> None:
-    p.expect("(")
-    op.add("applyee", p.value(), _LOOP_HANDLE)
-    p.expect(")")
+    op.add("applyee", p.enclosed("(", p.value, ")"), _LOOP_HANDLE)
     if p.accept("->"):
         p.expect("(", ")")
     p.optional_dictionary(op)

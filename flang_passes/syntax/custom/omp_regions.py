@@ -12,7 +12,7 @@ from typing import NamedTuple
 from flang_passes.dialects.ods.spelling import MAIN
 from flang_passes.dialects.types import INDEX, Pointer, Record, Type, has_dynamic_size
 from flang_passes.syntax.custom.omp_clauses import parse_enum
-from flang_passes.syntax.form import UNIT, Argument, Form, array, dense_array, dense_items
+from flang_passes.syntax.form import Argument, Form, array, dense_array, dense_items
 from flang_passes.syntax.hooks import parses, prints
 from flang_passes.syntax.parse.ops import OpParser
 from flang_passes.syntax.print.writer import Writer, types_text
@@ -135,10 +135,7 @@ def _parse_clause(p: OpParser, op: Form, clause: _Clause, declares: bool = True)
         parse_enum(p, op, clause.modifier)
         p.expect(",")
     p.commas(entry)
-    p.expect(":")
-    start = p.pos
-    types = p.types()
-    p.check_count(values, types, start)
+    types = p.colon_types(values)
     p.expect(")")
     op.operands[clause.group], op.types[clause.group] = values, list(types)
     if symbols:
@@ -147,8 +144,8 @@ def _parse_clause(p: OpParser, op: Form, clause: _Clause, declares: bool = True)
         op.attributes[clause.by_reference] = dense_array("i1", by_reference)
     if maps:
         op.attributes[clause.maps] = dense_array("i64", maps)
-    if clause.barrier and p.accept("private_barrier"):
-        op.attributes[clause.barrier] = UNIT
+    if clause.barrier:
+        p.optional_unit(op, "private_barrier", clause.barrier)
     return [a._replace(type=type) for a, type in zip(arguments, types, strict=False)]
 
 

@@ -67,9 +67,7 @@ def _read_generic(p: OpParser, op: Form) -> None:
         op.attributes = p.dictionary({}) | op.attributes
     p.expect(":")
     start = p.pos
-    signature = p.type()
-    if not isinstance(signature, Function):
-        p.fail("expected function type", start)
+    signature = p.type_of_class(Function, "expected function type")
     p.check_count(values, signature.inputs, start)
     if len(regions) != len(spec.regions):
         p.op_error(op, f"requires {len(spec.regions)} regions, but has {len(regions)}")

@@ -15,6 +15,7 @@ from flang_passes.syntax.parse.ops import OpParser
 
 Step = Callable[[OpParser, Form], None]
 Test = Callable[[OpParser], bool]
+_NO_FUNCTION = "invalid kind of type specified: expected a function type"
 
 
 @cache
@@ -157,9 +158,7 @@ class _Compiler:
 
         def step(p: OpParser, op: Form) -> None:
             start = p.pos
-            signature = p.type()
-            if not isinstance(signature, Function):
-                p.fail("invalid kind of type specified: expected a function type", start)
+            signature = p.type_of_class(Function, _NO_FUNCTION)
             store_inputs(p, op, signature.inputs, start)
             store_results(p, op, signature.results, start)
 

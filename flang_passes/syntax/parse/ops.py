@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import builtins
 import re
 from collections.abc import Callable, Collection, Iterable, Sequence
-from typing import NoReturn
+from typing import NoReturn, TypeVar
 
 from flang_passes.dialects.ods.lexer import BLOCK, SUFFIX, VALUE
 from flang_passes.dialects.ods.spec import (
@@ -16,12 +17,13 @@ from flang_passes.dialects.ods.spec import (
     group_sizes,
     op_spec,
 )
-from flang_passes.dialects.types import Box, Type
+from flang_passes.dialects.types import INDEX, Box, Type
 from flang_passes.ir.context import Context
 from flang_passes.ir.recursion import MAX_NESTING
 from flang_passes.ir.strings import quote
 from flang_passes.syntax import respelling
 from flang_passes.syntax.form import (
+    UNIT,
     Argument,
     Form,
     default_text,
@@ -32,6 +34,7 @@ from flang_passes.syntax.parse.attributes import SourceParser, clean
 from flang_passes.syntax.parse.translation import Translation
 from flang_passes.syntax.resources import Resource
 
+T = TypeVar("T")
 _ARGUMENT = re.compile(rf"%{SUFFIX}", re.ASCII)
 _RECURRING = re.compile(rf"#(?:{'|'.join(DIALECTS)})[.<][\w<>,| .]*|array<i32: \d(?:, \d)*>")
 
@@ -141,6 +144,10 @@ class OpParser(SourceParser):
         self.expect(":")
         return self.type()
 
+    def type_of_class(self, kind: builtins.type[T], problem: str) -> T:
+        start = self.pos
+        return found if isinstance(found := self.type(), kind) else self.fail(problem, start)
+
     def typed_value(self, op: Form, group: str) -> None:
         """`%value : type`, added to a group."""
         op.add(group, self.value(), self.colon_type())
@@ -148,12 +155,42 @@ class OpParser(SourceParser):
     def typed_values(self, op: Form, group: str) -> None:
         """`%a, %b : A, B`, added to a group."""
         values = self.values()
+        op.operands[group] += values
+        op.types[group] += self.colon_types(values)
+
+    def colon_types(self, values: Sequence[str]) -> list[Type]:
+        """`: A, B`, with a type for each value."""
         self.expect(":")
         start = self.pos
         types = self.types()
         self.check_count(values, types, start)
-        op.operands[group] += values
-        op.types[group] += types
+        return types
+
+    def bounds(self, op: Form, group: str, types: list[Type]) -> None:
+        """`(%a, %b)`, with a value for each induction variable."""
+        start = self.pos
+        op.operands[group], op.types[group] = self.listed("(", self.value, ")"), types
+        if len(op.operands[group]) != len(types):
+            self.fail(f"expected {len(types)} operands", start)
+
+    def assignment(self, op: Form, group: str) -> Argument:
+        """`%argument = %operand`. The caller gives both their types."""
+        argument = self.argument(INDEX)
+        self.expect("=")
+        op.operands[group].append(self.value())
+        return argument
+
+    def optional_unit(self, op: Form, keyword: str, name: str = "") -> None:
+        """A keyword that stands for a unit attribute, of its own name unless another is given."""
+        if self.accept(keyword):
+            op.attributes[name or keyword] = UNIT
+
+    def optional_clause(self, op: Form, keyword: str, name: str = "") -> bool:
+        """`keyword(attribute)`, if it comes next. The name is as for `optional_unit`."""
+        if found := self.accept(keyword):
+            name = name or keyword
+            op.attributes[name] = self.enclosed("(", lambda: self.attribute_of_kind(op, name), ")")
+        return found
 
     def check_count(self, values: Sequence[str], types: Sequence[Type], offset: int) -> None:
         if len(values) != len(types):

@@ -79,9 +79,11 @@ class Writer:
         if entries:
             self.write(f" <{dictionary_text(dict(sorted(entries.items())))}>")
 
-    def typed_values(self, op: Form, group: str) -> None:
-        """`%a, %b : A, B`"""
-        self.write(", ".join(op.operands[group]), " : ", types_text(op.types[group]))
+    def entries(self, entries: list[str]) -> None:
+        """Those of a clause. Only the generic form can show that it has none."""
+        if not entries:
+            raise ValueError("a clause without entries")
+        self.write(", ".join(entries))
 
     def signature(self, inputs: Iterable[Type], results: Iterable[Type]) -> None:
         self.write(str(Function(tuple(inputs), tuple(results))))
