@@ -6,11 +6,10 @@ from dataclasses import dataclass
 
 from mlir import ir
 
-from flang_passes import InvalidOperation, Pass, Report, acc, find, func, set_attribute, walk
-from flang_passes.backends.host import atomics, control_flow, data, large_copies
+from flang_passes import Pass, Report
+from flang_passes.backends.host import control_flow, data, finishing
 from flang_passes.backends.host.launching import Launcher
 from flang_passes.backends.host.planning import Planner
-from flang_passes.openacc.utils.host_code import forward_descriptors
 
 
 @dataclass(frozen=True)
@@ -26,10 +25,7 @@ class AccToHost(Pass):
     """Run gangs in parallel. If false, the result has no OpenMP."""
 
     def run(self, module: ir.Operation, report: Report) -> None:
-        for construct in find(module, acc.PrivatizingConstruct):
-            raise InvalidOperation(
-                construct, "is not lowered yet; run 'acc-codegen-pipeline' first"
-            )
+        finishing.require_lowered(module, "acc-codegen-pipeline")
         data.remove_data_management(module)
         control_flow.free_stack_after_each_run(module)
         planner = Planner(module, report)
@@ -38,19 +34,5 @@ class AccToHost(Pass):
             launcher.lower_gang_routine(routine)
         for region in planner.regions:
             launcher.lower_compute_region(region)
-        for function in find(module, func.Func):
-            large_copies.move_to_heap_in_function(function)
-        launcher.inline_reductions(module)
-        forward_descriptors(module)
-        atomics.lower(module, self.threads)
-        control_flow.lower(module)
-        data.remove_declarations(module)
-        _finish(module, report)
-
-
-def _finish(module: ir.Operation, report: Report) -> None:
-    for op in walk(module):
-        if op.name.startswith("acc.") and op.name not in ("acc.yield", "acc.terminator"):
-            report.error(op, f"'{op.name}' cannot be lowered to host code")
-        for name in [name for name in op.attributes if name.startswith("acc.")]:
-            set_attribute(op, name, None)
+        launcher.lock_reductions(module)
+        finishing.finish(module, report, threads=self.threads)

@@ -32,16 +32,20 @@ def remove_data_management(module: ir.Operation) -> None:
     erase(
         *find(module, *(f"acc.{name}" for name in directives.split())), *find(module, acc.DataExit)
     )
-
-    entries: list[acc.DataEntry | acc.MapInfo] = find(module, acc.DataEntry, acc.MapInfo)
-    for entry in entries:
-        if not isinstance(entry, acc.RecipeClause):
-            replace(entry, fir.convert(Builder.before(entry), entry.var, entry.result.type))
+    use_host_variables(module)
     for region in find(module, acc.ComputeRegion):
         for pairs in clause_arguments(region).values():
             for operand, argument in pairs:
                 replace_uses(argument, operand)
         erase_arguments(region.entry_block, region.entry_block.arguments)
+
+
+def use_host_variables(module: ir.Operation) -> None:
+    """Put each variable in the place of its data clause."""
+    entries: list[acc.DataEntry | acc.MapInfo] = find(module, acc.DataEntry, acc.MapInfo)
+    for entry in entries:
+        if not isinstance(entry, acc.RecipeClause):
+            replace(entry, fir.convert(Builder.before(entry), entry.var, entry.result.type))
 
 
 def remove_declarations(module: ir.Operation) -> None:

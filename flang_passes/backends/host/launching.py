@@ -47,14 +47,11 @@ class Launcher:
         large_copies.move_to_heap([plan.region.operation])
         inline_body(plan.region)
 
-    def inline_reductions(self, module: ir.Operation) -> None:
+    def lock_reductions(self, module: ir.Operation) -> None:
         for combine in find(module, acc.ReductionCombineRegion):
-            builder = Builder.before(combine)
             if self._threads and combine in self._locked:
-                builder = runtime.open_critical(builder, "__acc_host_reduction")
-            inline_body(combine, builder)
-        for init in find(module, acc.ReductionInit):
-            inline_body(init)
+                lock = runtime.open_critical(Builder.before(combine), "__acc_host_reduction")
+                move_to(combine, lock.point)
 
     def _launch_team(self, plan: RegionPlan) -> None:
         most = _total(_gang_counts(plan.region), plan.region)

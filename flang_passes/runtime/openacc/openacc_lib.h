@@ -1,4 +1,4 @@
-! The OpenACC run-time interface, for a host that is its own device.
+! The OpenACC run-time interface, for the host and for GPUs.
 ! This file reads the same in fixed and in free form.
 
       integer, parameter :: openacc_version = 202211
@@ -26,7 +26,7 @@
       integer(4), parameter :: acc_async_sync = -2
       integer(4), parameter :: acc_async_default = -3
 
-! Devices. An argument that is not read may be of any kind.
+! Devices
       interface
         function acc_get_num_devices(dev_type)
           integer(4), intent(in) :: dev_type
@@ -78,7 +78,7 @@
         end subroutine
       end interface
 
-! Queues. All work is done before the statement that starts it ends.
+! Queues
       interface
         function acc_get_default_async()
           integer(4) :: acc_get_default_async
@@ -153,22 +153,45 @@
         end function
       end interface
 
-! Data. The device uses the host's memory, so nothing has to move.
-! Data may be of any type, even one that TYPE(*) would refuse.
-      interface
-        subroutine acc_host_keep(data_arg, bytes, async_arg)
+! Data. It may be of any type, even one that TYPE(*) would refuse. An
+! integer of assumed rank comes with a descriptor, which has its kind.
+! With (c), a pointer comes with its own descriptor and not with a copy.
+      abstract interface
+        subroutine acc_f_data_routine(data_arg, bytes, async_arg)
           integer :: data_arg(..)
-          integer(4), intent(in), optional :: bytes, async_arg
-!dir$ ignore_tkr (tk) data_arg, (k) bytes, (k) async_arg
+          integer(4), intent(in), optional :: bytes(..), async_arg(..)
+!dir$ ignore_tkr (tkc) data_arg, (k) bytes, (k) async_arg
         end subroutine
-        subroutine acc_host_keep_pointer(ptr_addr, async_arg)
+        subroutine acc_f_pointer_routine(ptr_addr, async_arg)
           integer :: ptr_addr(..)
-          integer(4), intent(in), optional :: async_arg
-!dir$ ignore_tkr (tk) ptr_addr, (k) async_arg
+          integer(4), intent(in), optional :: async_arg(..)
+!dir$ ignore_tkr (tkc) ptr_addr, (k) async_arg
         end subroutine
+      end interface
+      procedure(acc_f_data_routine) :: acc_f_copyin
+      procedure(acc_f_data_routine) :: acc_f_copyin_async
+      procedure(acc_f_data_routine) :: acc_f_create
+      procedure(acc_f_data_routine) :: acc_f_create_async
+      procedure(acc_f_data_routine) :: acc_f_copyout
+      procedure(acc_f_data_routine) :: acc_f_copyout_async
+      procedure(acc_f_data_routine) :: acc_f_copyout_finalize
+      procedure(acc_f_data_routine) :: acc_f_copyout_finalize_async
+      procedure(acc_f_data_routine) :: acc_f_delete
+      procedure(acc_f_data_routine) :: acc_f_delete_async
+      procedure(acc_f_data_routine) :: acc_f_delete_finalize
+      procedure(acc_f_data_routine) :: acc_f_delete_finalize_async
+      procedure(acc_f_data_routine) :: acc_f_update_device
+      procedure(acc_f_data_routine) :: acc_f_update_device_async
+      procedure(acc_f_data_routine) :: acc_f_update_self
+      procedure(acc_f_data_routine) :: acc_f_update_self_async
+      procedure(acc_f_pointer_routine) :: acc_f_attach
+      procedure(acc_f_pointer_routine) :: acc_f_detach
+      procedure(acc_f_pointer_routine) :: acc_f_detach_finalize
+
+      interface
         function acc_is_present(data_arg, bytes)
           integer :: data_arg(..)
-          integer(4), intent(in), optional :: bytes
+          integer(4), intent(in), optional :: bytes(..)
           logical(4) :: acc_is_present
 !dir$ ignore_tkr (tk) data_arg, (k) bytes
         end function
@@ -176,7 +199,7 @@
           use, intrinsic :: iso_c_binding, only: c_ptr
           integer :: data_arg(..)
           type(c_ptr), value :: data_dev
-          integer(4), intent(in) :: bytes
+          integer(4), intent(in) :: bytes(..)
 !dir$ ignore_tkr (tk) data_arg, (k) bytes
         end subroutine
         subroutine acc_unmap_data(data_arg)
@@ -203,143 +226,143 @@
           use, intrinsic :: iso_c_binding, only: c_ptr
           type(c_ptr), value :: data_dev
         end subroutine
-        subroutine acc_host_copy_to_device(data_dev_dest,               &
+        subroutine acc_f_memcpy_to_device(data_dev_dest,                &
      &      data_host_src, bytes, async_arg)
           use, intrinsic :: iso_c_binding, only: c_ptr, c_size_t
           type(c_ptr), value :: data_dev_dest
           integer, target :: data_host_src(..)
           integer(c_size_t), value :: bytes
-          integer(4), intent(in), optional :: async_arg
+          integer(4), intent(in), optional :: async_arg(..)
 !dir$ ignore_tkr (tk) data_host_src, (k) async_arg
         end subroutine
-        subroutine acc_host_copy_from_device(data_host_dest,            &
+        subroutine acc_f_memcpy_from_device(data_host_dest,             &
      &      data_dev_src, bytes, async_arg)
           use, intrinsic :: iso_c_binding, only: c_ptr, c_size_t
           integer, target :: data_host_dest(..)
           type(c_ptr), value :: data_dev_src
           integer(c_size_t), value :: bytes
-          integer(4), intent(in), optional :: async_arg
+          integer(4), intent(in), optional :: async_arg(..)
 !dir$ ignore_tkr (tk) data_host_dest, (k) async_arg
         end subroutine
-        subroutine acc_host_copy_device(data_dev_dest, data_dev_src,    &
+        subroutine acc_f_memcpy_device(data_dev_dest, data_dev_src,     &
      &      bytes, async_arg)
           use, intrinsic :: iso_c_binding, only: c_ptr, c_size_t
           type(c_ptr), value :: data_dev_dest
           type(c_ptr), value :: data_dev_src
           integer(c_size_t), value :: bytes
-          integer(4), intent(in), optional :: async_arg
+          integer(4), intent(in), optional :: async_arg(..)
 !dir$ ignore_tkr (k) async_arg
         end subroutine
-        subroutine acc_host_copy_d2d(data_arg_dest, data_arg_src,       &
+        subroutine acc_f_memcpy_d2d(data_arg_dest, data_arg_src,        &
      &      bytes, dev_num_dest, dev_num_src, async_arg)
           integer, target :: data_arg_dest(..)
           integer, target :: data_arg_src(..)
           integer(4), intent(in) :: bytes
           integer(4), intent(in) :: dev_num_dest, dev_num_src
-          integer(4), intent(in), optional :: async_arg
+          integer(4), intent(in), optional :: async_arg(..)
 !dir$ ignore_tkr (tk) data_arg_dest, (tk) data_arg_src, (k) async_arg
         end subroutine
       end interface
 
       interface acc_copyin
-        procedure acc_host_keep
+        procedure acc_f_copyin
       end interface
       interface acc_copyin_async
-        procedure acc_host_keep
+        procedure acc_f_copyin_async
       end interface
       interface acc_create
-        procedure acc_host_keep
+        procedure acc_f_create
       end interface
       interface acc_create_async
-        procedure acc_host_keep
+        procedure acc_f_create_async
       end interface
       interface acc_copyout
-        procedure acc_host_keep
+        procedure acc_f_copyout
       end interface
       interface acc_copyout_async
-        procedure acc_host_keep
+        procedure acc_f_copyout_async
       end interface
       interface acc_copyout_finalize
-        procedure acc_host_keep
+        procedure acc_f_copyout_finalize
       end interface
       interface acc_copyout_finalize_async
-        procedure acc_host_keep
+        procedure acc_f_copyout_finalize_async
       end interface
       interface acc_delete
-        procedure acc_host_keep
+        procedure acc_f_delete
       end interface
       interface acc_delete_async
-        procedure acc_host_keep
+        procedure acc_f_delete_async
       end interface
       interface acc_delete_finalize
-        procedure acc_host_keep
+        procedure acc_f_delete_finalize
       end interface
       interface acc_delete_finalize_async
-        procedure acc_host_keep
+        procedure acc_f_delete_finalize_async
       end interface
       interface acc_update_device
-        procedure acc_host_keep
+        procedure acc_f_update_device
       end interface
       interface acc_update_device_async
-        procedure acc_host_keep
+        procedure acc_f_update_device_async
       end interface
       interface acc_update_self
-        procedure acc_host_keep
+        procedure acc_f_update_self
       end interface
       interface acc_update_self_async
-        procedure acc_host_keep
+        procedure acc_f_update_self_async
       end interface
       interface acc_pcopyin
-        procedure acc_host_keep
+        procedure acc_f_copyin
       end interface
       interface acc_present_or_copyin
-        procedure acc_host_keep
+        procedure acc_f_copyin
       end interface
       interface acc_pcreate
-        procedure acc_host_keep
+        procedure acc_f_create
       end interface
       interface acc_present_or_create
-        procedure acc_host_keep
+        procedure acc_f_create
       end interface
       interface acc_attach
-        procedure acc_host_keep_pointer
+        procedure acc_f_attach
       end interface
       interface acc_attach_async
-        procedure acc_host_keep_pointer
+        procedure acc_f_attach
       end interface
       interface acc_detach
-        procedure acc_host_keep_pointer
+        procedure acc_f_detach
       end interface
       interface acc_detach_async
-        procedure acc_host_keep_pointer
+        procedure acc_f_detach
       end interface
       interface acc_detach_finalize
-        procedure acc_host_keep_pointer
+        procedure acc_f_detach_finalize
       end interface
       interface acc_detach_finalize_async
-        procedure acc_host_keep_pointer
+        procedure acc_f_detach_finalize
       end interface
       interface acc_memcpy_to_device
-        procedure acc_host_copy_to_device
+        procedure acc_f_memcpy_to_device
       end interface
       interface acc_memcpy_to_device_async
-        procedure acc_host_copy_to_device
+        procedure acc_f_memcpy_to_device
       end interface
       interface acc_memcpy_from_device
-        procedure acc_host_copy_from_device
+        procedure acc_f_memcpy_from_device
       end interface
       interface acc_memcpy_from_device_async
-        procedure acc_host_copy_from_device
+        procedure acc_f_memcpy_from_device
       end interface
       interface acc_memcpy_device
-        procedure acc_host_copy_device
+        procedure acc_f_memcpy_device
       end interface
       interface acc_memcpy_device_async
-        procedure acc_host_copy_device
+        procedure acc_f_memcpy_device
       end interface
       interface acc_memcpy_d2d
-        procedure acc_host_copy_d2d
+        procedure acc_f_memcpy_d2d
       end interface
       interface acc_memcpy_d2d_async
-        procedure acc_host_copy_d2d
+        procedure acc_f_memcpy_d2d
       end interface

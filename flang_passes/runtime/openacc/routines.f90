@@ -111,23 +111,40 @@ end function
 
 ! Data
 
-subroutine acc_host_keep(data_arg, bytes, async_arg)
+subroutine acc_f_copyin(data_arg, bytes, async_arg)
   integer :: data_arg(..), ptr_addr(..)
-  integer(4), intent(in), optional :: bytes, async_arg
-  entry acc_host_keep_pointer(ptr_addr, async_arg)
+  integer(4), intent(in), optional :: bytes(..), async_arg(..)
+  entry acc_f_copyin_async(data_arg, bytes, async_arg)
+  entry acc_f_create(data_arg, bytes, async_arg)
+  entry acc_f_create_async(data_arg, bytes, async_arg)
+  entry acc_f_copyout(data_arg, bytes, async_arg)
+  entry acc_f_copyout_async(data_arg, bytes, async_arg)
+  entry acc_f_copyout_finalize(data_arg, bytes, async_arg)
+  entry acc_f_copyout_finalize_async(data_arg, bytes, async_arg)
+  entry acc_f_delete(data_arg, bytes, async_arg)
+  entry acc_f_delete_async(data_arg, bytes, async_arg)
+  entry acc_f_delete_finalize(data_arg, bytes, async_arg)
+  entry acc_f_delete_finalize_async(data_arg, bytes, async_arg)
+  entry acc_f_update_device(data_arg, bytes, async_arg)
+  entry acc_f_update_device_async(data_arg, bytes, async_arg)
+  entry acc_f_update_self(data_arg, bytes, async_arg)
+  entry acc_f_update_self_async(data_arg, bytes, async_arg)
+  entry acc_f_attach(ptr_addr, async_arg)
+  entry acc_f_detach(ptr_addr, async_arg)
+  entry acc_f_detach_finalize(ptr_addr, async_arg)
 end subroutine
 
 subroutine acc_map_data(data_arg, data_dev, bytes)
   use openacc_host
   integer :: data_arg(..)
   type(c_ptr), value :: data_dev
-  integer(4), intent(in) :: bytes
+  integer(4), intent(in) :: bytes(..)
   entry acc_unmap_data(data_arg)
 end subroutine
 
 logical(4) function acc_is_present(data_arg, bytes)
   integer :: data_arg(..)
-  integer(4), intent(in), optional :: bytes
+  integer(4), intent(in), optional :: bytes(..)
   acc_is_present = .true.
 end function
 
@@ -156,36 +173,36 @@ subroutine acc_free(data_dev)
   call free(data_dev)
 end subroutine
 
-subroutine acc_host_copy_to_device(data_dev_dest, data_host_src, bytes, async_arg)
+subroutine acc_f_memcpy_to_device(data_dev_dest, data_host_src, bytes, async_arg)
   use openacc_host
   type(c_ptr), value :: data_dev_dest
   integer, target :: data_host_src(..)
   integer(c_size_t), value :: bytes
-  integer(4), intent(in), optional :: async_arg
+  integer(4), intent(in), optional :: async_arg(..)
   call memmove(data_dev_dest, c_loc(data_host_src), bytes)
 end subroutine
 
-subroutine acc_host_copy_from_device(data_host_dest, data_dev_src, bytes, async_arg)
+subroutine acc_f_memcpy_from_device(data_host_dest, data_dev_src, bytes, async_arg)
   use openacc_host
   integer, target :: data_host_dest(..)
   type(c_ptr), value :: data_dev_src
   integer(c_size_t), value :: bytes
-  integer(4), intent(in), optional :: async_arg
+  integer(4), intent(in), optional :: async_arg(..)
   call memmove(c_loc(data_host_dest), data_dev_src, bytes)
 end subroutine
 
-subroutine acc_host_copy_device(data_dev_dest, data_dev_src, bytes, async_arg)
+subroutine acc_f_memcpy_device(data_dev_dest, data_dev_src, bytes, async_arg)
   use openacc_host
   type(c_ptr), value :: data_dev_dest, data_dev_src
   integer(c_size_t), value :: bytes
-  integer(4), intent(in), optional :: async_arg
+  integer(4), intent(in), optional :: async_arg(..)
   call memmove(data_dev_dest, data_dev_src, bytes)
 end subroutine
 
-subroutine acc_host_copy_d2d(data_arg_dest, data_arg_src, bytes, dev_num_dest, dev_num_src, async_arg)
+subroutine acc_f_memcpy_d2d(data_arg_dest, data_arg_src, bytes, dev_num_dest, dev_num_src, async_arg)
   use openacc_host
   integer, target :: data_arg_dest(..), data_arg_src(..)
   integer(4), intent(in) :: bytes, dev_num_dest, dev_num_src
-  integer(4), intent(in), optional :: async_arg
+  integer(4), intent(in), optional :: async_arg(..)
   call memmove(c_loc(data_arg_dest), c_loc(data_arg_src), int(bytes, c_size_t))
 end subroutine
