@@ -17,12 +17,12 @@ typedef struct Block {
 /* The simulator's driver wants to know what a block holds. Null says that it holds nothing. */
 static void tell_simulator(Stream *stream, CUdeviceptr address, const char *name) {
   static bool has_looked;
-  static void (*mark)(CUdeviceptr, const char *, CUstream);
+  static CUresult (*mark)(CUdeviceptr, const char *, CUstream);
   if (!has_looked)
     mark = (__typeof__(mark))fpy_optional_driver_function("flang_py_sim_mark");
   has_looked = true;
   if (mark)
-    mark(address, name, stream->handle);
+    fpy_check(mark(address, name, stream->handle), "flang_py_sim_mark");
 }
 
 static void free_from(Block **link) {

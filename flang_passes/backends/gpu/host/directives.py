@@ -37,7 +37,7 @@ def lower(module: ir.Operation, report: Report) -> None:
     switches: list[acc.Init | acc.Shutdown] = find(module, acc.Init, acc.Shutdown)
     for switch in switches:
         builder, routine = queues.builder_under(switch.if_cond, switch), switch.name[len("acc.") :]
-        for type in switch.device_types or [None]:
+        for type in switch.device_types or ["none"]:
             device = _type(type), _number(switch.device_num)
             calls.call(builder, routine, calls.position(builder), *device)
         erase(switch)
