@@ -13,6 +13,7 @@ from flang_passes.dialects.ods.attribute_values import get_attribute
 from flang_passes.dialects.ods.spec import OpSpec, any_op_spec
 from flang_passes.dialects.ods.traits import has_trait
 from flang_passes.dialects.ods.type_parser import type_of
+from flang_passes.dialects.sources import is_address
 from flang_passes.ir import Value
 from flang_passes.ir.handles import AnyOp, live
 from flang_passes.ir.traversal import ops_in
@@ -70,7 +71,7 @@ def _effects_in_code(op: ir.Operation) -> list[Effect] | None:
         box = op.operands[0]
         return [Effect("read", box)] if types.is_box_address(type_of(box)) else []
     if name in _INTRINSICS:
-        found = [Effect("read", value) for value in op.operands if _is_in_memory(value)]
+        found = [Effect("read", value) for value in op.operands if is_address(value)]
         if isinstance(type_of(op.result), types.Expr):
             found.append(Effect("allocate", op.result))
     elif _may_do_more(op):
@@ -82,15 +83,10 @@ def _effects_in_code(op: ir.Operation) -> list[Effect] | None:
     return found
 
 
-def _is_in_memory(value: Value) -> bool:
-    type = type_of(value)
-    return isinstance(type, types.Pointer | types.Box) or type.name == "!fir.boxchar"
-
-
 def _may_do_more(op: ir.Operation) -> bool:
     """Whether an access may allocate, finalize or synchronize."""
     if op.name == "hlfir.assign":
-        element = types.scalar(types.contents(type_of(op.operands[1])))
+        element = types.element_type(types.unwrap_ref(type_of(op.operands[1])))
         return "realloc" in op.attributes or isinstance(element, types.Record)
     if op.name in ("llvm.load", "llvm.store"):
         ordering = get_attribute(op, "ordering")

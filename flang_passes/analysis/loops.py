@@ -15,20 +15,12 @@ class Loop(NamedTuple):
     entries: list[ir.Block]
     """The blocks that are branched to from outside. An irreducible loop has several."""
 
-    def inner_loops(self) -> list[Loop]:
-        """The loops that do not go through an entry."""
-        entries = set(self.entries or self.blocks[:1])
-        return _loops_among([block for block in self.blocks if block not in entries])
-
 
 def loops(region: ir.Region) -> list[Loop]:
     """The outermost loops. A block in none of them runs at most once each time the region does."""
-    return _loops_among(list(region))
-
-
-def _loops_among(blocks: list[ir.Block]) -> list[Loop]:
+    blocks = list(region)
     numbers = {block: number for number, block in enumerate(blocks)}
-    edges = [[numbers[s] for s in block.successors if s in numbers] for block in blocks]
+    edges = [[numbers[s] for s in block.successors] for block in blocks]
     found: list[Loop] = []
     if all(number < min(targets) for number, targets in enumerate(edges) if targets):
         return found  # No branch goes back.

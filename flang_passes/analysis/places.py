@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Hashable
 from typing import NamedTuple
 
-from flang_passes.analysis.value_bounds import linear_sum
+from flang_passes.analysis.value_bounds import Sum, linear_sum
 from flang_passes.dialects import acc, fir, hlfir, types
 from flang_passes.dialects.ods.type_parser import type_of
 from flang_passes.dialects.sources import Via, source_of
@@ -133,10 +133,14 @@ class Places:
         )
 
     def _formula(self, subscript: Value) -> dict[Hashable, int]:
-        formula: dict[Hashable, int] = {}
-        for term, factor in linear_sum(subscript, as_subscript=True).items():
+        return self.by_variable(linear_sum(subscript, as_subscript=True))
+
+    def by_variable(self, terms: Sum) -> dict[Hashable, int]:
+        """A sum in which all loads of one variable are one term."""
+        merged: dict[Hashable, int] = {}
+        for term, factor in terms.items():
             load = None if term is None else defining_op(term, fir.Load)
             place = None if load is None else self.of(load.memref)
             key = term if place is None else (place.root, place.path)
-            formula[key] = formula.get(key, 0) + factor
-        return formula
+            merged[key] = merged.get(key, 0) + factor
+        return merged

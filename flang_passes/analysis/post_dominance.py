@@ -5,7 +5,7 @@ from __future__ import annotations
 from mlir import ir
 
 from flang_passes.ir.handles import AnyOp
-from flang_passes.ir.traversal import ancestor_in
+from flang_passes.ir.traversal import ancestor_in, operands_first
 
 
 class PostDominance:
@@ -27,10 +27,6 @@ class PostDominance:
 
 
 def _blocks_that_can_bypass(avoided: ir.Block) -> set[ir.Block]:
-    pending = [block for block in avoided.region if not len(block.successors)]
-    found: set[ir.Block] = set()
-    while pending:
-        if (block := pending.pop()) != avoided and block not in found:
-            found.add(block)
-            pending += block.predecessors
-    return found
+    exits = [block for block in avoided.region if not len(block.successors)]
+    reached = operands_first(exits, lambda block: () if block == avoided else block.predecessors)
+    return set(reached) - {avoided}

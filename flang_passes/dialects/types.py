@@ -373,20 +373,29 @@ def is_box_address(type: Type) -> bool:
     return isinstance(type, Pointer) and isinstance(type.element, Box)
 
 
+def components_of(type: Type) -> list[Type]:
+    """The types of the components, at any depth, of a derived type or an array of one."""
+    found, seen = [type], set()
+    for part in found:
+        if isinstance(record := element_type(part), Record) and record not in seen:
+            seen.add(record)
+            found += [field for _, field in record.fields]
+    return found[1:]
+
+
+def has_allocatable_component(type: Type) -> bool:
+    return any(map(is_allocatable, components_of(type)))
+
+
 def has_dynamic_size(type: Type) -> bool:
     """Whether an extent, a length or a length parameter is only known at run time."""
-    seen: set[Record] = set()
-    pending = [type]
-    while pending:
-        type = pending.pop()
-        if isinstance(type, Array) and (type.shape is None or None in type.shape):
-            return True
-        type = element_type(type)
-        if isinstance(type, Character) and type.length is None:
-            return True
-        if isinstance(type, Record) and type not in seen:
-            if type.parameters:
-                return True
-            seen.add(type)
-            pending += [field for _, field in type.fields]
-    return False
+    return any(map(has_dynamic_extent_or_length, (type, *components_of(type))))
+
+
+def has_dynamic_extent_or_length(type: Type) -> bool:
+    """The same, without looking into components."""
+    if isinstance(type, Array) and (type.shape is None or None in type.shape):
+        return True
+    if isinstance(element := element_type(type), Character):
+        return element.length is None
+    return isinstance(element, Record) and bool(element.parameters)

@@ -38,5 +38,6 @@ from .type_descriptors import size_constant as size_constant
 from .type_descriptors import times as times
 from .type_names import type_in_name as type_in_name
 from .variable_forms import address_in as address_in
+from .variable_forms import descriptor_in as descriptor_in
 from .variable_forms import dimension_of as dimension_of
 from .variable_forms import dimensions_of as dimensions_of

@@ -24,6 +24,11 @@ def address_in(builder: Builder, variable: Value) -> Value:
     return fir.BoxAddr.create(builder, variable, result_type=types.address_type(box)).result
 
 
+def descriptor_in(builder: Builder, variable: Value) -> Value:
+    """The descriptor at an address; any other value itself."""
+    return fir.load(builder, variable) if types.is_box_address(type_of(variable)) else variable
+
+
 def dimension_of(builder: Builder, box: Value, number: int) -> Dimension:
     position = arith.constant(builder, number)
     return Dimension(*fir.BoxDims.create(builder, box, position).results)

@@ -9,7 +9,7 @@ from mlir import ir
 
 from flang_passes.analysis.effects import is_trivially_dead, would_be_trivially_dead
 from flang_passes.ir import Value, editing
-from flang_passes.ir.traversal import ancestors, defining_op, walk
+from flang_passes.ir.traversal import ancestors, defining_op, operands_first, walk
 from flang_passes.rewrite.branches import BRANCHES, Branch, branches_to, stop_passing
 
 
@@ -100,12 +100,7 @@ def _live_values(arguments: list[Value]) -> tuple[set[Value], list[ir.Operation]
                         pending.append(result)
             else:
                 needed.append(value)
-    live: set[Value] = set()
-    while needed:
-        if (value := needed.pop()) not in live:
-            live.add(value)
-            needed += sources[value]
-    return live, list(pure_users)
+    return set(operands_first(needed, sources.__getitem__)), list(pure_users)
 
 
 def drop_redundant_arguments(region: ir.Region) -> bool:

@@ -66,13 +66,11 @@ def test_loops_are_the_blocks_that_reach_each_other():
         assert {frozenset(map(blocks.index, loop.blocks)) for loop in loops(region)} == expected
 
 
-def test_entries_and_inner_loops():
+def test_entries():
     _module, region, blocks = function_with([[1, 2], [2], [1, 3], [4], [4, 3]])
     irreducible, nest = loops(region)
     assert irreducible.entries == blocks[1:3]
-    assert irreducible.inner_loops() == []
     assert nest.entries == [blocks[3]]
-    assert [loop.blocks for loop in nest.inner_loops()] == [[blocks[4]]]
 
 
 def test_a_long_chain_needs_no_recursion():

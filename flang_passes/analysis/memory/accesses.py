@@ -128,7 +128,7 @@ class Accesses(Memory):
             yield from self._through(op, left, writes=True)
         else:
             yield self._overwrite(op, left)
-        element = types.scalar(types.contents(types.pointee(type_of(left))))
+        element = types.element_type(types.unwrap_ref(types.pointee(type_of(left))))
         if isinstance(element, types.Record) and _assignment_calls_procedures(op, element):
             yield from self._of_unknown(op)
 
@@ -267,7 +267,7 @@ def _assignment_calls_procedures(user: ir.Operation, record: types.Record) -> bo
     """Whether the type has a finalizer, or a component that may have a defined assignment."""
 
     def components(of: types.Record) -> list[types.Record]:
-        held = (types.scalar(types.contents(type)) for _, type in of.fields)
+        held = (types.element_type(types.unwrap_ref(type)) for _, type in of.fields)
         return [type for type in held if isinstance(type, types.Record)]
 
     for each in operands_first([record], components):

@@ -168,7 +168,7 @@ REACHABLE = Location("", Origin.REACHABLE, is_exact=False)
 
 def holds_numbers(type: types.Type) -> bool:
     """Whether a variable of this type is numeric or logical, and so has no descriptor in it."""
-    element = types.scalar(types.contents(type))
+    element = types.element_type(types.unwrap_ref(type))
     return element.name in ("integer", "index", "float", "complex", "!fir.logical")
 
 

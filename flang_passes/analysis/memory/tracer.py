@@ -177,7 +177,7 @@ def _with_type(location: Location, type: types.Type) -> Location:
         type.element, types.Box | types.Pointer
     )
     numbers = holds_numbers(type)
-    is_scalar = numbers and not isinstance(types.contents(type), types.Array)
+    is_scalar = numbers and not isinstance(types.unwrap_ref(type), types.Array)
     is_scalar = is_scalar and not any(isinstance(step, Element) for step in location.path)
     return replace(location, holds_address=is_holder, holds_numbers=numbers, is_scalar=is_scalar)
 
@@ -231,7 +231,7 @@ def _viewed_as(location: Location, old: types.Type, new: types.Type) -> Location
     """After a cast, subscripts only keep their meaning if the shape and the element stay."""
     if types.is_box_address(old) and types.is_box_address(new):
         return location
-    before, after = types.contents(old), types.contents(new)
+    before, after = types.unwrap_ref(old), types.unwrap_ref(new)
     if before == after or after == types.NONE:
         return location
     if isinstance(before, types.Array) and isinstance(after, types.Array):
@@ -247,7 +247,7 @@ def _viewed_as(location: Location, old: types.Type, new: types.Type) -> Location
 
 
 def _part(op: ir.Operation, location: Location) -> Location:
-    whole = types.contents(types.pointee(type_of(op.operands[0])))
+    whole = types.unwrap_ref(types.pointee(type_of(op.operands[0])))
     if (part := hlfir.Designate.of(op)) is not None:
         if part.component is not None:
             location = _component(location, whole, part.component)

@@ -9,11 +9,10 @@ from mlir import ir
 
 from flang_passes import acc, arith, cf, fortran, func, value_bounds
 from flang_passes import Builder, GreedyConfig, Pass, Report, Rewriter, Value
-from flang_passes import apply_greedily, erase, find, inline_block, known_integer, move_blocks
-from flang_passes import operand_groups, pattern, set_location
+from flang_passes import apply_greedily, erase, exits, find, inline_block, known_integer
+from flang_passes import move_blocks, operand_groups, pattern, runs_to_its_end, set_location
 from flang_passes.openacc.utils.device_clauses import Clauses
 from flang_passes.openacc.utils.loops import check_loop, copy_annotations
-from flang_passes.openacc.utils.regions import exits, is_straight
 
 # The operand groups and attributes of each clause begin with these words.
 _CLAUSES = {"gang", "worker", "vector", "tile", "collapse", "combined"}
@@ -208,7 +207,7 @@ class _Nest:
         variables = zip(loop.entry_block.arguments, original.entry_block.arguments, strict=True)
         for new, old in variables:
             new.set_location(old.location)
-        if is_straight(original.region):
+        if runs_to_its_end(original.region):
             set_location(self.end, exits(original.region)[0].location)
 
     def take_body(self, values: list[Value]) -> None:
@@ -218,7 +217,7 @@ class _Nest:
         values = [
             fortran.convert_integer(self.builder, *pair) for pair in zip(values, types, strict=True)
         ]
-        if is_straight(body):
+        if runs_to_its_end(body):
             erase(*exits(body))
             inline_block(entry, self.builder.point, values)
         else:

@@ -10,7 +10,7 @@ from flang_passes import acc, fir, fortran, types
 from flang_passes import Builder, Pass, Report
 from flang_passes import defining_op, enclosing, entry_block, find, is_inside, last_op, regions
 from flang_passes import replace_uses, set_type, to_type, type_of, users, users_by_use
-from flang_passes.openacc.utils.recipe_clauses import recipe_clause_operands, recipe_of
+from flang_passes.openacc.utils.recipe_clauses import recipe_clauses_of, recipe_of
 
 
 @dataclass(frozen=True)
@@ -65,9 +65,8 @@ def _clauses_using(recipes: list[acc.Recipe], module: ir.Operation) -> list[acc.
     rank = {clause: numbers[recipe] for clause, recipe in named if recipe and recipe in numbers}
     ordered: list[acc.RecipeClause] = []
     for construct in find(module, acc.PrivatizingConstruct, post_order=True):
-        values = (value for group in recipe_clause_operands(construct).values() for value in group)
-        clauses = (defining_op(value, acc.RecipeClause) for value in values)
-        ordered += sorted((op for op in clauses if op and op in rank), key=rank.__getitem__)
+        clauses = recipe_clauses_of(construct)
+        ordered += sorted((op for op in clauses if op in rank), key=rank.__getitem__)
     # A clause may serve several constructs, or none.
     return list(dict.fromkeys([*ordered, *rank]))
 

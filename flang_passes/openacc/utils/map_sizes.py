@@ -46,23 +46,10 @@ def static_size(type: types.Type, layout: fortran.DataLayout) -> fortran.Size | 
 
     Upstream leaves the size of those to their type descriptor.
     """
-    record = types.element_type(type)
-    if isinstance(record, types.Record) and not _is_plain(record):
-        return None
+    for part in map(types.element_type, types.components_of(type)):
+        if isinstance(part, types.Box | types.Pointer) or part.name == "!fir.boxproc":
+            return None
     return layout.size_of(type)
-
-
-def _is_plain(record: types.Record) -> bool:
-    seen, pending = {record}, [record]
-    while pending:
-        for _, field in pending.pop().fields:
-            element = types.element_type(field)
-            if isinstance(element, types.Box | types.Pointer) or element.name == "!fir.boxproc":
-                return False
-            if isinstance(element, types.Record) and element not in seen:
-                seen.add(element)
-                pending.append(element)
-    return True
 
 
 def populate_source_extents(bounds: Sequence[Value], shape: Sequence[int | None]) -> list[Value]:

@@ -5,8 +5,7 @@ Flang 22 leaves these for `private`, `firstprivate` and `reduction`; see docs/fl
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from mlir import ir
@@ -14,7 +13,7 @@ from mlir import ir
 from flang_passes import acc, arith, fir, fortran, hlfir, memory, types, value_bounds
 from flang_passes import AnyOp, Value
 from flang_passes import ancestors, defining_op, find, is_inside, users, walk
-from flang_passes.openacc.utils.recipe_clauses import recipe_clause_operands
+from flang_passes.openacc.utils.recipe_clauses import recipe_clauses_of
 
 _INQUIRIES = ("fir.box_dims", "fir.box_elesize", "fir.is_present", "fir.is_contiguous_box")
 
@@ -55,11 +54,6 @@ class MisboundUse(NamedTuple):
     """Whether `value` is not the array but the record that has it, as in `record%array(i)`."""
 
 
-def _clauses_of(construct: acc.PrivatizingConstruct) -> list[acc.RecipeClause]:
-    values = (value for group in recipe_clause_operands(construct).values() for value in group)
-    return list(filter(None, (defining_op(value, acc.RecipeClause) for value in values)))
-
-
 def original_of(clause: acc.RecipeClause) -> Value:
     """The clause's variable, or the descriptor that bufferization has stored there."""
     slot = defining_op(clause.var, fir.Alloca)
@@ -88,7 +82,7 @@ class _Nest:
         ] = {}
         """By the variable at the root of the clause's place, and then by construct."""
         for construct in find(outermost, acc.PrivatizingConstruct):
-            for clause in _clauses_of(construct):
+            for clause in recipe_clauses_of(construct):
                 place = places.of(original_of(clause))
                 by_construct = self._clauses.setdefault(place.root, {})
                 by_construct.setdefault(construct.operation, []).append((clause, place))
@@ -150,11 +144,7 @@ class _Nest:
 
     def _known_gap(self, low: value_bounds.Sum, high: value_bounds.Sum) -> int | None:
         """`high - low`, if that is a constant. Two loads of one variable count as equal."""
-        factors: Counter[Hashable] = Counter()
-        for term, factor in value_bounds.difference(high, low).items():
-            load = None if term is None else defining_op(term, fir.Load)
-            place = None if load is None else self._places.of(load.memref)
-            factors[term if place is None else (place.root, place.path)] += factor
+        factors = self._places.by_variable(value_bounds.difference(high, low))
         constant = factors.pop(None, 0)
         return None if any(factors.values()) else constant
 

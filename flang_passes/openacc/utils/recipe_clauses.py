@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from flang_passes import Value, acc, erase, fir, replace_uses, symbols, users
+from flang_passes import Value, acc, defining_op, erase, fir, replace_uses, symbols, users
 
 
 def recipe_clause_operands(construct: acc.PrivatizingConstruct) -> dict[str, list[Value]]:
@@ -12,6 +12,11 @@ def recipe_clause_operands(construct: acc.PrivatizingConstruct) -> dict[str, lis
         "firstprivate": construct.firstprivate_operands,
         "reduction": construct.reduction_operands,
     }
+
+
+def recipe_clauses_of(construct: acc.PrivatizingConstruct) -> list[acc.RecipeClause]:
+    values = (value for group in recipe_clause_operands(construct).values() for value in group)
+    return list(filter(None, (defining_op(value, acc.RecipeClause) for value in values)))
 
 
 def recipe_of(clause: acc.RecipeClause) -> acc.Recipe | None:

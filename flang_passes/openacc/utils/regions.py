@@ -5,19 +5,8 @@ from __future__ import annotations
 from mlir import ir
 
 from flang_passes import acc, cf, scf
-from flang_passes import AnyOp, Builder, IRMapping
-from flang_passes import clone_region, erase, erase_arguments, last_op, owner_of, regions
-from flang_passes import runs_to_its_end
-from flang_passes import exits as exits
-from flang_passes import move_to_execute_region as move_to_execute_region
-
-is_straight = runs_to_its_end
-
-
-def body_of(op: AnyOp) -> ir.Region:
-    """The region of an op that has one."""
-    (region,) = regions(op)
-    return region
+from flang_passes import Builder, IRMapping
+from flang_passes import clone_region, erase, erase_arguments, exits, last_op, owner_of
 
 
 def yielded_types(terminator: ir.Operation) -> list[ir.Type]:

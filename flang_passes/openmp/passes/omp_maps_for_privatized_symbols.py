@@ -6,16 +6,16 @@ from dataclasses import dataclass
 
 from flang_passes import fir, fortran, func, hlfir, omp, types
 from flang_passes import Builder, InvalidOperation, Pass, Report, Value
-from flang_passes import defining_op, entry_block, find, has_uses, symbols, type_of
+from flang_passes import defining_op, entry_block, find, symbols, type_of
 from flang_passes.openmp.utils.bounds import bounds_of_storage
 from flang_passes.openmp.utils.components import (
     component,
-    holds_allocatable,
     map_allocatable,
     parts_with_allocatables,
 )
 from flang_passes.openmp.utils.maps import add_maps, create_map, fits_in_pointer
 from flang_passes.openmp.utils.members import Member, set_members
+from flang_passes.openmp.utils.privatizers import reads_original
 
 _NO_MAP = -1
 
@@ -33,7 +33,7 @@ class OmpMapsForPrivatizedSymbols(Pass):
             clauses = zip(target.private_vars, target.private_syms or (), strict=True)
             for index, (variable, name) in enumerate(clauses):
                 privatizer = symbols(target).lookup(target, name, omp.Private)
-                if positions[index] != _NO_MAP or not (privatizer and _reads_original(privatizer)):
+                if positions[index] != _NO_MAP or not (privatizer and reads_original(privatizer)):
                     continue
                 positions[index] = first_new + len(maps)
                 maps.append(_map_original(target, variable, privatizer))
@@ -42,13 +42,6 @@ class OmpMapsForPrivatizedSymbols(Pass):
                 add_maps(target, maps)
                 target.private_maps = positions
                 report.count("maps added", len(maps))
-
-
-def _reads_original(privatizer: omp.Private) -> bool:
-    if entry_block(privatizer.copy_region) is not None:
-        return True
-    init = entry_block(privatizer.init_region)
-    return init is not None and has_uses(init.arguments[0])
 
 
 def _map_original(target: omp.Target, variable: Value, privatizer: omp.Private) -> Value:
@@ -87,7 +80,7 @@ def _map_allocatables(builder: Builder, target: omp.Target, address: Value) -> l
         return []  # The copy of a pointer shares its target.
     parts = dict(parts_with_allocatables(data))
     outermost = parts.values() if isinstance(data, types.Record) else [data]
-    if any(holds_allocatable(types.unwrap_ref(part)) for part in outermost):
+    if any(types.has_allocatable_component(types.unwrap_ref(part)) for part in outermost):
         problem = "it has allocatable components inside an array or behind a descriptor"
         raise InvalidOperation(
             target, f"cannot map {fir.describe(address)} for firstprivate: {problem}"

@@ -76,9 +76,10 @@ def bounds_of_storage(builder: Builder, address: Value) -> list[Value]:
     builder, held = builder.at(address.location), types.pointee(type_of(address))
     if types.is_boxchar(held):
         text = fir.load(builder, address)
-        _unboxed_length(builder, text)
+        fir.Unboxchar.create(builder, text)
         zero, one = arith.constant(builder, 0), arith.constant(builder, 1)
-        return [_bounds(builder, zero, _unboxed_length(builder, text), one, one, zero, True)]
+        _, length = fir.Unboxchar.create(builder, text).results
+        return [_bounds(builder, zero, length, one, one, zero, True)]
     if not types.has_dynamic_size(types.unwrap_ref(held)):
         return []
     if not isinstance(held, types.Box):
@@ -172,7 +173,3 @@ def character_of(boxchar: types.Type) -> types.Character:
     """The text that a `!fir.boxchar` points to."""
     assert isinstance(boxchar, types.Numbered)
     return types.Character(boxchar.number, None)
-
-
-def _unboxed_length(builder: Builder, text: Value) -> Value:
-    return fir.Unboxchar.create(builder, text).results[1]

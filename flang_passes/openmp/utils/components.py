@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 
-from flang_passes import Builder, Value, fir, omp, operands_first, type_of, types
+from flang_passes import Builder, Value, fir, omp, type_of, types
 from flang_passes.openmp.utils.bounds import descriptor_bounds, read_layout
 from flang_passes.openmp.utils.maps import create_map
 from flang_passes.openmp.utils.members import Path
@@ -15,16 +15,7 @@ Names = tuple[str, ...]
 
 def descriptors_in(type: types.Type) -> list[types.Box]:
     """The types of the pointer and allocatable components of some data, at any depth."""
-
-    def fields(outer: types.Type) -> list[types.Type]:
-        record = types.element_type(outer)
-        return [field for _, field in record.fields] if isinstance(record, types.Record) else []
-
-    return [part for part in operands_first(fields(type), fields) if isinstance(part, types.Box)]
-
-
-def holds_allocatable(type: types.Type) -> bool:
-    return any(map(types.is_allocatable, descriptors_in(type)))
+    return [part for part in types.components_of(type) if isinstance(part, types.Box)]
 
 
 def parts_with_allocatables(type: types.Type) -> Iterator[tuple[Names, types.Type]]:
@@ -32,7 +23,7 @@ def parts_with_allocatables(type: types.Type) -> Iterator[tuple[Names, types.Typ
     for name, field in type.fields if isinstance(type, types.Record) else ():
         if isinstance(field, types.Record):
             yield from (((name, *names), part) for names, part in parts_with_allocatables(field))
-        elif types.is_allocatable(field) or holds_allocatable(field):
+        elif types.is_allocatable(field) or types.has_allocatable_component(field):
             yield (name,), field
 
 

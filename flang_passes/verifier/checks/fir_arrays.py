@@ -157,13 +157,9 @@ def array_modify(op: Subject) -> None:
 def insert_on_range(op: Subject) -> None:
     sequence = op.type("seq")
     assert isinstance(sequence, Array)
-    element = sequence.element
-    op.refuse(
-        sequence.shape is None
-        or None in sequence.shape
-        or (isinstance(element, Character) and element.length is None),
-        "must have constant shape and size",
-    )
+    has_length = not isinstance(sequence.element, Character) or sequence.element.length is not None
+    has_shape = sequence.shape is not None and None not in sequence.shape
+    op.require(has_shape and has_length, "must have constant shape and size")
     ranges = ir.DenseIntElementsAttr(op.get("coor"))
     count = len(ranges)
     op.refuse(count < 2 or count % 2, "has uneven number of values in ranges")

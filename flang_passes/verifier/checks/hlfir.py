@@ -23,6 +23,8 @@ from flang_passes.dialects.types import (
     Type,
     Wrapper,
     element_type,
+    has_allocatable_component,
+    is_allocatable,
     is_box_address,
     pointee,
 )
@@ -36,15 +38,11 @@ _ORDERED = frozenset(
 )
 
 
-def _is_allocatable(type: Type) -> bool:
-    return isinstance(type, Box) and type.element.name == "!fir.heap"
-
-
 @signature("hlfir.assign")
 def assign(op: Subject) -> None:
     target = op.type("lhs")
     op.refuse(
-        op.has("realloc") and not (is_box_address(target) and _is_allocatable(pointee(target))),
+        op.has("realloc") and not (is_box_address(target) and is_allocatable(pointee(target))),
         "lhs must be an allocatable when `realloc` is set",
     )
     op.refuse(
@@ -183,23 +181,12 @@ def parent_component(op: Subject) -> None:
     )
 
 
-def _has_allocatable_component(type: Type) -> bool:
-    pending, seen = [type], set()
-    while pending:
-        if _is_allocatable(type := pending.pop()):
-            return True
-        if isinstance(type := element_type(type), Record) and type not in seen:
-            seen.add(type)
-            pending += [field for _, field in type.fields]
-    return False
-
-
 @signature("hlfir.end_associate")
 def end_associate(op: Subject) -> None:
     var = op.type("var")
     op.refuse(
         not (is_hlfir_variable(var) or is_value(var))
-        and (is_polymorphic(var) or _has_allocatable_component(element_of(var))),
+        and (is_polymorphic(var) or has_allocatable_component(element_of(var))),
         "that requires components deallocation must have var operand that is a Fortran entity",
     )
 

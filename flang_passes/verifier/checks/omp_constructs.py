@@ -14,10 +14,6 @@ def _constructs_around(op: Subject) -> list[ir.Operation]:
     return [outer for outer in ancestors(op.operation) if outer.name.startswith("omp.")]
 
 
-def _parent_name(op: Subject) -> str | None:
-    return None if (parent := parent_of(op.operation)) is None else parent.name
-
-
 @context("omp.parallel")
 def parallel(op: Subject) -> None:
     children = [child.name for block in op.blocks() for child in ops_in(block)]
@@ -37,7 +33,7 @@ def parallel(op: Subject) -> None:
 @context("omp.teams")
 def teams(op: Subject) -> None:
     op.refuse(
-        _parent_name(op) != "omp.target" and _constructs_around(op),
+        op.parent_name != "omp.target" and _constructs_around(op),
         "expected to be nested inside of omp.target or not nested in any OpenMP dialect operations",
         prefix=False,
     )
@@ -163,4 +159,4 @@ def workdistribute(op: Subject) -> None:
     for inner in walk(op.operation, post_order=True):
         if inner.name in forbidden:
             op.fail(forbidden[inner.name])
-    op.require(_parent_name(op) == "omp.teams", "workdistribute must be nested under teams")
+    op.require(op.parent_name == "omp.teams", "workdistribute must be nested under teams")

@@ -7,7 +7,7 @@ from itertools import pairwise
 from mlir import ir
 
 from flang_passes.ir import Value
-from flang_passes.ir.traversal import defining_op, enclosing, ops_in, parent_of
+from flang_passes.ir.traversal import defining_op, enclosing, ops_in
 from flang_passes.verifier.checks import context, signature, symbols
 from flang_passes.verifier.checks.subject import Subject, element_behind, refusal, types_of
 
@@ -31,10 +31,6 @@ def _wrapped(op: Subject) -> str:
     return inner[0]
 
 
-def _is_wrapped(op: Subject) -> bool:
-    return (parent := parent_of(op.operation)) is not None and parent.name in _WRAPPERS
-
-
 def _check_composite(op: Subject, composite: bool) -> None:
     if composite != op.has("omp.composite"):
         problem = "missing from composite" if composite else "present in non-composite"
@@ -43,7 +39,7 @@ def _check_composite(op: Subject, composite: bool) -> None:
 
 @context("omp.loop", "omp.workshare.loop_wrapper")
 def standalone(op: Subject) -> None:
-    alone = _wrapped(op) == "omp.loop_nest" and not _is_wrapped(op)
+    alone = _wrapped(op) == "omp.loop_nest" and op.parent_name not in _WRAPPERS
     op.require(alone, "expected to be a standalone loop wrapper")
 
 
@@ -57,7 +53,8 @@ def in_workshare(op: Subject) -> None:
 @context("omp.wsloop", *_TASKLOOPS)
 def around_simd(op: Subject) -> None:
     inner = _wrapped(op)
-    _check_composite(op, inner != "omp.loop_nest" or (op.name == "omp.wsloop" and _is_wrapped(op)))
+    is_wrapped = op.name == "omp.wsloop" and op.parent_name in _WRAPPERS
+    _check_composite(op, inner != "omp.loop_nest" or is_wrapped)
     op.require(
         inner in ("omp.loop_nest", "omp.simd"),
         "only supported nested wrapper is 'omp.simd'",
@@ -74,10 +71,8 @@ def distribute(op: Subject) -> None:
         "only supported nested wrappers are 'omp.simd' and 'omp.wsloop'",
         prefix=False,
     )
-    parent = parent_of(op.operation)
-    parallel = parent is not None and parent.name == "omp.parallel"
     op.refuse(
-        inner == "omp.wsloop" and not parallel,
+        inner == "omp.wsloop" and op.parent_name != "omp.parallel",
         "an 'omp.wsloop' nested wrapper is only allowed when a composite 'omp.parallel' "
         "is the direct parent",
         prefix=False,
@@ -95,7 +90,7 @@ def chunk_size(op: Subject) -> None:
 @context("omp.simd")
 def simd(op: Subject) -> None:
     op.require(_wrapped(op) == "omp.loop_nest", "must wrap an 'omp.loop_nest' directly")
-    _check_composite(op, _is_wrapped(op))
+    _check_composite(op, op.parent_name in _WRAPPERS)
     for clause in "aligned", "nontemporal":
         values = op.values(f"{clause}_vars")
         op.require(len(set(values)) == len(values), f"{clause} variable used more than once")
@@ -175,7 +170,7 @@ def loop_nest(op: Subject) -> None:
     op.refuse(
         len(op.listed("tile_sizes")) > len(indices), "too few canonical loops for tile dimensions"
     )
-    op.require(_is_wrapped(op), "expects parent op to be a loop wrapper")
+    op.require(op.parent_name in _WRAPPERS, "expects parent op to be a loop wrapper")
 
 
 @context("omp.iterator")

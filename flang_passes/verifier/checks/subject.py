@@ -15,7 +15,7 @@ from flang_passes.dialects.types import Type, Wrapper
 from flang_passes.ir import Value
 from flang_passes.ir.errors import Diagnostic, Error, InvalidOperation, position_of
 from flang_passes.ir.symbols import Reference, Symbols
-from flang_passes.ir.traversal import defining_op, last_op
+from flang_passes.ir.traversal import defining_op, last_op, parent_of
 
 _LONGEST_SHOWN = 120
 
@@ -117,6 +117,10 @@ class Subject:
     @property
     def result(self) -> Type:
         return self.results[0]
+
+    @property
+    def parent_name(self) -> str | None:
+        return None if (parent := parent_of(self.operation)) is None else parent.name
 
     def has(self, name: str) -> bool:
         return name in self.attributes

@@ -13,6 +13,7 @@ from flang_passes.dialects.types import (
     Record,
     Type,
     element_type,
+    has_dynamic_extent_or_length,
     is_box_address,
     pointee,
 )
@@ -62,12 +63,7 @@ def _variable_type(memref: Type, has_lower_bounds: bool) -> Type:
         return memref
     if isinstance(inner, Character) and inner.length is None:
         return Numbered("!fir.boxchar", inner.kind)
-    element = element_type(inner)
-    dynamic = (
-        (isinstance(inner, Array) and (inner.shape is None or None in inner.shape))
-        or (isinstance(element, Character) and element.length is None)
-        or (isinstance(element, Record) and bool(element.parameters))
-    )
+    dynamic = has_dynamic_extent_or_length(inner)
     return Box("!fir.box", inner, memref.volatile) if dynamic or has_lower_bounds else memref
 
 

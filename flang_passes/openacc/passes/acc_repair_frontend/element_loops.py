@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from flang_passes import Builder, Value, arith, fir, fortran, type_of, types
+from flang_passes import Builder, Value, arith, fir, fortran, types
 from flang_passes.openacc.passes.acc_repair_frontend.recipe_request import Request
 
 
@@ -12,7 +12,7 @@ def for_each_element(
     request: Request, builder: Builder, variables: list[Value], bounds: Sequence[Value]
 ) -> tuple[Builder, list[Value]]:
     """Loop over the section. Gives the innermost place, and there each variable's element."""
-    variables = [loaded(builder, variable) for variable in variables]
+    variables = [fortran.descriptor_in(builder, variable) for variable in variables]
     if request.box is not None:
         builder = if_has_storage(builder, variables[0])
     if not request.shape:
@@ -70,10 +70,6 @@ def string_length(builder: Builder, box: Value, string: types.Character) -> Valu
 
 def if_has_storage(builder: Builder, box: Value) -> Builder:
     return Builder.at_start(fir.if_then(builder, has_storage(builder, box)).entry_block)
-
-
-def loaded(builder: Builder, variable: Value) -> Value:
-    return fir.load(builder, variable) if types.is_box_address(type_of(variable)) else variable
 
 
 def has_storage(builder: Builder, box: Value) -> Value:

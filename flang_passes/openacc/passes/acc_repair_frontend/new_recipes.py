@@ -15,7 +15,6 @@ from flang_passes.openacc.passes.acc_repair_frontend.element_loops import (
     for_each_element,
     has_storage,
     if_has_storage,
-    loaded,
     string_length,
 )
 from flang_passes.openacc.passes.acc_repair_frontend.recipe_request import Request
@@ -63,7 +62,9 @@ def _heap(request: Request) -> types.Type:
 def _write_init(request: Request, builder: Builder, *, initializes: bool) -> None:
     original, *bounds = builder.block.arguments
     if request.box is not None:
-        storage, copy = _allocate_like(request, builder, loaded(builder, original), bounds)
+        storage, copy = _allocate_like(
+            request, builder, fortran.descriptor_in(builder, original), bounds
+        )
         if types.is_box_address(request.type):
             descriptor, copy = copy, fir.alloca(builder, request.box)
             fir.store(builder, descriptor, copy)
@@ -108,7 +109,7 @@ def _set_default_values(request: Request, builder: Builder, copy: Value) -> None
         box = fir.Embox.create(builder, copy, fixed_shape(request, builder), result_type=type)
         fortran.call_runtime(builder, "Initialize", box.result)
     else:
-        descriptor = loaded(builder, copy)
+        descriptor = fortran.descriptor_in(builder, copy)
         fortran.call_runtime(if_has_storage(builder, descriptor), "Initialize", descriptor)
 
 
@@ -143,7 +144,7 @@ def _write_copy(request: Request, builder: Builder) -> None:
     original, copy, *bounds = builder.block.arguments
     inside, (source, target) = for_each_element(request, builder, [original, copy], bounds)
     if string := request.unknown_string:
-        length = string_length(inside, loaded(inside, original), string)
+        length = string_length(inside, fortran.descriptor_in(inside, original), string)
         inside, (source, target) = for_each_character(inside, [source, target], length, string)
     fir.store(inside, fir.load(inside, source), target)
     acc.Terminator.create(builder)
@@ -159,7 +160,7 @@ def _write_combiner(request: Request, operator: str, builder: Builder) -> None:
 
 def _write_destroy(request: Request, builder: Builder) -> None:
     # That is the storage if the init region yields it, and else the copy.
-    owner = loaded(builder, builder.block.arguments[-1])
+    owner = fortran.descriptor_in(builder, builder.block.arguments[-1])
     fir.Freemem.create(
         builder, fir.convert(builder, fortran.address_in(builder, owner), _heap(request))
     )

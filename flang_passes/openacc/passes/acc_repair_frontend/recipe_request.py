@@ -37,8 +37,10 @@ class Request(NamedTuple):
         has_size = request.unknown_string or not types.has_dynamic_size(types.element_type(data))
         if not (has_shape and is_plain and has_size):
             return None
-        if len(clause.bounds) not in (0, len(request.shape)) or _owns_memory(data):
+        if len(clause.bounds) not in (0, len(request.shape)):
             return None
+        if types.has_allocatable_component(data):
+            return None  # A load and a store would not copy its data.
         return (
             request if operator is None or can_reduce(operator, types.element_type(data)) else None
         )
@@ -72,11 +74,3 @@ class Request(NamedTuple):
         """The body may point a pointer elsewhere, so its descriptor cannot say what to free."""
         is_pointer = self.box is not None and self.box.element.name == "!fir.ptr"
         return is_pointer and self.operator is None
-
-
-def _owns_memory(data: types.Type) -> bool:
-    """Whether it has allocatable components, which a load and a store would not copy."""
-    if isinstance(data, types.Box):
-        return data.element.name == "!fir.heap"
-    record = types.element_type(data)
-    return isinstance(record, types.Record) and any(_owns_memory(t) for _, t in record.fields)

@@ -51,6 +51,10 @@ def _data(descriptor: Value) -> types.Type:
     return types.unwrap_ref(types.pointee(type_of(descriptor)))
 
 
+def _rank(descriptor: Value) -> int:
+    return types.rank(type_of(descriptor))
+
+
 def _copies_bits(assignment: Assignment) -> bool:
     """Whether no element is converted, padded or copied deeply."""
     sides = assignment.destination, assignment.source
@@ -67,19 +71,14 @@ def _copies_bits(assignment: Assignment) -> bool:
 
 def is_fill(assignment: Assignment) -> bool:
     """Whether it gives one value to all elements of an array."""
-    is_broadcast = (
-        types.rank(type_of(assignment.destination)) > 0
-        and types.rank(type_of(assignment.source)) == 0
-    )
+    is_broadcast = _rank(assignment.destination) > 0 and _rank(assignment.source) == 0
     return is_broadcast and _copies_bits(assignment)
 
 
 def fill_with_loop(assignment: Assignment, location: ir.Location) -> fir.DoLoop:
-    builder, rank = (
-        Builder.before(assignment.call, location),
-        types.rank(type_of(assignment.destination)),
-    )
-    array = _loaded(builder, assignment.destination)
+    builder = Builder.before(assignment.call, location)
+    rank = _rank(assignment.destination)
+    array = fortran.descriptor_in(builder, assignment.destination)
     scalar = fir.load(builder, fortran.address_in(builder, assignment.source))
     zero, one = arith.constant(builder, 0), arith.constant(builder, 1)
     size = fortran.dimension_of(builder, array, 0).extent
@@ -108,15 +107,13 @@ def fill_with_loop(assignment: Assignment, location: ir.Location) -> fir.DoLoop:
 
 def why_not_memcpy(assignment: Assignment) -> str | None:
     sides = assignment.destination, assignment.source
-    if not _copies_bits(assignment) or types.rank(type_of(sides[0])) != types.rank(
-        type_of(sides[1])
-    ):
+    if not _copies_bits(assignment) or _rank(sides[0]) != _rank(sides[1]):
         return "an assignment is more than a copy of bytes"
     starts = [_contiguous_start(side) for side in sides]
     if None in starts:
         return "an assignment has an array that may not be contiguous"
     # Columns of one array that start in the same row are either apart or the same.
-    are_columns = starts[0] == starts[1] and types.rank(type_of(sides[0])) == 1
+    are_columns = starts[0] == starts[1] and _rank(sides[0]) == 1
     if memory.may_overlap(*map(memory.Accesses().locate_data, sides)) and not (
         are_columns and starts[0]
     ):
@@ -186,13 +183,8 @@ def copy_on_device(call: fir.Call, device: Value) -> None:
     erase(call)
 
 
-def _loaded(builder: Builder, descriptor: Value) -> Value:
-    is_address = isinstance(type_of(descriptor), types.Pointer)
-    return fir.load(builder, descriptor) if is_address else descriptor
-
-
 def _bytes_of(builder: Builder, descriptor: Value) -> Value:
-    box = fir.convert(builder, _loaded(builder, descriptor), types.box_of(_BYTES))
+    box = fir.convert(builder, fortran.descriptor_in(builder, descriptor), types.box_of(_BYTES))
     return fortran.address_in(builder, box)
 
 

@@ -107,10 +107,9 @@ def _are_contiguous(builder: Builder, variables: list[Value]) -> Value | None:
             continue
         if types.is_allocatable(box) or "contiguous" in _attributes(variable):
             continue
-        descriptor = (
-            variable if isinstance(type_of(variable), types.Box) else fir.load(builder, variable)
-        )
-        answer = fir.IsContiguousBox.create(builder, descriptor).result
+        answer = fir.IsContiguousBox.create(
+            builder, fortran.descriptor_in(builder, variable)
+        ).result
         result = answer if result is None else arith.Andi.create(builder, result, answer).result
     return result
 

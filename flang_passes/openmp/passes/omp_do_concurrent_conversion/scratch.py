@@ -17,7 +17,6 @@ from flang_passes.openmp.utils.bounds import (
     stated_layout,
     storage_form,
 )
-from flang_passes.openmp.utils.components import holds_allocatable
 
 _MOST_STACK_BYTES = 4096
 
@@ -116,7 +115,7 @@ def _type_of_copy(addresses: list[Value]) -> types.Type | None:
     if not isinstance(storage, types.Pointer) or any(other != storage for other in others):
         return None
     type = storage.element
-    if types.is_allocatable(type) or holds_allocatable(type):
+    if types.is_allocatable(type) or types.has_allocatable_component(type):
         return None
     if not types.has_dynamic_size(type):
         return type

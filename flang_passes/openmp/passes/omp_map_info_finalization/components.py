@@ -13,7 +13,6 @@ from flang_passes import type_of, users, users_by_use
 from flang_passes.openmp.utils.components import (
     Names,
     component,
-    holds_allocatable,
     map_allocatable,
 )
 from flang_passes.openmp.utils.maps import create_map, is_c_pointer
@@ -23,7 +22,7 @@ from flang_passes.openmp.utils.members import Member, Path, members_of, set_memb
 def map_used_allocatables(entry: omp.MapInfo, report: Report) -> None:
     """Add a member to a derived type's map for each allocatable in it that the region uses."""
     record = types.pointee(type_of(entry.var_ptr))
-    if not isinstance(record, types.Record) or not holds_allocatable(record):
+    if not isinstance(record, types.Record) or not types.has_allocatable_component(record):
         return
     if (argument := _block_argument(entry)) is None:
         return

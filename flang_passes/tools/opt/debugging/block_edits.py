@@ -11,6 +11,7 @@ from flang_passes.dialects.ods import ops
 from flang_passes.ir import editing
 from flang_passes.ir.blocks import inline_block
 from flang_passes.ir.traversal import find, first_op, last_op, ops_in, walk
+from flang_passes.rewrite.regions import erase_unreachable_blocks
 from flang_passes.tools.opt.debugging.stand_ins import replace_by_stand_ins, stand_in
 
 _BRANCH = "cf.br"
@@ -49,12 +50,7 @@ def _branch_to(op: ir.Operation, target: ir.Block) -> None:
     arguments = [stand_in(type, op, list(op.operands)) for type in target.arguments.types]
     ir.Operation.create(_BRANCH, [], arguments, successors=[target], loc=op.location, ip=point)
     editing.erase(op)
-    reached, pending = set(), [region.blocks[0]]
-    while pending:
-        if (block := pending.pop()) not in reached:
-            reached.add(block)
-            pending += block.successors
-    editing.erase_blocks(*(block for block in region if block not in reached))
+    erase_unreachable_blocks(region)
 
 
 def joined_blocks(root: ir.Operation) -> list[Callable[[], object]]:
