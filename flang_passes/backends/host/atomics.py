@@ -46,7 +46,7 @@ def _lower_together(atomic: ir.Operation, steps: list[Step], threads: bool) -> N
     else:
         builder = open_critical(builder, "__acc_host_atomic") if threads else builder
         for step in steps:
-            as_plain_code(step, builder)
+            _as_plain_code(step, builder)
     erase(atomic)
 
 
@@ -109,7 +109,7 @@ def _as_openmp(step: Step, builder: Builder) -> Op:
     return update
 
 
-def as_plain_code(step: Step, builder: Builder) -> None:
+def _as_plain_code(step: Step, builder: Builder) -> None:
     if isinstance(step, acc.AtomicRead):
         assign(builder, fir.load(builder, step.x), step.v)
     elif isinstance(step, acc.AtomicWrite):

@@ -11,7 +11,7 @@ from flang_passes.tools.flang.compilation import Compilation
 from flang_passes.tools.flang.failure import Failure
 from flang_passes.tools.flang.flang import Flang, is_our_version
 from flang_passes.tools.flang.jobs import Job, Plan
-from flang_passes.tools.flang.options import OPENACC, Options
+from flang_passes.tools.flang.options import OPENACC, Options, names_architecture
 from flang_passes.tools.flang.runtime import OpenAccRuntime
 from flang_passes.tools.flang.scratch import temporary_folder
 from flang_passes.tools.flang.targets import OpenAccOnHost, Target
@@ -28,6 +28,8 @@ def build(flang: Flang, options: Options) -> int:
         flang.take_over(arguments)
     if options.emit_before:
         arguments = ["-S", "-o", "-", *arguments]
+    if OPENACC.name in arguments:  # Flang would take the GPU for one of OpenMP's.
+        arguments = [word for word in arguments if not names_architecture(word)]
     with temporary_folder() as scratch:
         plan = jobs.plan(flang, arguments, scratch)
         if plan.jobs:
@@ -40,10 +42,17 @@ class _Build:
         self.flang, self.options, self.plan, self.scratch = flang, options, plan, scratch
         arguments = options.flang_arguments
         self.verbose = "-v" in arguments or "--verbose" in arguments
-        self.target = Target()
-        if _has_flag(OPENACC.name, flang, arguments, plan, scratch):
-            runtime = OpenAccRuntime(flang, plan.banner, scratch)
-            self.target = OpenAccOnHost(runtime, threads=options.threads)
+        self.target = self._choose_target()
+
+    def _choose_target(self) -> Target:
+        flang, options, plan, scratch = self.flang, self.options, self.plan, self.scratch
+        if not _has_flag(OPENACC.name, flang, options.flang_arguments, plan, scratch):
+            return Target()
+        if options.architectures:
+            from flang_passes.tools.flang.gpu.target import OnGpu
+
+            return OnGpu(flang, options, plan.banner, scratch)
+        return OpenAccOnHost(OpenAccRuntime(flang, plan.banner, scratch), threads=options.threads)
 
     def run(self) -> int:
         messages = self.plan.messages
@@ -84,14 +93,10 @@ class _Build:
         if job.compiles_fortran:
             with temporary_folder(self.scratch) as folder:
                 Compilation(job, self.target, self.options, self._common_flags(), folder).run()
-            return
-        try:
+        elif links:
+            self.target.link(job)
+        else:
             job.run()
-        except Failure as failure:
-            if not links or str(failure):
-                raise
-            message = f"linker command failed with exit code {failure.status}"
-            raise Failure(f"{message} (use -v to see invocation)", failure.status) from None
 
     def _with_libraries(self, link: Job) -> Job:
         at = link.command.index(_FORTRAN_RUNTIME)

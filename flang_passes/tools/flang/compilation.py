@@ -71,7 +71,9 @@ class Compilation:
             self._passes((), options.fir_arguments, steps.last_passes)
         else:
             self._passes(steps.first_passes, options.hlfir_arguments, steps.last_passes)
-        self._back_end()
+        self._back_end(
+            self.target.split(Path(self.ir), self._run_passes) if steps.last_passes else ""
+        )
 
     def _make_reals_exact(self, text: str) -> None:
         """Flang would read back a decimal `real(10)` or `real(16)` through a double."""
@@ -87,24 +89,27 @@ class Compilation:
         runs = [first, users, last] if is_pipeline else [[*first, *users, *last]]
         for arguments in runs:
             if arguments:
-                optimizer.run([*self.common_flags, *arguments, *_EXCHANGE, self.ir, "-o", self.ir])
+                self._run_passes(arguments, Path(self.ir))
 
-    def _back_end(self) -> None:
+    def _run_passes(self, arguments: Sequence[str], output: Path) -> None:
+        optimizer.run([*self.common_flags, *arguments, *_EXCHANGE, self.ir, "-o", str(output)])
+
+    def _back_end(self, more_llvm_ir: str) -> None:
         job = self._from_ir()
         if self.options.emit_before:
             self._flang(job.with_output("-emit-llvm", os.devnull))
-        elif any(word.startswith("-debug-info-kind=") for word in job.command):
-            self._back_end_with_debug_info(job)
+        elif more_llvm_ir or any(word.startswith("-debug-info-kind=") for word in job.command):
+            self._back_end_through_llvm_ir(job, more_llvm_ir)
         else:
             job.run()
 
-    def _back_end_with_debug_info(self, job: Job) -> None:
+    def _back_end_through_llvm_ir(self, job: Job, more: str) -> None:
         """Flang names the compile unit after its input, so put the source's name in its place."""
         llvm_ir = Path(self.ir).with_suffix(".ll")
         first = job.with_output("-emit-llvm", str(llvm_ir)).with_flags(*_NO_LLVM_PASSES)
         first.without(*(word for word in first.command if word.startswith(_FOR_LLVM))).run()
         wrong, right = (_debug_file(path) for path in (self.ir, self.job.source))
-        llvm_ir.write_bytes(llvm_ir.read_bytes().replace(wrong, right))
+        llvm_ir.write_bytes(llvm_ir.read_bytes().replace(wrong, right) + more.encode())
         self.job.with_input("ir", str(llvm_ir)).run()
 
     def _flang(self, job: Job) -> None:

@@ -6,6 +6,7 @@ command that only hands over to Flang.
 
 from __future__ import annotations
 
+import os
 from typing import NamedTuple
 
 from flang_passes.tools.flang.failure import Failure
@@ -22,6 +23,12 @@ class Flag(NamedTuple):
 
 OPENACC = Flag(
     "-fopenacc", "Run OpenACC on the host's cores. Give it when you link, too", is_flangs_too=True
+)
+OFFLOAD_ARCH = Flag(
+    "--offload-arch",
+    "With -fopenacc, build for this NVIDIA GPU, such as sm_90. Give it when you link, too",
+    "=<gpu>",
+    is_flangs_too=True,
 )
 THREADS = Flag("-fopenacc-threads")
 NO_THREADS = Flag(
@@ -53,11 +60,28 @@ class Options(NamedTuple):
         return bool(self.hlfir_arguments or self.fir_arguments)
 
     @property
+    def architectures(self) -> list[str]:
+        """The values of `--offload-arch`, also of those in response files."""
+        words = (word for each in self.flang_arguments for word in _words_of(each))
+        return [word.partition("=")[2] for word in words if names_architecture(word)]
+
+    @property
     def may_need_passes(self) -> bool:
         """False if Flang alone can do all. A file of flags may hold `-fopenacc`."""
         hints = (OPENACC.name, *_FILES_OF_FLAGS)
         may_have_openacc = any(word.startswith(hints) for word in self.flang_arguments)
         return may_have_openacc or self.has_passes or self.emit_before is not None
+
+
+def names_architecture(argument: str) -> bool:
+    return argument.startswith(f"{OFFLOAD_ARCH.name}=")
+
+
+def _words_of(argument: str) -> list[str]:
+    if not argument.startswith("@") or not os.path.isfile(argument[1:]):
+        return [argument]
+    with open(argument[1:], "rb") as file:
+        return [word.strip("'\"") for word in os.fsdecode(file.read()).split()]
 
 
 def parse(arguments: list[str]) -> Options:

@@ -2,14 +2,28 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from flang_passes.tools.flang import optimizer
+from flang_passes.tools.flang.failure import Failure
 from flang_passes.tools.flang.front_end import stage
-from flang_passes.tools.flang.jobs import Job
+from flang_passes.tools.flang.jobs import Job, show
 from flang_passes.tools.flang.options import OPENACC
-from flang_passes.tools.flang.runtime import OpenAccRuntime
+
+RunPasses = Callable[[Sequence[str], Path], None]
+"""Runs `fir-opt-py` with these flags on a source's IR, and writes the result to that file."""
+
+
+class Runtime(Protocol):
+    """The module `openacc` and its library."""
+
+    @property
+    def folder(self) -> str: ...
+
+    @property
+    def link_flags(self) -> list[str]: ...
 
 
 class Steps(NamedTuple):
@@ -52,22 +66,38 @@ class Target:
             child.finish()
         return Steps(job)
 
+    def split(self, ir: Path, run_passes: RunPasses) -> str:
+        """Take a device's code out of the passes' result. Gives LLVM IR to add to the host's."""
+        return ""
 
-class OpenAccOnHost(Target):
-    """OpenACC on the host's cores, or on one of them."""
+    def link(self, job: Job, *, quietly: bool = False) -> None:
+        """`quietly` shows the linker's messages only if it fails."""
+        with job.start(keep_output=quietly) as linker:
+            status = linker.wait()
+            if status and quietly:
+                show(linker.output())
+            if status > 0:
+                message = f"linker command failed with exit code {status}"
+                raise Failure(f"{message} (use -v to see invocation)", status)
+            linker.finish()
+
+
+class OpenAcc(Target):
+    """What OpenACC needs on any device."""
 
     has_passes = True
     linker_flags_to_accept = (OPENACC.name,)
-    device_type = "host"
+    device_type: str
+    lowering_passes: tuple[str, ...]
 
-    def __init__(self, runtime: OpenAccRuntime, *, threads: bool) -> None:
-        self._runtime, self._threads = runtime, threads
+    def __init__(self, runtime: Runtime) -> None:
+        self._runtime = runtime
 
     def compile_flags(self) -> list[str]:
         return ["-fintrinsic-modules-path", self._runtime.folder]
 
     def libraries(self) -> list[str]:
-        return [*self._runtime.link_flags, *(["-lomp", "-latomic"] if self._threads else [])]
+        return self._runtime.link_flags
 
     def compile_without_passes(self, job: Job) -> bool:
         return stage.compile_if_plain(job)
@@ -83,10 +113,23 @@ class OpenAccOnHost(Target):
             first_passes=tuple(first),
             # Flang's optimizations would take away what the repair goes by.
             hlfir_passes=("--acc-repair-frontend",),
-            last_passes=(
-                *(["--omp-simd-only"] if only_simd else []),
-                f"--acc-codegen-pipeline=device-type={self.device_type}",
-                "--acc-to-host" if self._threads else "--acc-to-host=threads=false",
-            ),
+            last_passes=(*(["--omp-simd-only"] if only_simd else []), *self.lowering_passes),
             spent_flags=("-fopenmp-simd",),
         )
+
+
+class OpenAccOnHost(OpenAcc):
+    """OpenACC on the host's cores, or on one of them."""
+
+    device_type = "host"
+
+    def __init__(self, runtime: Runtime, *, threads: bool) -> None:
+        super().__init__(runtime)
+        self._threads = threads
+        self.lowering_passes = (
+            f"--acc-codegen-pipeline=device-type={self.device_type}",
+            "--acc-to-host" if threads else "--acc-to-host=threads=false",
+        )
+
+    def libraries(self) -> list[str]:
+        return [*super().libraries(), *(["-lomp", "-latomic"] if self._threads else [])]

@@ -4,13 +4,16 @@ from __future__ import annotations
 
 from mlir import ir
 
-from flang_passes import acc, arith, fir, fortran, gpu, llvm, types
+from flang_passes import acc, arith, fir, fortran, gpu, llvm, sources, types
 from flang_passes import Builder, Value
-from flang_passes import defining_op, erase, find, inline_region, last_op, ops_in, type_of
+from flang_passes import defining_op, erase, find, inline_region, last_op, ops_in, owner_of
+from flang_passes import type_of
+from flang_passes.backends.gpu.device import intrinsics
 from flang_passes.backends.gpu.openacc import spinning
 from flang_passes.backends.gpu.openacc.spinning import RELAXED, SCOPE
-from flang_passes.backends.host.atomics import Step, as_plain_code, assign, hoist_operands, steps_in
+from flang_passes.backends.host.atomics import Step, assign, hoist_operands, steps_in
 
+_SAME_MEMORY = sources.Via.CAST | sources.Via.DECLARE | sources.Via.PART
 _WIDTHS = (8, 16, 32, 64)
 _COMMUTATIVE = {
     "arith.addi": "add",
@@ -39,11 +42,20 @@ def _lower_together(atomic: ir.Operation, steps: list[Step]) -> None:
         if isinstance(step, acc.AtomicUpdate):
             hoist_operands(step, atomic)
     builder, address = Builder.before(atomic), steps[0].x
+    if not _is_global(address):
+        # PTX has no atomics on a thread's own stack, nor do they need any.
+        generic = fir.convert(builder, address, types.LLVM_PTR)
+        (is_own,) = intrinsics.call(builder, "isspacep.local", [generic], [types.I1])
+        choice = fir.if_then(builder, is_own, otherwise=True)
+        own, builder = (
+            Builder.at_start(region.blocks[0], atomic.location)
+            for region in (choice.then_region, choice.else_region)
+        )
+        _as_plain_code(steps, own)
     type = types.pointee(type_of(address))
     if (bits := _bits_of(type, atomic)) is None:
         with spinning.lock(builder, address):
-            for step in steps:
-                as_plain_code(step, builder)
+            _as_plain_code(steps, builder)
     else:
         # The one access gives the value from before. All else is worked out from that.
         value = _Word(builder, address, type, bits).access(steps)
@@ -55,11 +67,28 @@ def _lower_together(atomic: ir.Operation, steps: list[Step]) -> None:
     erase(atomic)
 
 
+def _is_global(address: Value) -> bool:
+    """Whether it is plainly an argument of a kernel, or a part of one."""
+    origin = sources.trace(address, _SAME_MEMORY)[-1]
+    owner = owner_of(origin)
+    return "gpu.kernel" in owner.attributes and origin in list(owner.regions[0].blocks[0].arguments)
+
+
+def _as_plain_code(steps: list[Step], builder: Builder) -> None:
+    for step in steps:
+        value = fir.load(builder, step.x)
+        if isinstance(step, acc.AtomicRead):
+            assign(builder, value, step.v)
+        else:
+            fir.store(builder, _new_value(step, builder, value), step.x)
+
+
 def _bits_of(type: types.Type, user: ir.Operation) -> ir.Type | None:
     """The integer that stands for a type, if a GPU has atomics for it. A complex is misaligned."""
     if not isinstance(type, types.Integer | types.Float) and type.name != "!fir.logical":
         return None
-    size = fortran.data_layout(user).size_of(type)
+    layout = fortran.data_layout(user)
+    size = layout.size_of(type) if layout else None
     if size is None or 8 * size.bytes not in _WIDTHS:
         return None
     return ir.IntegerType.get_signless(8 * size.bytes, user.context)

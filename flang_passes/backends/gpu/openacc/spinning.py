@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from flang_passes import arith, fir, fortran, llvm, types
-from flang_passes import Builder, Value
+from flang_passes import AnyType, Builder, Value
 from flang_passes import nearest_table, owner_of, symbols
 from flang_passes.backends.gpu.device import intrinsics
 
@@ -39,7 +39,7 @@ def retry(
     """A loop that carries a value. `attempt` gives whether to go on, and the next value."""
     zero, one = arith.constant(builder, 0), arith.constant(builder, 1)
     never, true = arith.constant(builder, 2**62), arith.constant(builder, True, types.I1)
-    carried = [types.I1, first.type]
+    carried: list[AnyType] = [types.I1, first.type]
     loop = fir.IterateWhile.create(builder, zero, never, one, true, [first], result_types=carried)
     inside = Builder.in_new_block(loop.region, [types.INDEX, *carried])
     fir.Result.create(inside, attempt(inside, inside.block.arguments[2]))
