@@ -18,6 +18,7 @@ _MODELS = ("cuda", "openacc", "openmp")
 def built_in_modules() -> dict[str, str]:
     """The module of each pass. `a-b-c` is the file or the package `MODEL/passes/a_b_c`."""
     modules = {
+        "acc-restore-source": "flang_passes.tools.flang.front_end.restore",
         "acc-to-host": "flang_passes.backends.host",
         "acc-to-gpu-runtime": "flang_passes.backends.gpu.host",
         "acc-lower-device-code": "flang_passes.backends.gpu.openacc",

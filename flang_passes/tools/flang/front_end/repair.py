@@ -55,8 +55,7 @@ def lower_with_workarounds(
     if lowered == as_written and not declared:
         return job, []
     option = f"=declared={','.join(declared)}" if declared else ""
-    plugin = Path(__file__).with_name("restore.py")
-    return job, [f"--load-pass-plugin={plugin}", f"--acc-restore-source{option}"]
+    return job, [f"--acc-restore-source{option}"]
 
 
 def _texts(source: Statement) -> list[str]:

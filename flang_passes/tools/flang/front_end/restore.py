@@ -1,4 +1,4 @@
-"""A pass plugin that finishes, on the IR, those workarounds that the source cannot hold alone."""
+"""A pass that finishes, on the IR, those workarounds that the source cannot hold alone."""
 
 from __future__ import annotations
 
