@@ -32,10 +32,10 @@ class Conflict(NamedTuple):
 
 def conflicts(body: LoopBody, accesses: Sequence[Access]) -> Iterator[Conflict]:
     """Those among some of a loop's shared accesses. The loop is independent if there are none."""
-    objects: dict[Hashable, dict[Location, Access]] = {}
+    objects: dict[Hashable, dict[Hashable, Access]] = {}
     for access in sorted(accesses, key=lambda access: access.writes):
         key = body.object_of(access.location)
-        objects.setdefault(key, {})[access.location] = access
+        objects.setdefault(key, {})[body.likeness(access.location)] = access
     for key, own in objects.items():
         for write in (access for access in own.values() if access.writes):
             for other_key, others in objects.items():

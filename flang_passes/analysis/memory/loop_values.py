@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Hashable, Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from mlir import ir
@@ -29,6 +28,7 @@ from flang_passes.ir.traversal import (
     defining_op,
     find,
     is_a,
+    next_op,
     ops_in,
     owner_of,
     walk,
@@ -93,6 +93,7 @@ class LoopBody:
         self.shared = [access for access in self.accesses if not self.is_own(access.location)]
         """The accesses to memory that outlives an iteration."""
         self._writes = [access for access in self.accesses if access.writes]
+        self._writes_found: dict[Hashable, list[Access]] = {}
         self._around = set(ancestors(loop))
         self._dominance = Dominance()
         self.ranges: dict[Hashable, Counter] = {
@@ -142,6 +143,18 @@ class LoopBody:
     def object_of(self, location: Location) -> Hashable | None:
         """The same for the object that a location is in, such as the target of a pointer."""
         return location.root if isinstance(location.root, str) else self.invariant(location.root)
+
+    def likeness(self, location: Location) -> Hashable:
+        """A key that locations share if they are the same place in any one iteration."""
+        path = tuple(
+            tuple(map(self._subscript_key, step.subscripts)) if isinstance(step, Element) else step
+            for step in location.path
+        )
+        return _fields(replace(location, path=())), path
+
+    def _subscript_key(self, subscript: Subscript) -> Hashable:
+        terms = self.subscript(subscript)
+        return subscript if terms is None else frozenset(terms.items())
 
     def _as_key(self, terms: Sum | None) -> Hashable | None:
         return None if terms is None or self.varying(terms) else frozenset(terms.items())
@@ -203,19 +216,23 @@ class LoopBody:
         """Writes through other objects do not count here: the dependence test reports them."""
         location = self.memory.locate(load.memref)
         if load.operation in self._ops:
+            if (writes := self._writes_to(location)) or self.is_own(location):
+                return self._forwarded(writes[0], load) if len(writes) == 1 else None
+        elif not self._is_just_before(load.operation):
+            return None
+        place = self._place(location)
+        return None if place is None else {("load", place): 1}
+
+    def _writes_to(self, location: Location) -> list[Access]:
+        if (key := _fields(location)) not in self._writes_found:
             is_own = self.is_own(location)
-            writes = [
+            self._writes_found[key] = [
                 write
                 for write in self._writes
                 if (is_own or write.location.has_root_of(location))
                 and may_overlap(write.location, location)
             ]
-            if writes or is_own:
-                return self._forwarded(writes[0], load) if len(writes) == 1 else None
-        elif load.operation not in self._just_before:
-            return None
-        place = self._place(location)
-        return None if place is None else {("load", place): 1}
+        return self._writes_found[key]
 
     def _forwarded(self, write: Access, load: fir.Load) -> Sum | None:
         """The value of a variable that the iteration has set in just one place."""
@@ -235,16 +252,19 @@ class LoopBody:
                 keys.append(step)
         return tuple(keys) if location.is_exact and None not in keys else None
 
-    @cached_property
-    def _just_before(self) -> set[ir.Operation]:
-        """The ops in front of the loop that nothing is written after."""
-        before = ops_in(self.loop.block)
-        found: set[ir.Operation] = set()
-        for op in reversed(before[: before.index(self.loop)][-_MOST_OPS_BEFORE:]):
-            if any(access.writes for access in self.memory.inside(op)):
-                break
-            found.add(op)
-        return found
+    def _is_just_before(self, op: ir.Operation | None) -> bool:
+        """Whether an op is in front of the loop, and nothing is written from there on."""
+        for _ in range(_MOST_OPS_BEFORE):
+            if op is None or any(access.writes for access in self.memory.inside(op)):
+                return False
+            if (op := next_op(op)) is not None and op == self.loop:
+                return True
+        return False
+
+
+def _fields(location: Location) -> Hashable:
+    """Locations are equal even if they differ in what may alias them. These keys are not."""
+    return tuple(vars(location).values())
 
 
 def _inner_counters(loop: ir.Operation) -> list[Counter]:

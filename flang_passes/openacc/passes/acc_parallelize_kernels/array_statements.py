@@ -11,7 +11,7 @@ from mlir import ir
 
 from flang_passes import acc, arith, fir, fortran, hlfir, memory, types
 from flang_passes import Builder, Declined, Value
-from flang_passes import defining_op, enclosing, erase, is_a, move_to, ops_in, type_of
+from flang_passes import defining_op, enclosing, erase, is_a, move_to, next_op, type_of
 from flang_passes.openacc.passes.acc_parallelize_kernels import (
     deferred,
     elements,
@@ -49,13 +49,26 @@ def expand(statement: ir.Operation) -> acc.Loop:
 @contextmanager
 def _undone_if_declined(statement: ir.Operation) -> Iterator[None]:
     """A loop is built in front of the statement, so that the analysis of loops can judge it."""
-    block = statement.block
-    before = set(ops_in(block))
+    marker = _mark_before(statement)
     try:
         yield
     except Declined:
-        erase(*(op for op in ops_in(block) if op not in before))
+        erase(*_ops_between(marker, statement))
         raise
+    finally:
+        erase(marker)
+
+
+def _mark_before(statement: ir.Operation) -> ir.Operation:
+    """An op that shows where new code starts, with no search through a long block."""
+    return fir.Undefined.create(Builder.before(statement), result_type=types.INDEX).operation
+
+
+def _ops_between(marker: ir.Operation, statement: ir.Operation) -> list[ir.Operation]:
+    found = [marker]
+    while (op := next_op(found[-1])) is not None and op != statement:
+        found.append(op)
+    return found[1:]
 
 
 def _independence(loop: acc.Loop) -> AliasTest | None:
@@ -127,7 +140,7 @@ def _through_temporary(
     assignment: hlfir.Assign, source: Value, target: Value, extents: list[Value]
 ) -> list[ir.Operation]:
     """For sides that overlap: one loop fills a temporary, and another copies that."""
-    builder, before = Builder.before(assignment), set(ops_in(assignment.block))
+    builder, marker = Builder.before(assignment), _mark_before(assignment.operation)
     array = types.Array((None,) * len(extents), elements.element_type(target))
     storage = fir.Allocmem.create(builder, shape=extents, in_type=array).res
     temporary = hlfir.Declare.create(
@@ -141,7 +154,9 @@ def _through_temporary(
         raise Declined("its right side may change memory")
     _copy_loop(builder, temporary, target, extents)
     fir.Freemem.create(builder, storage)
-    return [op for op in ops_in(assignment.block) if op not in before]
+    code = _ops_between(marker, assignment.operation)
+    erase(marker)
+    return code
 
 
 def _replace_if(statement: ir.Operation, code: list[ir.Operation], conditions: list[Value]) -> None:

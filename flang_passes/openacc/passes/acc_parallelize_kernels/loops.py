@@ -7,10 +7,10 @@ from typing import Literal
 
 from flang_passes import acc, fir, memory, types
 from flang_passes import Builder, Report, Value
-from flang_passes import clone, move_to, replace_uses
+from flang_passes import clone, move_to
 from flang_passes.openacc.passes.acc_parallelize_kernels.last_values import keep_last_value
 from flang_passes.openacc.passes.acc_parallelize_kernels.planning import LoopPlan
-from flang_passes.openacc.utils.new_reductions import reduce_in
+from flang_passes.openacc.utils.new_reductions import replace_in_loop, reduce_in
 
 _ANY_DEVICE = ["none"]
 
@@ -41,7 +41,7 @@ def make_independent(plan: LoopPlan, live: Collection[memory.Location], report: 
         start = Builder.at_start(loop.entry_block)
         copy = fir.alloca(start, private.type)
         for address in private.addresses:
-            replace_uses(address, fir.convert(start, copy, address.type), inside=loop)
+            replace_in_loop(loop, address, fir.convert(start, copy, address.type))
         if private.location in live:
             keep_last_value(loop, private, copy)
 
