@@ -155,17 +155,16 @@
 
 ! Data. It may be of any type, even one that TYPE(*) would refuse. An
 ! integer of assumed rank comes with a descriptor, which has its kind.
-! With (c), a pointer comes with its own descriptor and not with a copy.
       abstract interface
         subroutine acc_f_data_routine(data_arg, bytes, async_arg)
           integer :: data_arg(..)
           integer(4), intent(in), optional :: bytes(..), async_arg(..)
-!dir$ ignore_tkr (tkc) data_arg, (k) bytes, (k) async_arg
+!dir$ ignore_tkr (tk) data_arg, (k) bytes, (k) async_arg
         end subroutine
         subroutine acc_f_pointer_routine(ptr_addr, async_arg)
           integer :: ptr_addr(..)
           integer(4), intent(in), optional :: async_arg(..)
-!dir$ ignore_tkr (tkc) ptr_addr, (k) async_arg
+!dir$ ignore_tkr (tk) ptr_addr, (k) async_arg
         end subroutine
       end interface
       procedure(acc_f_data_routine) :: acc_f_copyin

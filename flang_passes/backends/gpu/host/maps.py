@@ -8,7 +8,7 @@ from typing import NamedTuple
 from flang_passes import acc, arith, fir, fortran, sources, types
 from flang_passes import AnyType, Builder, InvalidOperation, Op, Value
 from flang_passes import defining_op, operands, type_of
-from flang_passes.backends.gpu.host import calls
+from flang_passes.backends.gpu.host import calls, modifiers
 from flang_passes.openacc.utils.map_queries import MapFlags
 from flang_passes.openacc.utils.map_sizes import UNKNOWN_SIZE
 
@@ -56,7 +56,7 @@ def arguments(
 
 def _describe(builder: Builder, clause: Clause, flags: MapFlags) -> Map:
     variable, type = clause.var, type_of(clause.var)
-    map = Map(flags.value, name_of(clause))
+    map = Map(flags.value | modifiers.flags_of(clause), name_of(clause))
     if clause.var_ptr_ptr is not None and types.is_box_address(type_of(clause.var_ptr_ptr)):
         map = map._replace(pointer=clause.var_ptr_ptr)
     if types.is_box_address(type):

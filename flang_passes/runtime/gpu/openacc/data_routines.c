@@ -23,7 +23,7 @@ static size_t size_of(AnyInteger bytes) {
   return value_of(bytes) < 0 ? 0 : (size_t)value_of(bytes);
 }
 
-/* A pointer or an allocatable comes with its own descriptor, so it can be attached. */
+/* `acc-to-gpu-runtime` gives a pointer or an allocatable its own descriptor, to be attached. */
 static Map map_of(Descriptor *data, AnyInteger bytes, int64_t flags) {
   Map map = {.flags = flags, .name = "data_arg"};
   if (data && bytes)
@@ -54,9 +54,18 @@ DATA_ROUTINE(delete_finalize, __tgt_acc_data_exit, MAP_DELETE)
 DATA_ROUTINE(update_device, __tgt_acc_data_update, MAP_TO)
 DATA_ROUTINE(update_self, __tgt_acc_data_update, MAP_FROM)
 
+static Map map_of_pointer(const char *routine, Descriptor *pointer, int64_t flags) {
+  Map map = map_of(pointer, NULL, flags);
+  if (!map.pointer) {
+    fpy_lock(routine);
+    fpy_fail("its argument is not a pointer or an allocatable");
+  }
+  return map;
+}
+
 #define POINTER_ROUTINE(name, directive, flags)                                                    \
   ROUTINE(void, acc_f_##name, Descriptor *pointer, AnyInteger queue) {                             \
-    Map map = map_of(pointer, NULL, flags);                                                        \
+    Map map = map_of_pointer("acc_" #name, pointer, flags);                                        \
     directive("acc_" #name, 1, &map, queue_of(queue));                                             \
   }
 
