@@ -1,0 +1,1 @@
+"""`flang-py-sim`: runs a GPU program on a simulated driver, which is in `runtime/sim`."""
