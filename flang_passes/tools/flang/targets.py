@@ -89,6 +89,8 @@ class OpenAcc(Target):
     linker_flags_to_accept = (OPENACC.name,)
     device_type: str
     lowering_passes: tuple[str, ...]
+    lowered_routines: tuple[str, ...] = ()
+    """How the routines start whose calls need those passes, even in a source without directives."""
 
     def __init__(self, runtime: Runtime) -> None:
         self._runtime = runtime
@@ -100,11 +102,12 @@ class OpenAcc(Target):
         return self._runtime.link_flags
 
     def compile_without_passes(self, job: Job) -> bool:
-        return stage.compile_if_plain(job)
+        return stage.compile_if_plain(job, self.lowered_routines)
 
     def run_front_end(self, job: Job, folder: Path) -> Steps:
         job, has_openacc, first = stage.lower(job, folder, self.device_type, optimizer.load)
-        if not has_openacc:
+        calls = (f"@_QP{name}".encode() for name in self.lowered_routines)
+        if not (has_openacc or any(call in Path(job.output or "").read_bytes() for call in calls)):
             return Steps(job)
         # Flang's back end would strip our OpenMP along with the source's.
         only_simd = "-fopenmp-simd" in job.command and "-fopenmp" not in job.command

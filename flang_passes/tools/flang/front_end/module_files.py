@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
 
@@ -17,12 +17,12 @@ _NEEDS = "!need$"
 _FOLDER_FLAGS = ("-I", "-module-dir", "-fintrinsic-modules-path")
 
 
-def is_free_of_openacc(preprocessed: str, job: Job) -> bool:
-    """Whether neither a source nor any module that it uses has a directive."""
-    if "$acc" in preprocessed.lower():
+def is_free_of_openacc(preprocessed: str, job: Job, names: Sequence[str] = ()) -> bool:
+    """Whether neither a source nor any module that it uses has a directive, or one of `names`."""
+    if any(word in preprocessed.lower() for word in ("$acc", *names)):
         return False
     source = Statement("", "", 0, body=list(text.read(preprocessed)))
-    return not ModuleFiles(source, job).mention("!$acc")
+    return not any(map(ModuleFiles(source, job).mention, ("!$acc", *names)))
 
 
 class ModuleFiles:

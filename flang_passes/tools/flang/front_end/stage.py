@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 from stat import S_ISREG
@@ -26,10 +26,11 @@ class Lowered(NamedTuple):
     """Flags of `fir-opt-py` for what must run before any other pass."""
 
 
-def compile_if_plain(job: Job) -> bool:
+def compile_if_plain(job: Job, names: Sequence[str] = ()) -> bool:
     """Let Flang alone run a job that makes code. False if the source needs `lower` after all.
 
-    Only the preprocessor can tell that there is no OpenACC, so it runs beside the job.
+    Only the preprocessor can tell that there is no OpenACC, so it runs beside the job. A source
+    that can reach one of `names` counts as having some.
     """
     is_fortran = all(language.startswith("f95") for language in job.values("-x"))
     if not (is_fortran and _is_file(job.source) and _can_be_written_twice(job.output or "-")):
@@ -42,7 +43,7 @@ def compile_if_plain(job: Job) -> bool:
     ):
         from flang_passes.tools.flang.front_end.module_files import is_free_of_openacc
 
-        if preprocessor.wait() or not is_free_of_openacc(preprocessor.output(), job):
+        if preprocessor.wait() or not is_free_of_openacc(preprocessor.output(), job, names):
             return False
         if compiler.wait():
             return False  # `lower` explains a crash of the front end.

@@ -26,6 +26,7 @@ class OnGpu(OpenAcc):
 
     device_type = "nvidia"
     lowering_passes = ("--acc-gpu-pipeline",)
+    lowered_routines = ("acc_f_",)
 
     def __init__(self, flang: Flang, options: Options, banner: str, scratch: str) -> None:
         self._architectures = Architectures.of(options.architectures)
