@@ -28,7 +28,6 @@ RIGHT = [
     ("vote_all", 1, 40, [1] * 32 + [0] * 8),
     ("match_any", 1, 4, [3, 3, 12, 12]),
     ("warp_sum", 1, 34, [496] * 32 + [65] * 2),
-    ("read_shared", 1, 2, [GARBAGE] * 2),
     ("use_heap", 1, 40, list(range(40))),
 ]
 
@@ -94,9 +93,12 @@ def test_wrong_kernel(simulate, name, blocks, threads, error, detail):
         ("call('flang_py_sim_mark', data, 0, 0)", "use after free"),
         ("device = Device(1)", "memory of another device"),
         ("view(data, 1)[0]", "device memory used on the host: the host reads offset 0"),
-        ("view(device.variable('counter'), 1)[0] = 1", "on the host: the host writes offset 0"),
         (
-            "call('cuMemFree', managed := get('cuMemAllocManaged', 4, 1)); view(managed, 1)[0]",
+            "ctypes.memset(device.variable('counter'), 0, 4)",
+            "on the host: the host writes offset 0",
+        ),
+        (
+            "call('cuMemFree', both := get('cuMemAllocManaged', 4, 1)); view(both, 1)[0]",
             "use after free: the host reads",
         ),
     ],
@@ -126,6 +128,15 @@ def test_the_seed_alone_chooses_the_order(simulate):
     """
     first, again, other = (simulate(program, "--no-checks", f"--seed={n}") for n in (1, 1, 2))
     assert first.stdout == again.stdout != other.stdout
+
+
+def test_shared_memory_starts_as_garbage(simulate):
+    done = simulate("""
+        device, data = Device(), zeros(1)
+        device.launch("beyond_shared", 0), device.launch("read_shared", data)
+        print(*read(data, 1))
+    """)
+    assert int(done.stdout) == GARBAGE
 
 
 def test_vprintf(simulate):
