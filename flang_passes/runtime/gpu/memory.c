@@ -22,7 +22,7 @@ static void tell_simulator(Stream *stream, CUdeviceptr address, const char *name
     mark = (__typeof__(mark))fpy_optional_driver_function("flang_py_sim_mark");
   has_looked = true;
   if (mark)
-    fpy_check(mark(address, name, stream->handle), "flang_py_sim_mark");
+    fpy_check(mark(address, name, fpy_submit(stream)), "flang_py_sim_mark");
 }
 
 static void free_from(Block **link) {

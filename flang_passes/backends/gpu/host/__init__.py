@@ -5,8 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from flang_passes import Pass, Report, acc, builtin, erase, find, ops_in, set_attribute
-from flang_passes.backends.gpu.host import constructs, declare, directives, modifiers, routines
-from flang_passes.backends.gpu.host import unchanged
+from flang_passes.backends.gpu.host import constructs, declare, directives, routines, unchanged
 from flang_passes.backends.host import control_flow, data, finishing
 
 _HOST = 2
@@ -24,7 +23,6 @@ class AccToGpuRuntime(Pass):
 
     def run(self, module: builtin.Module, report: Report) -> None:
         root = module.operation
-        modifiers.fold_clauses(root)
         unchanged.drop_copies_back(root, report)
         declare.register_globals(module, report)
         erase(*ops_in(module.entry_block, "gpu.module"))

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from flang_passes import acc, arith, fir, fortran, sources, types
 from flang_passes import AnyType, Builder, InvalidOperation, Op, Value
 from flang_passes import defining_op, operands, type_of
-from flang_passes.backends.gpu.host import calls, modifiers
+from flang_passes.backends.gpu.host import calls
 from flang_passes.openacc.utils.map_queries import MapFlags
 from flang_passes.openacc.utils.map_sizes import UNKNOWN_SIZE
 
@@ -56,7 +56,7 @@ def arguments(
 
 def _describe(builder: Builder, clause: Clause, flags: MapFlags) -> Map:
     variable, type = clause.var, type_of(clause.var)
-    map = Map(flags.value | modifiers.flags_of(clause), name_of(clause))
+    map = Map(flags.value, name_of(clause))
     if clause.var_ptr_ptr is not None and types.is_box_address(type_of(clause.var_ptr_ptr)):
         map = map._replace(pointer=clause.var_ptr_ptr)
     if types.is_box_address(type):
@@ -64,7 +64,9 @@ def _describe(builder: Builder, clause: Clause, flags: MapFlags) -> Map:
         if types.is_allocatable(box) or types.is_fortran_pointer(box):
             map = map._replace(pointer=variable)
         return map._replace(descriptor=variable, bounds=_bounds(builder, clause))
-    if types.is_boxchar(type):
+    if isinstance(clause, acc.MapInfo) and clause.desc is not None:
+        variable = clause.desc
+    elif types.is_boxchar(type):
         variable = _box_of_string(builder, variable)
     elif isinstance(type, types.Pointer):
         size = clause.size if isinstance(clause, acc.MapInfo) else None

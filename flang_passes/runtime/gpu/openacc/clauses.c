@@ -114,23 +114,12 @@ static void find_data(Directive *directive, Clause *clause) {
   }
 }
 
-static bool is_unused(const Entry *entry) { return entry && !entry->structured && !entry->dynamic; }
-
-static bool moves(const Clause *clause, Direction direction) {
-  if (!clause->entry || clause->has_unknown_size)
-    return false;
-  if (direction == TO_DEVICE)
-    return clause->flags & MAP_TO && (clause->entry->is_new || clause->flags & MAP_ALWAYS_IN);
-  return clause->flags & MAP_FROM && (is_unused(clause->entry) || clause->flags & MAP_ALWAYS_OUT);
-}
-
 /* Whether the clause moves data, which no clause before it has moved. */
-static bool is_first_to_move(const Directive *directive, const Clause *clause,
-                             Direction direction) {
-  if (!moves(clause, direction))
+static bool is_first_to_move(const Directive *directive, const Clause *clause, int64_t direction) {
+  if (!(clause->flags & direction) || clause->has_unknown_size)
     return false;
   for (const Clause *other = directive->clauses; other < clause; other++)
-    if (other->entry == clause->entry && moves(other, direction) &&
+    if (other->entry == clause->entry && other->flags & direction && !other->has_unknown_size &&
         fpy_covers(&other->layout, &clause->layout))
       return false;
   return true;
@@ -208,7 +197,7 @@ void fpy_acc_enter(Directive *directive, Counter counter) {
          fpy_submit(stream));
   }
   FOR_EACH(clause, directive)
-    if (is_first_to_move(directive, clause, TO_DEVICE))
+    if (clause->entry && clause->entry->is_new && is_first_to_move(directive, clause, MAP_TO))
       move(directive, clause, TO_DEVICE);
   FOR_EACH(clause, directive) {
     if (clause->entry) {
@@ -248,6 +237,8 @@ static void count_down(Directive *directive, Clause *clause, Counter counter) {
   }
 }
 
+static bool is_unused(const Entry *entry) { return entry && !entry->structured && !entry->dynamic; }
+
 static void remove_data(Directive *directive, Entry *entry) {
   FOR_EACH(clause, directive)
     if (clause->entry == entry)
@@ -269,7 +260,7 @@ void fpy_acc_leave(Directive *directive, Counter counter) {
   FOR_EACH(clause, directive)
     count_down(directive, clause, counter);
   FOR_EACH(clause, directive) {
-    if (is_first_to_move(directive, clause, TO_HOST)) {
+    if (is_unused(clause->entry) && is_first_to_move(directive, clause, MAP_FROM)) {
       fpy_acc_follow_uses(clause->entry, stream, false);
       move(directive, clause, TO_HOST);
     }

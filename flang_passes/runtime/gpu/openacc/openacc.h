@@ -35,10 +35,6 @@ enum {
   MAP_DETACH = 0x1000000,
 };
 
-/* The modifier `always`, which `MapFlags` lacks. */
-#define MAP_ALWAYS_IN (INT64_C(1) << 32)
-#define MAP_ALWAYS_OUT (INT64_C(1) << 33)
-
 /* A variable of a data clause, as the compiler gives it. backends/gpu/host/maps.py writes these. */
 typedef struct {
   int64_t flags;
