@@ -15,7 +15,7 @@ _HOST_DEVICE_TYPES = (1, 2, 10)
 
 def remove_data_management(module: ir.Operation) -> None:
     """Afterwards all code, that of compute regions too, uses the host's variables directly."""
-    erase(*find(module, "acc.global_ctor", "acc.global_dtor"))
+    erase(*find(module, acc.GlobalCtor, acc.GlobalDtor))
     actions = [f for f in find(module, func.Func) if "acc.declare_action" in f.attributes]
     erase(*(call for action in actions for call in call_graph(module).calls_of(action)))
     erase(*actions)
@@ -24,7 +24,7 @@ def remove_data_management(module: ir.Operation) -> None:
         _set_default_queue(setting)
     for query in find(module, acc.OnDevice):
         answer_on_device(query, _HOST_DEVICE_TYPES)
-    for construct in find(module, "acc.data", "acc.host_data", "acc.declare"):
+    for construct in find(module, acc.Data, acc.HostData, acc.Declare):
         inline_body(construct)
     for environment in find(module, acc.KernelEnvironment):
         inline_body(environment)

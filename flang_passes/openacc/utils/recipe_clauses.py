@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from flang_passes import Value, acc, defining_op, erase, fir, replace_uses, symbols, users
+from flang_passes import Value, acc, defining_op, fir, replace, symbols, users
 
 
 def recipe_clause_operands(construct: acc.PrivatizingConstruct) -> dict[str, list[Value]]:
@@ -28,8 +28,5 @@ def drop_private(clause: acc.Private, construct: acc.PrivatizingConstruct) -> No
     construct.private_operands = [v for v in construct.private_operands if v != clause.result]
     for declare in users(clause.result, fir.AnyDeclare):
         if all(result.type == clause.var.type for result in declare.results):
-            for result in declare.results:
-                replace_uses(result, clause.var)
-            erase(declare)
-    replace_uses(clause.result, clause.var)
-    erase(clause)
+            replace(declare, [clause.var] * len(declare.results))
+    replace(clause, clause.var)

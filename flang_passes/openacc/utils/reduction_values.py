@@ -74,7 +74,7 @@ def identity(builder: Builder, operator: str, type: types.Type, *, finite: bool 
         largest = (1 << (type.width - 1)) - 1
         return arith.constant(builder, largest if operator == "min" else -largest - 1, type)
     start = extreme(to_type(type, builder.context), operator, finite=finite)
-    return arith.Constant.create(builder, value=start, result_type=type).result
+    return arith.Constant.create(builder, value=start).result
 
 
 def combine(builder: Builder, operator: str, left: Value, right: Value) -> Value:

@@ -22,7 +22,6 @@ _ENTRY_OPS = {
     "deviceptr": "acc.deviceptr",
     "firstprivate": "acc.firstprivate",
 }
-_BOUNDS = types.Plain("!acc.data_bounds_ty")
 
 
 class Choice(NamedTuple):
@@ -44,7 +43,6 @@ def create_entry(builder: Builder, variable: Value, choice: Choice) -> acc.DataE
         data_clause=f"acc_{choice.clause}",
         implicit=True,
         name_=clause_name(variable),
-        result_type=variable.type,
     )
     if choice.is_from_default:
         set_attribute(entry, "acc.from_default", ir.UnitAttr.get(builder.context))

@@ -66,7 +66,7 @@ def base_of(variable: Value) -> Value | None:
     """The variable of which a value is a view or a part."""
     if (declare := defining_op(variable, fir.AnyDeclare)) is not None:
         return declare.storage
-    if defining_op(variable, "fir.embox", "fir.rebox") or not (step := sources.source_of(variable)):
+    if defining_op(variable, fir.Embox, fir.Rebox) or not (step := sources.source_of(variable)):
         return None
     source, via = step
     return source if via in sources.Via.CAST | sources.Via.NUMBER | sources.Via.PART else None

@@ -10,8 +10,8 @@ from mlir import ir
 
 from flang_passes import acc, fir, fortran, types
 from flang_passes import Builder, InvalidOperation, Pass, Report, Value
-from flang_passes import ancestors, clone, defining_op, erase, find, has_trait, has_uses
-from flang_passes import enclosing, replace_uses, type_of, users, walk
+from flang_passes import ancestors, clone, defining_op, enclosing, erase, find, has_trait, has_uses
+from flang_passes import replace_uses, type_of, users, walk
 from flang_passes.openacc.passes.acc_recipe_materialization.inlining import RecipeUse
 from flang_passes.openacc.passes.acc_repair_frontend.clauses import repair_clauses
 from flang_passes.openacc.utils.device_clauses import Clauses, DeviceType
@@ -250,7 +250,7 @@ def _copy_in_and_out(construct: acc.ComputeConstruct, clause: acc.Reduction) -> 
         "async_only": construct.async_only,
     }
     before = Builder.before(construct, clause.location)
-    entry = acc.Copyin.create(before, result_type=clause.var.type, **shared)
+    entry = acc.Copyin.create(before, **shared)
     acc.Copyout.create(Builder.after(construct, clause.location), entry.result, **shared)
     return entry
 
@@ -265,5 +265,4 @@ def _map_initial_value(clause: acc.RecipeClause) -> Value:
         name_=clause.name_,
         implicit=clause.implicit,
         structured=clause.structured,
-        result_type=clause.var.type,
     ).result

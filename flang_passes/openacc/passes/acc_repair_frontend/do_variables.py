@@ -182,7 +182,7 @@ def _variables_read(op: AnyOp) -> list[Value]:
 
 def _is_copied_out(loop: acc.Loop, variable: Value) -> bool:
     """Whether one thread runs the loop, and a data clause around it asks for the variable back."""
-    if _parallel_loop_around(loop) or not enclosing(loop, "acc.serial", "acc.kernels"):
+    if _parallel_loop_around(loop) or not enclosing(loop, acc.Serial, acc.Kernels):
         return False
     places = memory.Places()
     holders = (acc.ComputeConstruct.of(op) or acc.Data.of(op) for op in ancestors(loop))

@@ -50,10 +50,8 @@ def for_each_character(
     shape = fir.Shape.create(builder, [length]).result
     one = arith.constant(builder, 1)
     builder, index = fir.do_loop(builder, one, length, one, unordered=True)
-    element = types.reference_to(character)
     return builder, [
-        fir.ArrayCoor.create(builder, array, shape, indices=[index], result_type=element).result
-        for array in arrays
+        fir.ArrayCoor.create(builder, array, shape, indices=[index]).result for array in arrays
     ]
 
 

@@ -50,13 +50,9 @@ def write_recipe(request: Request, old: acc.Recipe) -> acc.Recipe:
         builder = Builder.in_new_block(recipe.combiner_region, both + bounds)
         _write_combiner(request, recipe.reduction_operator, builder)
     if not request.is_on_stack:
-        storage = [_heap(request)] if request.yields_storage else []
+        storage = [types.heap_of(request.data)] if request.yields_storage else []
         _write_destroy(request, Builder.in_new_block(recipe.destroy_region, both + storage))
     return recipe
-
-
-def _heap(request: Request) -> types.Type:
-    return types.Pointer("!fir.heap", request.data)
 
 
 def _write_init(request: Request, builder: Builder, *, initializes: bool) -> None:
@@ -105,7 +101,7 @@ def _as_type(builder: Builder, variable: Value, type: types.Type) -> Value:
 
 def _set_default_values(request: Request, builder: Builder, copy: Value) -> None:
     if request.box is None:
-        type = types.Box("!fir.box", request.data)
+        type = types.box_of(request.data)
         box = fir.Embox.create(builder, copy, fixed_shape(request, builder), result_type=type)
         fortran.call_runtime(builder, "Initialize", box.result)
     else:
@@ -123,7 +119,7 @@ def _allocate_like(
         # The descriptor of an assumed-size array does not have its last extent.
         math = fortran.Arithmetic(builder)
         extents[-1] = math.value(math.maximum(extents[-1], math.add(bounds[-2], 1)))
-    heap, string = _heap(request), request.unknown_string
+    heap, string = types.heap_of(request.data), request.unknown_string
     lengths = [string_length(builder, box, string)] if string else []
     branch = fir.if_then(builder, has_storage(builder, box), [heap])
     then, otherwise = (
@@ -162,6 +158,7 @@ def _write_destroy(request: Request, builder: Builder) -> None:
     # That is the storage if the init region yields it, and else the copy.
     owner = fortran.descriptor_in(builder, builder.block.arguments[-1])
     fir.Freemem.create(
-        builder, fir.convert(builder, fortran.address_in(builder, owner), _heap(request))
+        builder,
+        fir.convert(builder, fortran.address_in(builder, owner), types.heap_of(request.data)),
     )
     acc.Terminator.create(builder)
