@@ -14,14 +14,7 @@ from flang_passes.dialects.types import Type, TypeTooLong
 from flang_passes.ir import bindings
 from flang_passes.ir.bindings import NativeError
 from flang_passes.ir.context import Context, caches
-from flang_passes.ir.errors import (
-    Diagnostic,
-    Error,
-    Position,
-    file_of,
-    from_native,
-    position_of,
-)
+from flang_passes.ir.errors import Diagnostic, Error, Position, file_of, from_native, position_of
 from flang_passes.ir.recursion import MAX_NESTING, deep_recursion
 from flang_passes.syntax import barrier_scope, exact_reals, llvm_properties, versions
 from flang_passes.syntax.line_cache.reading import LineCache

@@ -12,13 +12,7 @@ from flang_passes.analysis.dominance import Dominance
 from flang_passes.analysis.effects import is_effect_free
 from flang_passes.analysis.memory.access import Access
 from flang_passes.analysis.memory.accesses import Accesses
-from flang_passes.analysis.memory.locations import (
-    Element,
-    Location,
-    Origin,
-    Subscript,
-    may_overlap,
-)
+from flang_passes.analysis.memory.locations import Element, Location, Origin, Subscript, may_overlap
 from flang_passes.analysis.value_bounds import is_signless, known_integer, width_of
 from flang_passes.dialects import acc, fir, hlfir
 from flang_passes.ir import Value

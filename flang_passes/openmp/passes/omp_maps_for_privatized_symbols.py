@@ -8,11 +8,7 @@ from flang_passes import fir, fortran, func, hlfir, omp, types
 from flang_passes import Builder, InvalidOperation, Pass, Report, Value
 from flang_passes import defining_op, entry_block, find, symbols, type_of
 from flang_passes.openmp.utils.bounds import bounds_of_storage
-from flang_passes.openmp.utils.components import (
-    component,
-    map_allocatable,
-    parts_with_allocatables,
-)
+from flang_passes.openmp.utils.components import component, map_allocatable, parts_with_allocatables
 from flang_passes.openmp.utils.maps import add_maps, create_map, fits_in_pointer
 from flang_passes.openmp.utils.members import Member, set_members
 from flang_passes.openmp.utils.privatizers import reads_original

@@ -10,26 +10,15 @@ from flang_passes import acc, fir, fortran, func
 from flang_passes import Builder, ConstantPool, IRMapping, Pass, Report
 from flang_passes import clone, defining_op, erase, exits, find, has_uses, induction_variables
 from flang_passes import is_constant, move_to, set_attribute, values_from_above, walk
-from flang_passes.openacc.passes.acc_compute_lowering.planning import (
-    KernelPlan,
-    LoopPlan,
-    Planner,
-    describe,
-    left_for_earlier_passes,
-)
-from flang_passes.openacc.passes.acc_compute_lowering.unmapped import (
-    warn_of_unmapped_variables,
-)
 from flang_passes.openacc.utils import loops
 from flang_passes.openacc.utils.compute_region import build_compute_region
 from flang_passes.openacc.utils.device_clauses import Clauses, DeviceType
-from flang_passes.openacc.utils.dimensions import (
-    has_par_dims,
-    set_chunk_size,
-    set_par_dims,
-)
+from flang_passes.openacc.utils.dimensions import has_par_dims, set_chunk_size, set_par_dims
 from flang_passes.openacc.utils.policy import DEFAULT_POLICY, ParLevel, seq_par_dims
 from flang_passes.openacc.utils.regions import single_exit
+
+from .planning import KernelPlan, LoopPlan, Planner, describe, left_for_earlier_passes
+from .unmapped import warn_of_unmapped_variables
 
 
 @dataclass(frozen=True)

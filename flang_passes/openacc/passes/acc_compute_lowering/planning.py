@@ -18,12 +18,7 @@ from flang_passes.openacc.utils.dimensions import (
     par_dims,
 )
 from flang_passes.openacc.utils.loops import check_loop
-from flang_passes.openacc.utils.policy import (
-    DEFAULT_POLICY,
-    GANG_LEVELS,
-    ParLevel,
-    seq_par_dims,
-)
+from flang_passes.openacc.utils.policy import DEFAULT_POLICY, GANG_LEVELS, ParLevel, seq_par_dims
 from flang_passes.openacc.utils.recipe_clauses import recipe_clause_operands
 
 Widths = dict[ParLevel, int | None]

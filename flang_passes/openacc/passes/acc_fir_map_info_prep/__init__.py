@@ -11,21 +11,12 @@ from flang_passes import acc, arith, fir, fortran, func, types
 from flang_passes import Builder, Op, Pass, Report, Value
 from flang_passes import defining_op, enclosing, enum_attribute, erase, find, get_attribute
 from flang_passes import memref_shape, replace, replace_uses, to_type, type_of, users
-from flang_passes.openacc.passes.acc_fir_map_info_prep.source_extents import (
-    record_source_extents,
-)
-from flang_passes.openacc.utils.clause_flags import (
-    CopyOuts,
-    entry_flags,
-    privatize_map_flags,
-)
+from flang_passes.openacc.utils.clause_flags import CopyOuts, entry_flags, privatize_map_flags
 from flang_passes.openacc.utils.map_queries import DataDescKind, MapFlags, exits_of
-from flang_passes.openacc.utils.map_sizes import (
-    UNKNOWN_SIZE,
-    map_info_size_bytes,
-    static_size,
-)
+from flang_passes.openacc.utils.map_sizes import UNKNOWN_SIZE, map_info_size_bytes, static_size
 from flang_passes.openacc.utils.private_storage import private_base_type
+
+from .source_extents import record_source_extents
 
 _NOT_MAPS = {
     **dict.fromkeys(acc.CLAUSES_WITH_RECIPE, "its recipe makes the storage"),

@@ -9,25 +9,12 @@ from mlir import ir
 from flang_passes import acc, fir
 from flang_passes import Builder, LiveIns, Pass, Report, Value
 from flang_passes import ancestors, enclosing, find, replace_uses, users
-from flang_passes.openacc.passes.acc_implicit_data.clauses import (
-    Choice,
-    add_data_clauses,
-    create_entry,
-)
-from flang_passes.openacc.passes.acc_implicit_data.inputs import (
-    scalars_with_another_name,
-    variables_without_clause,
-)
-from flang_passes.openacc.passes.acc_implicit_data.presence import (
-    Declarations,
-    VisibleClauses,
-)
-from flang_passes.openacc.passes.acc_implicit_data.variables import (
-    Category,
-    category_of,
-    is_in_device_memory,
-)
 from flang_passes.openacc.utils.scalar_recipes import scalar_recipe
+
+from .clauses import Choice, add_data_clauses, create_entry
+from .inputs import scalars_with_another_name, variables_without_clause
+from .presence import Declarations, VisibleClauses
+from .variables import Category, category_of, is_in_device_memory
 
 
 @dataclass(frozen=True)

@@ -10,13 +10,9 @@ from mlir import ir
 from flang_passes import acc, fir, memory, sources
 from flang_passes import LiveIns, Value
 from flang_passes import defining_op, is_a, live_ins, replace_uses, set_attribute, type_of
-from flang_passes.openacc.passes.acc_implicit_data.presence import VisibleClauses
-from flang_passes.openacc.passes.acc_implicit_data.variables import (
-    Category,
-    category_of,
-    is_mappable,
-    storage_of_member,
-)
+
+from .presence import VisibleClauses
+from .variables import Category, category_of, is_mappable, storage_of_member
 
 
 def variables_without_clause(construct: acc.ComputeConstruct) -> LiveIns:

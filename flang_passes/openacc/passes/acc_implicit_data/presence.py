@@ -8,11 +8,9 @@ from functools import cache, cached_property
 from mlir import ir
 
 from flang_passes import Value, acc, defining_op, find_with_attribute, fir, memory
-from flang_passes.openacc.passes.acc_implicit_data.variables import (
-    declaration_of,
-    storage_of_member,
-)
 from flang_passes.openacc.utils.data_regions import DataRegions
+
+from .variables import declaration_of, storage_of_member
 
 _MAKE_PRESENT = ("acc.copyin", "acc.create", "acc.present", "acc.nocreate", "acc.deviceptr")
 

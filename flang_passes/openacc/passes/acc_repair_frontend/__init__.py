@@ -7,15 +7,12 @@ from dataclasses import dataclass
 from mlir import ir
 
 from flang_passes import Pass, Report, acc, find
-from flang_passes.openacc.passes.acc_repair_frontend import do_variables
-from flang_passes.openacc.passes.acc_repair_frontend.clauses import repair_clauses
-from flang_passes.openacc.passes.acc_repair_frontend.cray_pointers import copy_pointee_descriptors
-from flang_passes.openacc.passes.acc_repair_frontend.strings import (
-    pass_strings_by_descriptor,
-)
-from flang_passes.openacc.passes.acc_repair_frontend.unset_privates import (
-    drop_unset_privates,
-)
+
+from . import do_variables
+from .clauses import repair_clauses
+from .cray_pointers import copy_pointee_descriptors
+from .strings import pass_strings_by_descriptor
+from .unset_privates import drop_unset_privates
 
 
 @dataclass(frozen=True)

@@ -11,16 +11,8 @@ from flang_passes.openacc.passes.acc_repair_frontend import optionals
 from flang_passes.openacc.passes.acc_repair_frontend.new_recipes import write_recipe
 from flang_passes.openacc.passes.acc_repair_frontend.rebinding import rebind
 from flang_passes.openacc.passes.acc_repair_frontend.recipe_request import Request
-from flang_passes.openacc.utils.frontend_faults import (
-    RecipeFault,
-    faulty_recipes,
-    starting_values,
-)
-from flang_passes.openacc.utils.misbound_uses import (
-    MisboundUse,
-    misbound_uses,
-    original_of,
-)
+from flang_passes.openacc.utils.frontend_faults import RecipeFault, faulty_recipes, starting_values
+from flang_passes.openacc.utils.misbound_uses import MisboundUse, misbound_uses, original_of
 from flang_passes.openacc.utils.recipe_clauses import recipe_of
 
 _FIXED_IN_PLACE = {RecipeFault.PRESENCE, RecipeFault.MAXIMUM, RecipeFault.FINITE_START}

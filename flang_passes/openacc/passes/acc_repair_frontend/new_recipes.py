@@ -9,7 +9,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from flang_passes import Builder, Value, acc, arith, fir, fortran, symbols, types
-from flang_passes.openacc.passes.acc_repair_frontend.element_loops import (
+from flang_passes.openacc.utils.frontend_faults import has_default_values
+from flang_passes.openacc.utils.reduction_values import combine, identity
+
+from .element_loops import (
     fixed_shape,
     for_each_character,
     for_each_element,
@@ -17,12 +20,7 @@ from flang_passes.openacc.passes.acc_repair_frontend.element_loops import (
     if_has_storage,
     string_length,
 )
-from flang_passes.openacc.passes.acc_repair_frontend.recipe_request import Request
-from flang_passes.openacc.utils.frontend_faults import has_default_values
-from flang_passes.openacc.utils.reduction_values import (
-    combine,
-    identity,
-)
+from .recipe_request import Request
 
 
 def empty_recipe_like(old: acc.Recipe, suffix: str, type: types.Type) -> acc.Recipe:

@@ -8,9 +8,8 @@ from flang_passes import acc, arith, fir, fortran, types
 from flang_passes import Builder, Value
 from flang_passes import entry_block, inline_region, move_before, ops_in, regions, replace_uses
 from flang_passes import type_of, users
-from flang_passes.openacc.passes.acc_repair_frontend.new_recipes import (
-    empty_recipe_like,
-)
+
+from .new_recipes import empty_recipe_like
 
 
 def can_guard(recipe: acc.Recipe) -> bool:

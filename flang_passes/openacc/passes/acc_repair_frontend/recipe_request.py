@@ -6,10 +6,7 @@ from math import prod
 from typing import NamedTuple
 
 from flang_passes import acc, type_of, types
-from flang_passes.openacc.utils.reduction_values import (
-    can_reduce,
-    rules_out_infinities,
-)
+from flang_passes.openacc.utils.reduction_values import can_reduce, rules_out_infinities
 
 _MOST_ELEMENTS_ON_STACK = 1024
 

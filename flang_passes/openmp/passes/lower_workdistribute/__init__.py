@@ -10,15 +10,12 @@ from flang_passes import builtin, fir, omp
 from flang_passes import InvalidOperation, Pass, Report
 from flang_passes import clause_arguments, drop_clause_operand, enclosing, erase, find, is_a
 from flang_passes import move_before, ops_in, owner_of, replace_uses, set_attribute
-from flang_passes.openmp.passes.lower_workdistribute import loops
-from flang_passes.openmp.passes.lower_workdistribute.assignments import (
-    assignment_of,
-    fill_with_loop,
-    is_fill,
-)
-from flang_passes.openmp.passes.lower_workdistribute.legality import why_not_split
-from flang_passes.openmp.passes.lower_workdistribute.splitting import split_target
 from flang_passes.openmp.utils.constructs import is_openmp
+
+from . import loops
+from .assignments import assignment_of, fill_with_loop, is_fill
+from .legality import why_not_split
+from .splitting import split_target
 
 
 @dataclass(frozen=True)

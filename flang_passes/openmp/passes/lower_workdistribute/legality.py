@@ -10,13 +10,9 @@ from flang_passes import fir, fortran, memory, omp, sources, types
 from flang_passes import Value
 from flang_passes import clause_arguments, defining_op, inputs_of, is_a, is_effect_free, ops_in
 from flang_passes import type_of, walk
-from flang_passes.openmp.passes.lower_workdistribute.assignments import (
-    Assignment,
-    is_fill,
-    why_no_device_routines,
-    why_not_memcpy,
-)
-from flang_passes.openmp.passes.lower_workdistribute.loops import ParallelLoop
+
+from .assignments import Assignment, is_fill, why_no_device_routines, why_not_memcpy
+from .loops import ParallelLoop
 
 
 def _root(address: Value) -> Value:

@@ -11,14 +11,11 @@ from flang_passes import Builder, IRMapping, Value
 from flang_passes import add_block, add_clause_operand, ancestor_in, clone, clone_without_regions
 from flang_passes import defining_op, enclosing, erase, find, inputs_of, is_a, move_before, next_op
 from flang_passes import operands_first, ops_in, replace, replace_uses, type_of, users
-from flang_passes.openmp.passes.lower_workdistribute.assignments import (
-    assignment_of,
-    copy_on_device,
-    default_device,
-)
-from flang_passes.openmp.passes.lower_workdistribute.legality import is_recomputable
 from flang_passes.openmp.utils.declare_target import is_device_module
 from flang_passes.openmp.utils.host_values import outer_values
+
+from .assignments import assignment_of, copy_on_device, default_device
+from .legality import is_recomputable
 
 
 def split_target(target: omp.Target) -> None:

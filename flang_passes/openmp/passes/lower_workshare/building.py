@@ -8,13 +8,8 @@ from flang_passes import fir, fortran, func, omp, types
 from flang_passes import Builder, IRMapping, Value
 from flang_passes import clone, erase, is_trivially_dead, move_before, move_blocks, ops_in
 from flang_passes import replace_uses, symbols, type_of
-from flang_passes.openmp.passes.lower_workshare.planning import (
-    ControlFlow,
-    Plan,
-    Serial,
-    SharedLoop,
-    is_fixed_slot,
-)
+
+from .planning import ControlFlow, Plan, Serial, SharedLoop, is_fixed_slot
 
 
 def build(plan: Plan) -> None:

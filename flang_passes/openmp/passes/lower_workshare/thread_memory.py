@@ -15,14 +15,9 @@ from flang_passes import fir, func, hlfir, memory, omp, sources, types
 from flang_passes import Declined, Report, Value
 from flang_passes import ancestors, clause_arguments, defining_op, enclosing, is_a, is_inside
 from flang_passes import operands_first, type_of, users, walk
-from flang_passes.openmp.passes.lower_workshare.planning import (
-    ControlFlow,
-    Plan,
-    Serial,
-    Unit,
-    is_fixed_slot,
-)
 from flang_passes.openmp.utils.storage import is_stack_temporary
+
+from .planning import ControlFlow, Plan, Serial, Unit, is_fixed_slot
 
 _THREAD_SCOPES = (omp.Parallel, omp.Target, omp.Task, omp.Teams, func.AnyFunction)
 

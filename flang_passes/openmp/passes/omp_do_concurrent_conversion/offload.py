@@ -16,12 +16,7 @@ from flang_passes.openmp.utils.bounds import (
     storage_form,
     variable_op,
 )
-from flang_passes.openmp.utils.maps import (
-    add_maps,
-    create_map,
-    fits_in_pointer,
-    is_c_pointer,
-)
+from flang_passes.openmp.utils.maps import add_maps, create_map, fits_in_pointer, is_c_pointer
 
 from .loops import Loop
 

@@ -12,11 +12,7 @@ from typing import NamedTuple
 from flang_passes import fir, fortran, func, memory, types
 from flang_passes import Declined, Value
 from flang_passes import enclosing, is_a, is_inside, type_of
-from flang_passes.openmp.utils.bounds import (
-    is_assumed_size,
-    stated_layout,
-    storage_form,
-)
+from flang_passes.openmp.utils.bounds import is_assumed_size, stated_layout, storage_form
 
 _MOST_STACK_BYTES = 4096
 

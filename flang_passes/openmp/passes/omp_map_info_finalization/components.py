@@ -10,11 +10,7 @@ from flang_passes import fir, hlfir, omp, types
 from flang_passes import Builder, Report, Value
 from flang_passes import clause_arguments, defining_op, find, is_a, operands_first, ops_in, symbols
 from flang_passes import type_of, users, users_by_use
-from flang_passes.openmp.utils.components import (
-    Names,
-    component,
-    map_allocatable,
-)
+from flang_passes.openmp.utils.components import Names, component, map_allocatable
 from flang_passes.openmp.utils.maps import create_map, is_c_pointer
 from flang_passes.openmp.utils.members import Member, Path, members_of, set_members
 

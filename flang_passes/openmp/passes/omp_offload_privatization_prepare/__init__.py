@@ -10,17 +10,11 @@ from mlir import ir
 from flang_passes import builtin, fortran, llvm, omp, types
 from flang_passes import Builder, InvalidOperation, Pass, Report, Value
 from flang_passes import defining_op, entry_block, find, type_of
-from flang_passes.openmp.passes.omp_offload_privatization_prepare.calls import (
-    call_library,
-    call_region,
-)
-from flang_passes.openmp.passes.omp_offload_privatization_prepare.remapping import (
-    copy_point,
-    ops_to_remap,
-    remap,
-)
 from flang_passes.openmp.utils.declare_target import is_device_module
 from flang_passes.openmp.utils.privatizers import privatized, reads_original
+
+from .calls import call_library, call_region
+from .remapping import copy_point, ops_to_remap, remap
 
 
 @dataclass(frozen=True)
