@@ -27,7 +27,7 @@ def open_loop(
 
 
 def free_stack_after_each_run(module: ir.Operation) -> None:
-    """Flang gives each `fir.alloca` of a known size one place, but not those of other sizes."""
+    """Restore the stack after each body with a `fir.alloca` of dynamic size, or it would grow."""
     growing = filter(_has_dynamic_size, find(module, fir.Alloca))
     for scope in dict.fromkeys(filter(None, (enclosing(s, *_STACK_SCOPES) for s in growing))):
         if any(isinstance(type_of(result), types.Wrapper) for result in scope.results):

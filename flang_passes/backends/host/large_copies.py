@@ -18,7 +18,7 @@ def move_to_heap(code: Sequence[ir.Operation]) -> None:
 
 
 def move_to_heap_in_function(function: func.Func) -> None:
-    """Each large slot of a routine, and elsewhere the copies that the host's own code has."""
+    """Move each large slot of an `acc routine`, and in other functions the large private copies."""
     is_routine = "acc.routine_info" in function.attributes
     for slot in _large_slots(function.operation):
         if is_routine or _is_from_recipe(slot):
@@ -32,7 +32,7 @@ def _is_from_recipe(slot: fir.Alloca) -> bool:
 
 
 def _large_slots(op: ir.Operation) -> list[fir.Alloca]:
-    """Not those that the threads of an inner team each have."""
+    """The large slots in an op, but for those of an inner team, where each thread has its own."""
     slots = find(op, fir.Alloca, skip=[acc.ComputeRegion, omp.Parallel, omp.Task, omp.Target])
     return [slot for slot in slots if not len(slot.operands) and _size(slot) > _MOST_BYTES_ON_STACK]
 

@@ -78,13 +78,13 @@ class Launcher:
         gang, math = Gang(number, total), fortran.Arithmetic(Builder.before(plan.region))
         for piece in plan.pieces:
             for each in *work.inner_gang_loops(piece), piece:
-                self._share(each, _along(math, gang, counts, work.gang_dimensions(each)))
+                self._share(each, _gang_along(math, gang, counts, work.gang_dimensions(each)))
         for write in plan.single_writes:
             sharing.give_to_first_gang(write, gang)
 
     def _launch_loop(self, loop: ir.Operation, most: fortran.Term | None) -> None:
         code, builder = work.with_reductions(loop), Builder.before(loop)
-        if (short := _may_be_too_short(loop)) is not None:
+        if (short := _short_loop_in_serial_loop(loop)) is not None:
             math = fortran.Arithmetic(builder)
             trips = reduce(math.multiply, sharing.trip_counts(math, short))
             limit = math.value(_FEWEST_TRIPS_IN_SERIAL_LOOP)
@@ -111,7 +111,7 @@ class Launcher:
         sharing.share(piece, gang)
 
 
-def _may_be_too_short(loop: ir.Operation) -> scf.Parallel | None:
+def _short_loop_in_serial_loop(loop: ir.Operation) -> scf.Parallel | None:
     """The loop, if its iterations are simple and a serial loop starts it again and again."""
     around = enclosing(loop, acc.ComputeRegion, scf.For, scf.ExecuteRegion, fir.DoLoop)
     inner = (op for op in walk(loop) if op != loop)
@@ -131,13 +131,13 @@ def _total(counts: dict[ParDim, fortran.Term], region: acc.ComputeRegion) -> for
     return reduce(math.multiply, counts.values()) if counts else None
 
 
-def _along(
+def _gang_along(
     math: fortran.Arithmetic,
     gang: Gang,
     counts: dict[ParDim, fortran.Term],
     dimensions: Collection[ParDim],
 ) -> Gang:
-    """A gang among those that differ from it only in these dimensions of `num_gangs`."""
+    """A gang's number and the number of gangs, counting only these dimensions of `num_gangs`."""
     if counts.keys() <= set(dimensions):
         return gang
     along, rest = ONLY_GANG, gang.number

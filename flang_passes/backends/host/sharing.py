@@ -88,9 +88,9 @@ def _open_nest(
     trips: list[fortran.Term] = [row]
     for divisor in reversed(divisors):
         trips[:1] = [math.divide(trips[0], divisor), math.remainder(trips[0], divisor)]
-    passed = math.multiply(row, width)
-    first = math.maximum(math.subtract(start, passed), 0)
-    builder, column = open_loop(builder, first, math.minimum(math.subtract(end, passed), width))
+    row_start = math.multiply(row, width)
+    first = math.maximum(math.subtract(start, row_start), 0)
+    builder, column = open_loop(builder, first, math.minimum(math.subtract(end, row_start), width))
     return builder, [*trips, column]
 
 

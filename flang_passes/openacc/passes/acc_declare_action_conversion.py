@@ -52,8 +52,10 @@ class AccDeclareActionConversion(Pass):
             try:
                 for action, recipe in _recipes_on(op).items():
                     if action.side == "after" and is_terminator(op):
-                        for holder, its_recipe in _meant_by(op, action, recipe).items():
-                            converter.call(holder, action, its_recipe)
+                        for target, its_recipe in _ops_for_terminator_action(
+                            op, action, recipe
+                        ).items():
+                            converter.call(target, action, its_recipe)
                     else:
                         converter.call(op, action, recipe)
             except Declined as error:
@@ -131,7 +133,9 @@ def _descriptor_address(op: ir.Operation) -> Value:
     return load.memref
 
 
-def _meant_by(end: ir.Operation, action: _Action, name: Symbol) -> dict[ir.Operation, Symbol]:
+def _ops_for_terminator_action(
+    end: ir.Operation, action: _Action, name: Symbol
+) -> dict[ir.Operation, Symbol]:
     """The ops that an action on the terminator of a block stands for, each with its recipe.
 
     Inside a region, Flang 22 puts the action of each allocation there, so that only the last

@@ -95,17 +95,19 @@ class _Clauses:
             + construct.private_operands
             + construct.reduction_operands
         )
-        self.entries = _in_order_of_need(data + copies)
+        self.entries = _operands_first(data + copies)
         # An entry that other code uses as well belongs to a construct around this one.
-        own = [entry for entry in data if all(map(self._is_part, users(entry.acc_var)))]
+        own = [
+            entry for entry in data if all(map(self._belongs_to_construct, users(entry.acc_var)))
+        ]
         mapped = {entry.acc_var for entry in own}
-        # LLVM 22 leaves the private copies before the branch, which is right only while they have
-        # nothing to do with either side.
-        is_tied = any(
+        # LLVM 22 leaves the private copies before the branch. That is right only if the body uses
+        # none of them, and none is a copy of mapped data.
+        must_move_copies = any(
             copy.var in mapped or any(is_inside(user, construct) for user in users(copy.acc_var))
             for copy in copies
         )
-        moved = {*own, *(copies if is_tied else ())}
+        moved = {*own, *(copies if must_move_copies else ())}
         self.moved = [entry for entry in self.entries if entry in moved]
         self.exits = list(
             dict.fromkeys(
@@ -118,7 +120,7 @@ class _Clauses:
         for data_exit in self.exits:
             self._check_movable(data_exit)
 
-    def _is_part(self, user: ir.Operation) -> bool:
+    def _belongs_to_construct(self, user: ir.Operation) -> bool:
         if user == self.construct.operation or is_inside(user, self.construct):
             return True
         return is_a(user, acc.DataExit) or user in self.entries
@@ -138,7 +140,7 @@ def _entries(operands: list[Value]) -> list[acc.DataEntry]:
     return [entry for entry in found if entry is not None]
 
 
-def _in_order_of_need(entries: list[acc.DataEntry]) -> list[acc.DataEntry]:
+def _operands_first(entries: list[acc.DataEntry]) -> list[acc.DataEntry]:
     by_result = {entry.acc_var: entry for entry in entries}
     ordered = operands_first(
         by_result, lambda result: [used for used in by_result[result].operands if used in by_result]

@@ -46,7 +46,7 @@ class _Marker:
         self._free_names = (name for name in names if self._symbols.lookup(module, name) is None)
 
     def mark_callees(self, code: AnyOp) -> list[func.AnyFunction]:
-        """Gives the functions that were not on the device before."""
+        """Make a routine of each function that the code calls. Returns the new routines."""
         marked = []
         for call in find(code, *fortran.CALLS):
             if (name := callee(call)) is None:

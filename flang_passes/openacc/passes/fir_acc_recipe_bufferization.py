@@ -24,12 +24,14 @@ class FirAccRecipeBufferization(Pass):
 
     def run(self, module: ir.Operation, report: Report) -> None:
         recipes = [op for op in find(module, acc.Recipe) if isinstance(op.type, types.Box)]
+        if not recipes:
+            return
         for recipe in recipes:
             _bufferize_recipe(recipe)
             report.count("recipes bufferized")
             report.passed(recipe, f"recipe '{recipe.sym_name}' now works on an address")
 
-        for clause in _clauses_using(recipes, module) if recipes else ():
+        for clause in _clauses_using(recipes, module):
             subject = fir.describe(clause.result)
             if not isinstance(type_of(clause.var), types.Box):
                 report.missed(clause, f"{subject} is left alone: it is not a descriptor")
@@ -59,7 +61,7 @@ def _bufferize_recipe(recipe: acc.Recipe) -> None:
 
 
 def _clauses_using(recipes: list[acc.Recipe], module: ir.Operation) -> list[acc.RecipeClause]:
-    """In the order that decides where new ops go: inner constructs first, then by recipe."""
+    """The clauses that name these recipes, in the C++'s order: inner constructs first."""
     numbers = {recipe: number for number, recipe in enumerate(recipes)}
     named = ((clause, recipe_of(clause)) for clause in find(module, acc.RecipeClause))
     rank = {clause: numbers[recipe] for clause, recipe in named if recipe and recipe in numbers}

@@ -54,14 +54,14 @@ def _belongs_inside(value: Value) -> bool:
 
 
 def _is_address_as_integer(value: Value) -> bool:
-    """Outside the region it would be the host's address, and nothing would map the variable."""
+    """Whether it is an address converted to an integer. Outside, that would be the host's."""
     source = sources.trace(value, sources.Via.NUMBER)[-1]
     is_integer = isinstance(value.type, ir.IntegerType | ir.IndexType)
     return is_integer and isinstance(type_of(source), types.Pointer)
 
 
 def _needs_itself(value: Value) -> bool:
-    """Unreachable code allows that, and then each copy would ask for another."""
+    """Whether a value depends on itself, as in unreachable code. Copying it would never end."""
 
     def sources(result: Value) -> list[Value]:
         return [] if (op := defining_op(result)) is None else list(op.operands)

@@ -70,7 +70,7 @@ def data_clause_map_flags(entry: AnyOp, *, ptr_and_obj: bool = False) -> MapFlag
 
 
 def entry_flags(entry: acc.DataEntry, known: CopyOuts) -> MapFlags:
-    """While the IR does not change, calls can share `known` to read each construct only once."""
+    """The flags of an entry and its exit. `known` is a cache, valid until the IR changes."""
     flags = _ON_ENTRY.get(clause_word(entry), MapFlags.NONE)
     if exits := exits_of(entry.result):
         clause = clause_word(exits[0])

@@ -49,11 +49,11 @@ class _Entry(NamedTuple):
 
     number: int
     positions: range
-    """Of its operands, within their group."""
+    """The positions of its operands within their group."""
 
 
 class Clauses:
-    """Those for the device come first, then those of `device_type(*)`, then the general ones."""
+    """An op's clauses. It prefers those for the device, then for `*`, then the general ones."""
 
     def __init__(self, op: AnyOp, device: DeviceType = "none") -> None:
         self.op = op = op.operation

@@ -8,7 +8,7 @@ from enum import Enum
 from flang_passes import acc
 from flang_passes import AnyOp, Attribute, Value
 from flang_passes import defining_op, enum_attribute, is_a, set_attribute, to_value
-from flang_passes.openacc.utils.preconditions import broken, require, require_op
+from flang_passes.openacc.utils.preconditions import precondition_error, require, require_op
 
 _PAR_DIMS = "acc.par_dims"
 _WITH_OWN_DIMS = (
@@ -85,7 +85,7 @@ def par_dims(op: AnyOp) -> list[ParDim] | None:
     if (key := _key(op)) not in op.operation.attributes:
         return None
     if (attribute := _of_kind(op, key, _PAR_DIMS)) is None:
-        raise broken(f"'{key}' must be a list of parallel dimensions", op)
+        raise precondition_error(f"'{key}' must be a list of parallel dimensions", op)
     return _dims(attribute)
 
 
@@ -121,7 +121,7 @@ def copy_par_dims(source: AnyOp, target: AnyOp) -> None:
 
 def required_par_dims(op: AnyOp) -> list[ParDim]:
     if (dims := par_dims(op)) is None:
-        raise broken(f"'{op.operation.name}' must have parallel dimensions", op)
+        raise precondition_error(f"'{op.operation.name}' must have parallel dimensions", op)
     return dims
 
 
@@ -169,6 +169,8 @@ def launch_widths(compute_region: AnyOp) -> dict[ParDim, Value | None]:
     widths: dict[ParDim, Value | None] = {}
     for value in acc.ComputeRegion(compute_region).launch_args:
         if not (width := defining_op(value, acc.ParWidth)):
-            raise broken("each launch operand must come from 'acc.par_width'", compute_region)
+            raise precondition_error(
+                "each launch operand must come from 'acc.par_width'", compute_region
+            )
         widths.setdefault(ParDim[width.par_dim.upper()], width.launch_arg)
     return widths

@@ -26,7 +26,7 @@ _STORAGE_NAMES = ("acc.private.init", "acc.reduction.init", ".tmp")
 
 
 class RecipeFault(Enum):
-    """Each value goes on from "the recipe for 'x'"."""
+    """What is wrong with a recipe. Each value completes the message "the recipe for 'x' ..."."""
 
     NO_COPY = "gives the original in place of a copy"
     SECTION = "does not fit the section that the clause names"
@@ -120,7 +120,7 @@ def _facts_of(recipe: acc.Recipe) -> _RecipeFacts:
 
 
 def _makes_no_copy(recipe: acc.Recipe) -> bool:
-    """So it is for an array of fixed size, of characters or of a derived type."""
+    """Whether init yields the original, as Flang's does for fixed arrays of strings or records."""
     array, block = types.pointee(recipe.type), entry_block(recipe.init_region)
     if not isinstance(array, types.Array) or block is None:
         return False

@@ -180,7 +180,7 @@ def forward_descriptors(root: AnyOp) -> None:
 
 
 ORPHANS = (lower_loop, lower_atomic, lower_reduction, use_variable_if_orphan)
-"""For what needs a compute construct around it and has none, as in the host's copy of a routine."""
+"""The patterns for ops outside every compute construct, as in the host's copy of a routine."""
 
 FALLBACK = (lower_loop, lower_atomic, lower_reduction, use_variable, *REMOVALS)
-"""For all of OpenACC. Once a compute construct is unwrapped, what was in it is an orphan."""
+"""The patterns for all of OpenACC. They unwrap each construct, and then lower what was in it."""

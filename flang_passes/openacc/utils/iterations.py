@@ -21,7 +21,7 @@ def iteration_count(builder: Builder, loop: acc.Loop) -> fortran.Term:
 
 
 def iteration_number(builder: Builder, loop: acc.Loop) -> fortran.Term:
-    """From 0, in the order of the serial loop. The builder must be in the loop."""
+    """The number of this iteration, from 0 in serial order. The builder must be in the loop."""
     math = fortran.Arithmetic(builder)
     number: fortran.Term = 0
     controls = loop.entry_block.arguments, loop.lowerbound, loop.step, _trips(math, loop)

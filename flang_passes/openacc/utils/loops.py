@@ -83,7 +83,7 @@ class _Range:
 
 
 class _Replacement:
-    """The steps that all three forms of loop share. Making it inserts the trip counts."""
+    """Builds the `scf` loops that replace an `acc.loop`. Creating it inserts the trip counts."""
 
     def __init__(self, loop: acc.Loop) -> None:
         self.loop = loop

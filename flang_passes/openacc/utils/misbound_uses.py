@@ -47,7 +47,7 @@ class MisboundUse(NamedTuple):
     op: ir.Operation
     value: Value
     choices: list[Choice]
-    """The first whose tests hold applies. If none does, the original is right."""
+    """The copies that may be meant. If the tests of none hold, the original is right."""
     is_ambiguous: bool
     """Whether it may span several sections of an array, which have a copy each."""
     selects_component: bool
@@ -65,7 +65,7 @@ def original_of(clause: acc.RecipeClause) -> Value:
 
 
 def misbound_uses(root: AnyOp, places: memory.Places) -> list[MisboundUse]:
-    """In the order of the text."""
+    """The uses of an original that should be uses of a copy, in the order of the text."""
     found: list[MisboundUse] = []
     for outermost in find(root, acc.PrivatizingConstruct, skip=(acc.PrivatizingConstruct,)):
         found += _Nest(outermost, places).uses()
@@ -88,18 +88,20 @@ class _Nest:
                 by_construct.setdefault(construct.operation, []).append((clause, place))
 
     def uses(self) -> Iterator[MisboundUse]:
-        for op in walk(self._outermost)[1:] if self._clauses else ():
+        if not self._clauses:
+            return
+        for op in walk(self._outermost)[1:]:
             for value in dict.fromkeys(filter(memory.is_pointer_or_box, op.operands)):
                 place = self._places.of(value)
-                if place.root in self._clauses and not self._only_passes_on(op):
-                    yield from self._judge(op, value, place, selects_component=False)
+                if place.root in self._clauses and not self._only_makes_another_view(op):
+                    yield from self._check_use(op, value, place, selects_component=False)
                     part = hlfir.Designate.of(op)
                     if part is not None and part.component is not None and part.indices:
                         array = place.component(part.component)
-                        yield from self._judge(op, value, array, selects_component=True)
+                        yield from self._check_use(op, value, array, selects_component=True)
 
-    def _only_passes_on(self, op: ir.Operation) -> bool:
-        """Whether it is the users of the op that count."""
+    def _only_makes_another_view(self, op: ir.Operation) -> bool:
+        """Whether an op only gives the variable in another form, so that its users are checked."""
         if op.name == "fir.result" and op.parent is not None:
             op = op.parent
         if (declare := fir.AnyDeclare.of(op)) is not None:
@@ -109,7 +111,7 @@ class _Nest:
             return isinstance(self._places.of(select.true_value).clause, acc.RecipeClause)
         return memory.viewed_variable(op) is not None
 
-    def _judge(
+    def _check_use(
         self, op: ir.Operation, value: Value, place: memory.Place, *, selects_component: bool
     ) -> Iterator[MisboundUse]:
         choices: list[Choice] = []
@@ -118,14 +120,15 @@ class _Nest:
             is_one_of_several = len(clauses) > 1
             for clause in clauses:
                 tests = _tests(op, clause, test_all=is_one_of_several)
-                if tests is not None and not (choices and not choices[-1].tests):
+                is_decided = bool(choices) and not choices[-1].tests
+                if tests is not None and not is_decided:
                     choices.append(Choice(clause, construct, tests))
             if is_one_of_several and any(choice.construct == construct for choice in choices):
-                is_ambiguous |= not any(self._spans_at_most(op, clause) for clause in clauses)
+                is_ambiguous |= not any(self._stays_in_section(op, clause) for clause in clauses)
         if choices and not (is_ambiguous and op.name in _INQUIRIES):
             yield MisboundUse(op, value, choices, is_ambiguous, selects_component)
 
-    def _spans_at_most(self, op: ir.Operation, clause: acc.RecipeClause) -> bool:
+    def _stays_in_section(self, op: ir.Operation, clause: acc.RecipeClause) -> bool:
         """Whether each range of elements that an op takes is surely within a clause's section."""
         if (subscripts := _first_subscripts(op, clause)) is None:
             return not clause.bounds
@@ -151,7 +154,7 @@ class _Nest:
     def _copies_around(
         self, op: ir.Operation, place: memory.Place
     ) -> Iterator[tuple[acc.PrivatizingConstruct, list[acc.RecipeClause]]]:
-        """From the inside out, as far as the construct whose copy the op uses already."""
+        """The constructs around an op that copy this variable, up to the one whose copy it uses."""
         by_construct = self._clauses[place.root]
         for parent in ancestors(op):
             if (entries := by_construct.get(parent)) is None:
@@ -197,7 +200,7 @@ def _sum(term: Value | int) -> value_bounds.Sum:
 
 
 def _first_subscripts(op: ir.Operation, clause: acc.RecipeClause) -> list[Subscript] | None:
-    """Of the element or the section that an op takes. None if it takes the whole variable."""
+    """The subscripts at which an op's element or section starts. None for the whole variable."""
     if (part := hlfir.Designate.of(op)) is not None:
         remaining = iter(part.indices)
         groups = [[next(remaining) for _ in range(3 if many else 1)] for many in part.is_triplet]

@@ -12,13 +12,13 @@ class PreconditionError(Error, ValueError):
 def require(condition: object, what: str, op: AnyOp | None = None) -> None:
     """Raise unless a condition holds. `what` says what must be so, and `op` where."""
     if not condition:
-        raise broken(what, op)
+        raise precondition_error(what, op)
 
 
-def broken(what: str, op: AnyOp | None = None) -> PreconditionError:
+def precondition_error(what: str, op: AnyOp | None = None) -> PreconditionError:
     return PreconditionError(what, None if op is None else position_of(op.operation.location))
 
 
 def require_op(op: AnyOp, name: str) -> None:
     if op.operation.name != name:
-        raise broken(f"expected '{name}', not '{op.operation.name}'", op)
+        raise precondition_error(f"expected '{name}', not '{op.operation.name}'", op)

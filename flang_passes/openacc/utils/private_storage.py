@@ -23,7 +23,7 @@ from flang_passes.openacc.utils.dimensions import (
     required_par_dims,
 )
 from flang_passes.openacc.utils.policy import DEFAULT_POLICY, MappingPolicy
-from flang_passes.openacc.utils.preconditions import broken, require_op
+from flang_passes.openacc.utils.preconditions import precondition_error, require_op
 
 _REGION = "acc.compute_region"
 
@@ -48,7 +48,9 @@ def _region(private_local: ir.Operation, given: ir.Operation | None) -> ir.Opera
     require_op(private_local, "acc.private_local")
     region = enclosing(private_local, _REGION) if given is None else given
     if region is None:
-        raise broken(f"'acc.private_local' must be inside an '{_REGION}'", private_local)
+        raise precondition_error(
+            f"'acc.private_local' must be inside an '{_REGION}'", private_local
+        )
     require_op(region, _REGION)
     return region
 
@@ -60,12 +62,14 @@ def privatize_op(
     region = _region(private_local, compute_region)
     handle = acc.PrivateLocal(private_local).privatized
     if defining_op(handle) is None:
-        holder = acc.ComputeRegion.of(owner_of(handle)) or acc.ComputeRegion(region)
-        passed = [*holder.launch_args, *holder.input_args]
+        owner = acc.ComputeRegion.of(owner_of(handle)) or acc.ComputeRegion(region)
+        passed = [*owner.launch_args, *owner.input_args]
         if (position := ir.BlockArgument(handle).arg_number) < len(passed):
             handle = passed[position]
     if (privatize := defining_op(handle, acc.Privatize)) is None:
-        raise broken("the handle must come directly from 'acc.privatize'", private_local)
+        raise precondition_error(
+            "the handle must come directly from 'acc.privatize'", private_local
+        )
     return privatize.operation
 
 
@@ -73,7 +77,9 @@ def private_base_type(handle: Value) -> types.Type:
     """The `T` of a value of type `!acc.private_type<T>`."""
     type = type_of(handle)
     if not isinstance(type, types.Wrapper) or type.name != "!acc.private_type":
-        raise broken(f"a handle must be an '!acc.private_type', not '{type}'", owner_of(handle))
+        raise precondition_error(
+            f"a handle must be an '!acc.private_type', not '{type}'", owner_of(handle)
+        )
     return type.element
 
 
@@ -94,7 +100,9 @@ def private_base_memref_type(base: AnyType, op: ir.Operation) -> ir.MemRefType:
             dynamic = ir.ShapedType.get_dynamic_size()
             extents = [dynamic if extent is None else extent for extent in reversed(shape)]
             return ir.MemRefType.get(extents, to_type(element, op.context), loc=op.location)
-    raise broken(f"the base type must have a ranked memref form, which '{pointer}' has not", op)
+    raise precondition_error(
+        f"the base type must have a ranked memref form, which '{pointer}' has not", op
+    )
 
 
 def _base_memref(private_local: ir.Operation) -> ir.MemRefType:

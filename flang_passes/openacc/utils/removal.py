@@ -41,4 +41,4 @@ def use_variable(clause: acc.DataEntry, rewriter: Rewriter) -> None:
 
 
 REMOVALS = (unwrap_construct, erase_directive, erase_declare, erase_data_exit)
-"""To be joined by `use_variable`, for the clauses that are to go."""
+"""The patterns for directives. Data entries also need one such as `use_variable`."""

@@ -10,7 +10,7 @@ from flang_passes import nearest_table, symbols, type_of
 
 
 def scalar_recipe(clause: acc.Private | acc.Firstprivate) -> acc.Recipe:
-    """The one that Flang names after the type. It is added to the module if it is not there."""
+    """The recipe for a scalar's clause, under Flang's name. It is added if the module lacks it."""
     type, tables = clause.var.type, symbols(clause)
     is_private = isinstance(clause, acc.Private)
     kind = acc.PrivateRecipe if is_private else acc.FirstprivateRecipe

@@ -26,7 +26,7 @@ Widths = dict[ParLevel, int | None]
 
 
 class KernelPlan(NamedTuple):
-    """It holds no values, since lowering the loops replaces some."""
+    """How a construct is launched. It holds no values, since lowering the loops replaces some."""
 
     is_serial: bool
     widths: Widths
@@ -41,13 +41,13 @@ class LoopPlan(NamedTuple):
     has_variable_chunk: bool = False
 
 
-class _Place(NamedTuple):
+class _Surroundings(NamedTuple):
     """Where the loops inside an op run."""
 
     on_device: bool
     is_serial: bool = False
-    open_widths: Widths | None = None
-    """Those of the `acc.kernels` around them, to which their sizes are added."""
+    kernels_widths: Widths | None = None
+    """The launch widths of the `acc.kernels` around them. A loop may add one that is missing."""
 
 
 def left_for_earlier_passes(op: acc.PrivatizingConstruct) -> Iterator[str]:
@@ -63,7 +63,7 @@ def left_for_earlier_passes(op: acc.PrivatizingConstruct) -> Iterator[str]:
 
 
 class Planner:
-    """Is given the constructs and loops of a function, outer ones first."""
+    """Plans the constructs and loops of one function. `add` must get the outer ones first."""
 
     def __init__(
         self, function: func.Func, device: DeviceType, report: Report, *, gang_routines: bool
@@ -72,17 +72,17 @@ class Planner:
         self.loops: dict[acc.Loop, LoopPlan] = {}
         self._device = device
         self._report = report
-        self._places: dict[ir.Operation, _Place] = {}
+        self._surroundings: dict[ir.Operation, _Surroundings] = {}
         self._in_gang_routine = gang_routines and routine_level(function, device) in GANG_LEVELS
 
     def add(self, op: acc.PrivatizingConstruct) -> None:
         if isinstance(op, acc.Loop):
-            place = self._place_of(op)
-            self.loops[op] = self._plan_loop(op, place)
+            around = self._surroundings_of(op)
+            self.loops[op] = self._plan_loop(op, around)
         elif isinstance(op, acc.ComputeConstruct):
             is_serial, widths = self.kernels[op] = self._plan_kernel(op)
-            place = _Place(True, is_serial, widths if isinstance(op, acc.Kernels) else None)
-        self._places[op.operation] = place
+            around = _Surroundings(True, is_serial, widths if isinstance(op, acc.Kernels) else None)
+        self._surroundings[op.operation] = around
 
     def _plan_kernel(self, op: acc.ComputeConstruct) -> KernelPlan:
         clauses, report = Clauses(op, self._device), self._report
@@ -96,20 +96,20 @@ class Planner:
             report.missed(op, "the general launch sizes are not used: the device has its own")
         return KernelPlan(clauses.is_serial(), widths)
 
-    def _place_of(self, loop: acc.Loop) -> _Place:
-        holder = enclosing(
+    def _surroundings_of(self, loop: acc.Loop) -> _Surroundings:
+        outer = enclosing(
             loop, *acc.PrivatizingConstruct.classes, "acc.compute_region", "func.func"
         )
-        assert holder is not None
-        if holder in self._places:
-            return self._places[holder]
-        if acc.ComputeRegion.of(holder):
-            return _Place(True, _runs_on_one_thread(holder))
-        if routine := getattr(get_attribute(holder, "acc.specialized_routine"), "parameters", None):
-            return _Place(True, routine.get("level") == "seq")
-        return _Place(self._in_gang_routine)
+        assert outer is not None
+        if outer in self._surroundings:
+            return self._surroundings[outer]
+        if acc.ComputeRegion.of(outer):
+            return _Surroundings(True, _runs_on_one_thread(outer))
+        if routine := getattr(get_attribute(outer, "acc.specialized_routine"), "parameters", None):
+            return _Surroundings(True, routine.get("level") == "seq")
+        return _Surroundings(self._in_gang_routine)
 
-    def _plan_loop(self, loop: acc.Loop, place: _Place) -> LoopPlan:
+    def _plan_loop(self, loop: acc.Loop, around: _Surroundings) -> LoopPlan:
         check_loop(loop)
         clauses, report = Clauses(loop, self._device), self._report
         mode = clauses.mode()
@@ -117,20 +117,22 @@ class Planner:
             report.missed(loop, f"{describe(loop)} is not tiled; run 'acc-loop-tiling' first")
         for cached in map(fir.describe, loop.cache_operands):
             report.missed(loop, f"the hint to cache {cached} no longer belongs to a loop")
-        if mode == "seq" or place.is_serial or par_dims(loop) == seq_par_dims():
-            return LoopPlan("seq", place.on_device, seq_par_dims())
-        if mode == "independent" and not place.on_device:
+        if mode == "seq" or around.is_serial or par_dims(loop) == seq_par_dims():
+            return LoopPlan("seq", around.on_device, seq_par_dims())
+        if mode == "independent" and not around.on_device:
             return LoopPlan(mode, False, [])
 
         sizes, static = clauses.sharing()
         for level, size in sizes.items():
-            if size is not None and (reason := _adopt_width(place.open_widths, level, size)):
+            if size is not None and (
+                reason := _use_as_launch_width(around.kernels_widths, level, size)
+            ):
                 clause = "gang" if level in GANG_LEVELS else level
                 report.missed(loop, f"the size in '{clause}' is not used: {reason}")
         chunk = None if static is None else known_integer(static)
         is_variable = static is not None and chunk is None and mode == "independent"
         dims = canonical_par_dims(map(DEFAULT_POLICY.map, sizes))
-        return LoopPlan(mode, place.on_device, dims, chunk, is_variable)
+        return LoopPlan(mode, around.on_device, dims, chunk, is_variable)
 
 
 def _runs_on_one_thread(region: ir.Operation) -> bool:
@@ -141,7 +143,7 @@ def _runs_on_one_thread(region: ir.Operation) -> bool:
     )
 
 
-def _adopt_width(widths: Widths | None, level: ParLevel, size: Value) -> str | None:
+def _use_as_launch_width(widths: Widths | None, level: ParLevel, size: Value) -> str | None:
     """Launch an `acc.kernels` with the size that a loop asks for, or say why not."""
     if widths is None:
         return "the loop is not in 'acc.kernels'"

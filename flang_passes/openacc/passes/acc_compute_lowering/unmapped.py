@@ -14,25 +14,25 @@ _DEVICE_MARKS = ("acc.declare", "data_attr", "cuf.data_attr")
 
 
 def warn_of_unmapped_variables(function: func.Func, report: Report) -> None:
-    """Once for each variable, at the first construct that uses it."""
+    """Warn once for each variable, at the first construct that uses it."""
     mapped_by = cache(_mapped_by)
-    excused = {base for op in find(function, acc.EnterData) for base in _mapped_by(op)}
+    skipped = {base for op in find(function, acc.EnterData) for base in _mapped_by(op)}
     for construct in find(function, acc.ComputeConstruct, skip=[acc.ComputeConstruct]):
         around = [construct, *filter(None, map(acc.Data.of, ancestors(construct)))]
         for value in filter(sources.is_address, values_from_above(construct.region)):
-            *_, base = forms = _forms(value)
-            if base in excused or any(map(_needs_no_map, forms)):
+            *_, base = chain = _trace_to_variable(value)
+            if base in skipped or any(map(_needs_no_map, chain)):
                 continue
             if not any(base in mapped_by(op) for op in around):
-                excused.add(base)
+                skipped.add(base)
                 problem = (
                     f"no clause maps {fir.describe(value)}, so the kernel takes a host address"
                 )
                 report.warning(construct, f"{problem}; run 'acc-implicit-data' first")
 
 
-def _forms(value: Value) -> list[Value]:
-    """From this form of a variable back to the variable itself."""
+def _trace_to_variable(value: Value) -> list[Value]:
+    """The value, and each value that it is derived from. The last is the variable itself."""
     return sources.trace(value, sources.Via.VIEW | sources.Via.NUMBER | sources.Via.LOAD)
 
 
@@ -41,12 +41,12 @@ def _mapped_by(directive: acc.ComputeConstruct | acc.Data | acc.EnterData) -> se
     variables = [variable for entry in entries if (variable := mapped_variable(entry)) is not None]
     if isinstance(directive, acc.ComputeConstruct):
         variables += [op.var for op in find(directive, acc.FirstprivateMap)]
-    return {_forms(variable)[-1] for variable in variables}
+    return {_trace_to_variable(variable)[-1] for variable in variables}
 
 
-def _needs_no_map(form: Value) -> bool:
+def _needs_no_map(value: Value) -> bool:
     """Whether it comes from a clause, is declared to be on the device, or has no storage."""
-    if (op := defining_op(form)) is None:
+    if (op := defining_op(value)) is None:
         return False
     is_marked = any(mark in op.attributes for mark in _DEVICE_MARKS)
     return is_marked or op.name.startswith("acc.") or is_a(op, *_NO_STORAGE)

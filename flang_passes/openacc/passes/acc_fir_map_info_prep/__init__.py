@@ -43,7 +43,8 @@ class AccFirMapInfoPrep(Pass):
         for op in found:
             if reason := _reason_to_keep(op):
                 mapper.decline(op, reason)
-                kept += [op] if isinstance(op, acc.DataEntry) else []
+                if isinstance(op, acc.DataEntry):
+                    kept.append(op)
             elif isinstance(op, acc.Privatize):
                 private.append(op)
             else:
@@ -231,7 +232,7 @@ def _element_size(op: Op, element: types.Type, *, needed: bool = False) -> int |
 def _shape_and_element(
     base: types.Type, context: ir.Context
 ) -> tuple[types.Shape | None, types.Type]:
-    """Of the storage that a private handle stands for."""
+    """The shape and the element type of the storage that a private handle stands for."""
     if base.name == "memref" and isinstance(memref := to_type(base, context), ir.MemRefType):
         return memref_shape(memref), type_of(memref.element_type)
     data = types.unwrap_ref(base)

@@ -70,7 +70,7 @@ class AccImplicitData(Pass):
     def _clause_by_category(
         self, construct: acc.ComputeConstruct, category: Category, users: list[ir.Operation]
     ) -> Choice:
-        """By OpenACC 3.4, section 2.6.2."""
+        """The clause that OpenACC 3.4, section 2.6.2, gives a variable of this category."""
         match category:
             case Category.SCALAR if self._is_result_of_reduction(users):
                 return Choice("reduction")
@@ -119,5 +119,5 @@ def _is_across_gangs(reduction: acc.Reduction) -> bool:
 
 
 def _visible_default(construct: acc.ComputeConstruct) -> str | None:
-    holders = (acc.ComputeConstruct.of(op) or acc.Data.of(op) for op in ancestors(construct))
-    return next((op.default_attr for op in (construct, *holders) if op and op.default_attr), None)
+    around = (acc.ComputeConstruct.of(op) or acc.Data.of(op) for op in ancestors(construct))
+    return next((op.default_attr for op in (construct, *around) if op and op.default_attr), None)

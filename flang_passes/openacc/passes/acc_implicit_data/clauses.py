@@ -57,7 +57,7 @@ def _variable_type(variable: Value) -> AnyType:
 
 
 def _bounds_of_whole(builder: Builder, variable: Value) -> list[Value]:
-    """For the bare address of an array whose size is only known at run time; else none."""
+    """Bounds for an array without a descriptor whose size is only known at run time; else none."""
     array = types.pointee(type_of(variable))
     if not isinstance(array, types.Array) or not types.has_dynamic_size(array):
         return []

@@ -16,9 +16,9 @@ from .variables import Category, category_of, is_mappable, storage_of_member
 
 
 def variables_without_clause(construct: acc.ComputeConstruct) -> LiveIns:
-    """Each with the ops in the construct that use it.
+    """The variables that need an implicit clause, each with its users in the construct.
 
-    On the way, the body is rid of inputs that would get a wrong clause.
+    This also edits the body, so that it no longer uses values that would get a wrong clause.
     """
     variables: LiveIns = {}
     for value, users in live_ins(construct).items():
@@ -64,7 +64,7 @@ def _join_names_of_one_scalar(variables: LiveIns) -> None:
 def scalars_with_another_name(
     construct: acc.ComputeConstruct, variables: LiveIns, visible: VisibleClauses
 ) -> set[Value]:
-    """Those that cannot be firstprivate, since their memory is also used under another name."""
+    """The scalars that cannot be firstprivate, since their memory is used under another name."""
     groups = {variable: group for variable in variables if (group := _equivalence_of(variable))}
     members = Counter(groups.values())
     if groups:

@@ -9,11 +9,11 @@ from flang_passes import Value
 from flang_passes import defining_op, type_of
 
 _MAX_DEPTH = 8
-"""Of subscripts in subscripts and components of components. Unreachable code can have cycles."""
+"""How deep subscripts and components are followed. Unreachable code can have cycles."""
 
 
 def clause_name(variable: Value) -> str:
-    """As it would be written in a clause, such as `grid%cells(i,?)`."""
+    """The variable as it would be written in a clause, such as `grid%cells(i,?)`."""
     return _designator(variable, depth=0) or fir.variable_name(variable) or ""
 
 

@@ -31,7 +31,7 @@ class Declarations:
 
 
 class VisibleClauses:
-    """Those of the construct, then of the data constructs around it, then of `declare`."""
+    """The data clauses that a construct sees: its own, those around it, and those of `declare`."""
 
     def __init__(self, construct: acc.ComputeConstruct, declarations: Declarations) -> None:
         self._declarations, self._keys_of = declarations, declarations.keys_of
@@ -48,7 +48,7 @@ class VisibleClauses:
             self.clauses.append(clause)
 
     def clause_of(self, variable: Value) -> acc.DataEntry | None:
-        """The first one on the same memory, or on the common block that holds the variable."""
+        """The first clause on the same memory, or on the common block that holds the variable."""
         keys = self._keys_of(variable)
         if (storage := storage_of_member(variable)) is not None:
             keys = keys + self._keys_of(storage)

@@ -43,20 +43,22 @@ class AccRecipeMaterialization(Pass):
                 report.warning(clause, f"{fault}; run 'acc-repair-frontend' first")
             repair_clauses(module, report)
         constructs = find(module, acc.PrivatizingConstruct, post_order=True)
-        holders: dict[acc.RecipeClause, list[acc.PrivatizingConstruct]] = {
+        constructs_of: dict[acc.RecipeClause, list[acc.PrivatizingConstruct]] = {
             clause: [] for clause in find(module, acc.RecipeClause)
         }
         for construct in constructs:
             for clause in _clauses_of(construct):
-                holders[clause].append(construct)
-        uses = {clause: RecipeUse(clause) for clause in holders if holders[clause]}
+                constructs_of[clause].append(construct)
+        uses = {clause: RecipeUse(clause) for clause in constructs_of if constructs_of[clause]}
         recipes = find(module, acc.Recipe)
 
-        for clause, its_constructs in holders.items():
+        for clause, its_constructs in constructs_of.items():
             if not its_constructs:
                 subject = fir.describe(clause.result)
                 report.missed(clause, f"no construct has this clause on {subject}")
-            uses.update((copy, RecipeUse(copy)) for copy in _unshare(clause, its_constructs))
+            uses.update(
+                (copy, RecipeUse(copy)) for copy in _copy_for_each_construct(clause, its_constructs)
+            )
         for construct in constructs:
             if own := [uses[clause] for clause in _clauses_of(construct)]:
                 hoists = self.hoist_from_seq_loops and self._is_seq_loop(construct)
@@ -72,7 +74,7 @@ class AccRecipeMaterialization(Pass):
 
 
 def _clauses_of(construct: acc.PrivatizingConstruct) -> list[acc.RecipeClause]:
-    """Each once: firstprivate, then private, then reduction."""
+    """The clauses of a construct, each once: firstprivate, then private, then reduction."""
     clauses: dict[acc.RecipeClause, None] = {}
     for kind, values in sorted(recipe_clause_operands(construct).items()):
         for value in values:
@@ -82,10 +84,10 @@ def _clauses_of(construct: acc.PrivatizingConstruct) -> list[acc.RecipeClause]:
     return list(clauses)
 
 
-def _unshare(
+def _copy_for_each_construct(
     clause: acc.RecipeClause, constructs: list[acc.PrivatizingConstruct]
 ) -> list[acc.RecipeClause]:
-    """Give each construct a clause op that nothing outside it uses. Gives the new ones."""
+    """Give each construct a clause op that nothing outside it uses. Returns the new clause ops."""
     needs_copies = len(constructs) != 1
     own = {
         op.operation: clone(clause, Builder.before(op).point) if needs_copies else clause
@@ -213,7 +215,7 @@ class _Materializer:
 
     @cached_property
     def _is_serial(self) -> bool:
-        """On every type of device, since this pass does not know which it will be."""
+        """Whether one thread runs the construct on every type of device."""
         return all(Clauses(self.op, device).is_serial() for device in get_args(DeviceType))
 
     def _map_reductions(self, op: acc.ComputeConstruct, clauses: list[acc.Reduction]) -> None:

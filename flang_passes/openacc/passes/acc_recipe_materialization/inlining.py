@@ -77,7 +77,7 @@ class RecipeUse:
         return yielded["init"]
 
     def _types_before_bounds(self, part: str) -> list[ir.Type]:
-        """Those of the original, of the copy, and of what else the init region yields."""
+        """The types of a region's first arguments: original, copy, and init's other results."""
         if part == "init":
             return [self.type]
         both, more = [self.type, self.type], self._yielded[1:]

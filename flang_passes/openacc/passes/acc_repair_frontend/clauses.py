@@ -10,7 +10,7 @@ from flang_passes import defining_op, erase, find, set_type, type_of
 from flang_passes.openacc.passes.acc_repair_frontend import optionals
 from flang_passes.openacc.passes.acc_repair_frontend.new_recipes import write_recipe
 from flang_passes.openacc.passes.acc_repair_frontend.rebinding import rebind
-from flang_passes.openacc.passes.acc_repair_frontend.recipe_request import Request
+from flang_passes.openacc.passes.acc_repair_frontend.recipe_request import RecipeRequest
 from flang_passes.openacc.utils.frontend_faults import RecipeFault, faulty_recipes, starting_values
 from flang_passes.openacc.utils.misbound_uses import MisboundUse, misbound_uses, original_of
 from flang_passes.openacc.utils.recipe_clauses import recipe_of
@@ -58,11 +58,11 @@ def _repair_bodies(uses: list[MisboundUse], report: Report) -> None:
 
 
 class _Recipes:
-    """Gives clauses right recipes, and makes each only once."""
+    """Gives each faulty clause a correct recipe. Clauses with the same needs share one."""
 
     def __init__(self, report: Report) -> None:
         self._report = report
-        self._written: dict[Request, acc.Recipe] = {}
+        self._written: dict[RecipeRequest, acc.Recipe] = {}
         self._guarded: dict[acc.Recipe, acc.Recipe] = {}
         self.replaced: set[acc.Recipe] = set()
         """The recipes that some clause has given up."""
@@ -95,7 +95,7 @@ class _Recipes:
         if is_optional and original_of(clause) != clause.var:
             return None  # Bufferization has stored the descriptor, whether it is present or not.
         if not _FIXED_IN_PLACE.issuperset(faults) or (is_optional and is_descriptor):
-            if (request := Request.for_clause(clause, recipe)) is None:
+            if (request := RecipeRequest.for_clause(clause, recipe)) is None:
                 return None
             if request not in self._written:
                 self._written[request] = write_recipe(request, recipe)

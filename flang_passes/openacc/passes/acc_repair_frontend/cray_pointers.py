@@ -8,7 +8,7 @@ from flang_passes import defining_op, find, live_ins, replace_uses, users
 
 
 def copy_pointee_descriptors(outermost: acc.PrivatizingConstruct) -> None:
-    """Give each gang and each iteration its own, or they would overwrite each other's address."""
+    """Give each gang and iteration its own descriptor, or they would overwrite each other's."""
     for construct in find(outermost, acc.PrivatizingConstruct, post_order=True):
         for value, its_users in live_ins(construct).items():
             declare = defining_op(value, fir.AnyDeclare)

@@ -63,7 +63,7 @@ def _counts_down_trips(store: fir.Store) -> bool:
 
 
 def _parallel_loop_around(op: AnyOp) -> acc.Loop | None:
-    """The nearest one whose iterations may run on different threads."""
+    """The nearest loop whose iterations may run on different threads."""
     if enclosing(op, acc.Serial) is not None:
         return None
     return next(
@@ -72,7 +72,7 @@ def _parallel_loop_around(op: AnyOp) -> acc.Loop | None:
 
 
 def _add_private(loop: acc.Loop, variable: Value) -> bool:
-    """False if each iteration has its own already. The body is bound to the clause later."""
+    """Add a `private` clause, unless each iteration has a copy. The body is bound to it later."""
     if is_defined_inside(variable, loop):
         return False
     places = memory.Places()
@@ -93,16 +93,18 @@ def _add_private(loop: acc.Loop, variable: Value) -> bool:
 
 def keep_final_values(outermost: acc.PrivatizingConstruct, report: Report) -> None:
     """Store the final value of a sequential loop's variable, wherever it may be used."""
-    forgotten = [
-        (loop, clause) for loop in find(outermost, acc.Loop) for clause in _index_clauses(loop)
+    private_indices = [
+        (loop, clause)
+        for loop in find(outermost, acc.Loop)
+        for clause in _clauses_that_lose_values(loop)
     ]
-    if not forgotten:
+    if not private_indices:
         return
     function = enclosing(outermost, func.AnyFunction)
     reads = _Reads(function if function and isinstance(outermost, acc.Loop) else outermost)
     wanted = [
         (loop, clause)
-        for loop, clause in forgotten
+        for loop, clause in private_indices
         if reads.may_follow(loop, clause.var) or _is_copied_out(loop, clause.var)
     ]
     for loop, clause in reversed(wanted):
@@ -117,8 +119,8 @@ def keep_final_values(outermost: acc.PrivatizingConstruct, report: Report) -> No
         report.count("final values stored")
 
 
-def _index_clauses(loop: acc.Loop) -> list[acc.Private]:
-    """Those that Flang adds for the variables of a sequential loop, if they lose their values."""
+def _clauses_that_lose_values(loop: acc.Loop) -> list[acc.Private]:
+    """Flang's own `private` clauses for a sequential loop's variables, with no store after it."""
     if loop.independent or loop.combined:
         return []
     if not loop.step:
@@ -185,11 +187,11 @@ def _is_copied_out(loop: acc.Loop, variable: Value) -> bool:
     if _parallel_loop_around(loop) or not enclosing(loop, acc.Serial, acc.Kernels):
         return False
     places = memory.Places()
-    holders = (acc.ComputeConstruct.of(op) or acc.Data.of(op) for op in ancestors(loop))
+    around = (acc.ComputeConstruct.of(op) or acc.Data.of(op) for op in ancestors(loop))
     return any(
         users(value, acc.Copyout) and places.are_same(places.of(value), places.of(variable))
-        for holder in filter(None, holders)
-        for value in holder.data_clause_operands
+        for construct in filter(None, around)
+        for value in construct.data_clause_operands
     )
 
 

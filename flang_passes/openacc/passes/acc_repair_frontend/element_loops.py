@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from flang_passes import Builder, Value, arith, fir, fortran, types
-from flang_passes.openacc.passes.acc_repair_frontend.recipe_request import Request
+from flang_passes.openacc.passes.acc_repair_frontend.recipe_request import RecipeRequest
 
 
 def for_each_element(
-    request: Request, builder: Builder, variables: list[Value], bounds: Sequence[Value]
+    request: RecipeRequest, builder: Builder, variables: list[Value], bounds: Sequence[Value]
 ) -> tuple[Builder, list[Value]]:
-    """Loop over the section. Gives the innermost place, and there each variable's element."""
+    """Loop over the section. Returns a builder in the body, and each variable's element there."""
     variables = [fortran.descriptor_in(builder, variable) for variable in variables]
     if request.box is not None:
         builder = if_has_storage(builder, variables[0])
@@ -55,7 +55,7 @@ def for_each_character(
     ]
 
 
-def fixed_shape(request: Request, builder: Builder) -> Value | None:
+def fixed_shape(request: RecipeRequest, builder: Builder) -> Value | None:
     extents = [arith.constant(builder, extent or 0) for extent in request.shape]
     return fortran.make_shape(builder, extents=extents)
 

@@ -20,7 +20,7 @@ from .element_loops import (
     if_has_storage,
     string_length,
 )
-from .recipe_request import Request
+from .recipe_request import RecipeRequest
 
 
 def empty_recipe_like(old: acc.Recipe, suffix: str, type: types.Type) -> acc.Recipe:
@@ -35,7 +35,7 @@ def empty_recipe_like(old: acc.Recipe, suffix: str, type: types.Type) -> acc.Rec
     return maker.create(builder, sym_name=name, type=type)
 
 
-def write_recipe(request: Request, old: acc.Recipe) -> acc.Recipe:
+def write_recipe(request: RecipeRequest, old: acc.Recipe) -> acc.Recipe:
     recipe = empty_recipe_like(old, "_repaired", request.type)
     bounds = [types.INDEX] * 3 * len(request.shape) if request.is_section else []
     both = [request.type, request.type]
@@ -53,7 +53,7 @@ def write_recipe(request: Request, old: acc.Recipe) -> acc.Recipe:
     return recipe
 
 
-def _write_init(request: Request, builder: Builder, *, initializes: bool) -> None:
+def _write_init(request: RecipeRequest, builder: Builder, *, initializes: bool) -> None:
     original, *bounds = builder.block.arguments
     if request.box is not None:
         storage, copy = _allocate_like(
@@ -79,8 +79,8 @@ def _write_init(request: Request, builder: Builder, *, initializes: bool) -> Non
     acc.Yield.create(builder, [copy, storage] if request.yields_storage else [copy])
 
 
-def _declared(request: Request, builder: Builder, copy: Value) -> Value:
-    """Materialization marks this declare if the original is a target."""
+def _declared(request: RecipeRequest, builder: Builder, copy: Value) -> Value:
+    """Declare the copy, so that materialization can mark it if the original is a target."""
     shape, lengths = None, []
     if request.box is None:
         shape = fixed_shape(request, builder)
@@ -97,7 +97,7 @@ def _as_type(builder: Builder, variable: Value, type: types.Type) -> Value:
     return fir.VolatileCast.create(builder, plain, result_type=type).result
 
 
-def _set_default_values(request: Request, builder: Builder, copy: Value) -> None:
+def _set_default_values(request: RecipeRequest, builder: Builder, copy: Value) -> None:
     if request.box is None:
         type = types.box_of(request.data)
         box = fir.Embox.create(builder, copy, fixed_shape(request, builder), result_type=type)
@@ -108,7 +108,7 @@ def _set_default_values(request: Request, builder: Builder, copy: Value) -> None
 
 
 def _allocate_like(
-    request: Request, builder: Builder, box: Value, bounds: Sequence[Value]
+    request: RecipeRequest, builder: Builder, box: Value, bounds: Sequence[Value]
 ) -> tuple[Value, Value]:
     """New storage and its descriptor. Where the original has no storage, the copy has none."""
     dimensions = fortran.dimensions_of(builder, box)
@@ -134,7 +134,7 @@ def _allocate_like(
     ).result
 
 
-def _write_copy(request: Request, builder: Builder) -> None:
+def _write_copy(request: RecipeRequest, builder: Builder) -> None:
     original, copy, *bounds = builder.block.arguments
     inside, (source, target) = for_each_element(request, builder, [original, copy], bounds)
     if string := request.unknown_string:
@@ -144,7 +144,7 @@ def _write_copy(request: Request, builder: Builder) -> None:
     acc.Terminator.create(builder)
 
 
-def _write_combiner(request: Request, operator: str, builder: Builder) -> None:
+def _write_combiner(request: RecipeRequest, operator: str, builder: Builder) -> None:
     original, copy, *bounds = builder.block.arguments
     inside, (total, part) = for_each_element(request, builder, [original, copy], bounds)
     both = fir.load(inside, total), fir.load(inside, part)
@@ -152,7 +152,7 @@ def _write_combiner(request: Request, operator: str, builder: Builder) -> None:
     acc.Yield.create(builder, [original])
 
 
-def _write_destroy(request: Request, builder: Builder) -> None:
+def _write_destroy(request: RecipeRequest, builder: Builder) -> None:
     # That is the storage if the init region yields it, and else the copy.
     owner = fortran.descriptor_in(builder, builder.block.arguments[-1])
     fir.Freemem.create(

@@ -15,7 +15,7 @@ from flang_passes.openacc.utils.misbound_uses import MisboundUse, RangeTest
 
 def rebind(uses: list[MisboundUse]) -> None:
     copies: dict[tuple[acc.RecipeClause, acc.PrivatizingConstruct], _Copy] = {}
-    left: list[tuple[ir.Operation | None, AnyOp]] = []
+    maybe_unused: list[tuple[ir.Operation | None, AnyOp]] = []
     # An op's record is rebound before its component is split off.
     for use in sorted(uses, key=lambda use: use.selects_component):
         user, original = use.op, use.value
@@ -28,11 +28,11 @@ def rebind(uses: list[MisboundUse]) -> None:
             form = copies[clause, construct].in_form_of(original)
             chosen = _select(Builder.before(user), tests, form, chosen) if tests else form
         replace_uses(original, chosen, within=[user])
-        left.append((defining_op(original), use.choices[-1].construct))
+        maybe_unused.append((defining_op(original), use.choices[-1].construct))
     for clause, construct in copies:
         forms = operands_first([clause.result], _forms_of)
-        left += [(defining_op(form), construct) for form in forms]
-    for op, around in left:
+        maybe_unused += [(defining_op(form), construct) for form in forms]
+    for op, around in maybe_unused:
         _erase_if_unused(op, around)
 
 
@@ -61,7 +61,7 @@ def _select(builder: Builder, tests: list[RangeTest], inside: Value, outside: Va
 
 
 class _Copy:
-    """The private copy of one clause, in each of the forms in which the body has the original."""
+    """The private copy of one clause, in each form that the body uses: declared, boxed, loaded."""
 
     def __init__(self, clause: acc.RecipeClause, construct: acc.PrivatizingConstruct) -> None:
         self._clause, self._construct = clause, construct
@@ -71,7 +71,7 @@ class _Copy:
     def in_form_of(self, original: Value) -> Value:
         for value in operands_first([original], self._missing_source):
             if value not in self._forms:
-                self._imitate(value)
+                self._derive_from_copy(value)
         return self._forms[original]
 
     def _missing_source(self, value: Value) -> list[Value]:
@@ -79,19 +79,19 @@ class _Copy:
         source = None if op is None else memory.viewed_variable(op)
         return [] if source is None else [source]
 
-    def _imitate(self, value: Value) -> None:
-        """Do to the copy what made this value of the original, and at the same point."""
+    def _derive_from_copy(self, value: Value) -> None:
+        """Repeat on the copy, at the same point, the op that derived a value from the original."""
         op, copy = defining_op(value), self._clause.result
         builder = Builder.after(op) if op and is_inside(op, self._construct) else self._start
         part = hlfir.Designate.of(op)
         if (declare := fir.AnyDeclare.of(op)) is not None:
             address = fortran.adapt(builder, copy, declare.memref.type)
-            twin = clone(declare, builder.point, {declare.memref: address})
+            new_declare = clone(declare, builder.point, {declare.memref: address})
             # The copy is neither a dummy argument nor a part of the original's storage.
-            twin.dummy_scope = twin.storage = twin.dummy_arg_no = None
-            set_attribute(twin, "storage_offset", None)
-            set_attribute(twin, "acc.declare", None)
-            self._forms.update(zip(declare.results, twin.results, strict=True))
+            new_declare.dummy_scope = new_declare.storage = new_declare.dummy_arg_no = None
+            set_attribute(new_declare, "storage_offset", None)
+            set_attribute(new_declare, "acc.declare", None)
+            self._forms.update(zip(declare.results, new_declare.results, strict=True))
         elif op is not None and memory.viewed_variable(op) is not None:
             clone(op, builder.point, self._forms)
         elif part is not None and part.shape is not None and isinstance(type_of(value), types.Box):

@@ -11,7 +11,7 @@ from flang_passes.openacc.utils.reduction_values import can_reduce, rules_out_in
 _MOST_ELEMENTS_ON_STACK = 1024
 
 
-class Request(NamedTuple):
+class RecipeRequest(NamedTuple):
     """All that a recipe depends on."""
 
     kind: str
@@ -23,7 +23,7 @@ class Request(NamedTuple):
     """Whether a reduction must do without infinities."""
 
     @classmethod
-    def for_clause(cls, clause: acc.RecipeClause, old: acc.Recipe) -> Request | None:
+    def for_clause(cls, clause: acc.RecipeClause, old: acc.Recipe) -> RecipeRequest | None:
         """None if no recipe can be written for the clause's variable."""
         operator = old.reduction_operator if isinstance(old, acc.ReductionRecipe) else None
         is_finite = operator is not None and rules_out_infinities(old)
