@@ -12,8 +12,6 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
-from flang_passes.ir.errors import Error
-
 _PR_SET_PDEATHSIG = 1
 
 
@@ -27,12 +25,17 @@ def die_with_parent(parent: int, signal_number: int = signal.SIGKILL) -> None:
 
 def fork(on_parent_death: int = signal.SIGKILL) -> int:
     """The child's id in the parent, and 0 in the child."""
-    parent = os.getpid()
     try:
-        child = os.fork()
+        return _fork(on_parent_death)
     except OSError as error:
+        from flang_passes.ir.errors import Error  # Here, since it would slow `flang-py`'s start.
+
         raise Error(f"cannot start a process: {error.strerror}") from None
-    if not child:
+
+
+def _fork(on_parent_death: int) -> int:
+    parent = os.getpid()
+    if not (child := os.fork()):
         die_with_parent(parent, on_parent_death)
     return child
 
@@ -55,8 +58,8 @@ class Fork:
     def __init__(self, function: Callable[[], Any]) -> None:
         self._pipe, child_end = os.pipe()
         self._pid: int | None = None
-        with suppress(Error):
-            self._pid = fork()
+        with suppress(OSError):
+            self._pid = _fork(signal.SIGKILL)
         if self._pid == 0:
             try:
                 os.close(self._pipe)

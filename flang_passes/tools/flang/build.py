@@ -11,7 +11,7 @@ from flang_passes.tools.flang.compilation import Compilation
 from flang_passes.tools.flang.failure import Failure
 from flang_passes.tools.flang.flang import Flang, is_our_version
 from flang_passes.tools.flang.jobs import Job, Plan
-from flang_passes.tools.flang.options import OPENACC, Options, names_architecture
+from flang_passes.tools.flang.options import OPENACC, Options
 from flang_passes.tools.flang.runtime import OpenAccRuntime
 from flang_passes.tools.flang.scratch import temporary_folder
 from flang_passes.tools.flang.targets import OpenAccOnHost, Target
@@ -19,25 +19,7 @@ from flang_passes.tools.flang.targets import OpenAccOnHost, Target
 _FORTRAN_RUNTIME = "-lflang_rt.runtime"
 
 
-def build(flang: Flang, options: Options) -> int:
-    """Do what the command line asks for, and give the exit status."""
-    arguments = options.flang_arguments
-    if arguments[:1] == ["-fc1"]:
-        if options.has_passes or options.emit_before:
-            raise Failure("'-fc1' runs Flang alone; leave it out to use the flags of flang-py")
-        flang.take_over(arguments)
-    if options.emit_before:
-        arguments = ["-S", "-o", "-", *arguments]
-    if OPENACC.name in arguments:  # Flang would take the GPU for one of OpenMP's.
-        arguments = [word for word in arguments if not names_architecture(word)]
-    with temporary_folder() as scratch:
-        plan = jobs.plan(flang, arguments, scratch)
-        if plan.jobs:
-            return _Build(flang, options, plan, scratch).run()
-    flang.take_over(options.flang_arguments)  # To answer `--version`, or say what is wrong.
-
-
-class _Build:
+class Build:
     def __init__(self, flang: Flang, options: Options, plan: Plan, scratch: str) -> None:
         self.flang, self.options, self.plan, self.scratch = flang, options, plan, scratch
         arguments = options.flang_arguments

@@ -37,6 +37,6 @@ def _run(arguments: list[str]) -> int:
     if not may_need_passes or "-###" in given.flang_arguments:
         flang.take_over(given.flang_arguments)
 
-    from flang_passes.tools.flang.build import build
+    from flang_passes.tools.flang.planning import plan_and_build
 
-    return build(flang, given)
+    return plan_and_build(flang, given)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -94,13 +94,20 @@ class Plan(NamedTuple):
     status: int
 
 
-def plan(flang: Flang, arguments: Sequence[str], scratch: str) -> Plan:
+def plan(
+    flang: Flang,
+    arguments: Sequence[str],
+    scratch: str,
+    meanwhile: Callable[[], None] | None = None,
+) -> Plan:
     """Ask the driver. The files between its jobs will be in `scratch`."""
     colour = os.isatty(2) and os.environ.get("TERM", "dumb") != "dumb"
     command = [flang.path, "-###", *(["-fcolor-diagnostics"] if colour else []), *arguments]
     with Child(
         command, stdin=os.devnull, keep_output=True, environment={"TMPDIR": scratch}
     ) as driver:
+        if meanwhile:
+            meanwhile()
         status, log = driver.wait(), driver.output()
     jobs = [
         Job([re.sub(r"\\(.)", r"\1", word) for word in re.findall(_WORD, line[0], re.DOTALL)])

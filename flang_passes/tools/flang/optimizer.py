@@ -9,16 +9,28 @@ import gc
 import os
 import signal
 import sys
+from collections.abc import Iterable
+from importlib import import_module
 from typing import NoReturn
 
 from flang_passes import processes
 from flang_passes.tools.flang import children, interrupts
 
 
-def load() -> None:
+def load_bindings() -> None:
     gc.disable()
     sys.setdlopenflags(os.RTLD_LAZY)
+    import mlir.ir  # noqa: F401
+
+
+def load(pass_flags: Iterable[str] = ()) -> None:
+    """Import the command and these built-in passes. It is worth calling while Flang runs."""
+    load_bindings()
     import flang_passes.tools.opt.command  # noqa: F401
+    from flang_passes.pass_manager.registry import built_in_modules
+
+    for flag in pass_flags:
+        import_module(built_in_modules()[flag.removeprefix("--").partition("=")[0]])
 
 
 def run(arguments: list[str]) -> None:

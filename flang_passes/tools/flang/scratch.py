@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
+import os
 import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from pathlib import Path
 
 from flang_passes.tools.flang import interrupts
 
 
 @contextmanager
-def temporary_folder(inside: Path | str | None = None) -> Iterator[str]:
+def temporary_folder(inside: os.PathLike[str] | str | None = None) -> Iterator[str]:
     with ExitStack() as stack:
         with interrupts.held_back():
             folder = tempfile.TemporaryDirectory(prefix="flang-py-", dir=inside)

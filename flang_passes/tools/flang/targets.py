@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
@@ -105,7 +106,8 @@ class OpenAcc(Target):
         return stage.compile_if_plain(job, self.lowered_routines)
 
     def run_front_end(self, job: Job, folder: Path) -> Steps:
-        job, has_openacc, first = stage.lower(job, folder, self.device_type, optimizer.load)
+        load = partial(optimizer.load, self.lowering_passes)
+        job, has_openacc, first = stage.lower(job, folder, self.device_type, load)
         calls = (f"@_QP{name}".encode() for name in self.lowered_routines)
         if not (has_openacc or any(call in Path(job.output or "").read_bytes() for call in calls)):
             return Steps(job)

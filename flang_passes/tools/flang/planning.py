@@ -1,0 +1,48 @@
+"""Asks Flang's driver for its jobs. The rest of `flang-py` is imported while that answers."""
+
+from __future__ import annotations
+
+import os
+from contextlib import suppress
+from functools import partial
+
+from flang_passes.tools.flang import jobs, optimizer
+from flang_passes.tools.flang.failure import Failure
+from flang_passes.tools.flang.flang import Flang
+from flang_passes.tools.flang.options import OPENACC, Options, names_architecture
+from flang_passes.tools.flang.scratch import temporary_folder
+
+
+def plan_and_build(flang: Flang, options: Options) -> int:
+    """Do what the command line asks for, and give the exit status."""
+    arguments = options.flang_arguments
+    if arguments[:1] == ["-fc1"]:
+        if options.has_passes or options.emit_before:
+            raise Failure("'-fc1' runs Flang alone; leave it out to use the flags of flang-py")
+        flang.take_over(arguments)
+    if options.emit_before:
+        arguments = ["-S", "-o", "-", *arguments]
+    if OPENACC.name in arguments:  # Flang would take the GPU for one of OpenMP's.
+        arguments = [word for word in arguments if not names_architecture(word)]
+    with temporary_folder() as scratch:
+        plan = jobs.plan(flang, arguments, scratch, partial(_load, arguments))
+        if plan.jobs:
+            from flang_passes.tools.flang.build import Build
+
+            return Build(flang, options, plan, scratch).run()
+    flang.take_over(options.flang_arguments)  # To answer `--version`, or say what is wrong.
+
+
+def _load(arguments: list[str]) -> None:
+    import flang_passes.tools.flang.build  # noqa: F401
+
+    if any(map(_shows_directives, arguments)):
+        optimizer.load_bindings()
+
+
+def _shows_directives(argument: str) -> bool:
+    """A guess, which only decides how early the bindings are loaded."""
+    if os.path.splitext(argument)[1].lower().startswith(".f") and os.path.isfile(argument):
+        with suppress(OSError), open(argument, "rb") as source:
+            return b"$acc" in source.read().lower()
+    return False
