@@ -42,6 +42,7 @@ module attributes {fir.allocation_policy = #fir.allocation_policy<stack_arrays =
   }
   func.func @cuda() {
     %0 = cuf.device_is_active : i1
+    %1 = cuf.on_device : i1
     cuf.register_variable_static @table("table", 40) {deviceResident}
     return
   }
