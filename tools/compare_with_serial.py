@@ -15,15 +15,23 @@ from collections import Counter, defaultdict
 from pathlib import Path
 
 from acc_programs import KINDS, generate
-from acc_programs.checking import BUILDS, SUPPORT, BuildError, Checker, Verdict, write_program
+from acc_programs.checking import (
+    BUILDS,
+    GPU_BUILD,
+    SUPPORT,
+    BuildError,
+    Checker,
+    Verdict,
+    write_program,
+)
 from acc_programs.writer import Case
 
 
-def named_case(name: str) -> Case:
+def named_case(name: str) -> tuple[str, int]:
     kind, _, seed = name.rpartition("_")
     if kind not in KINDS or not seed.isdecimal():
         raise argparse.ArgumentTypeError(f"'{name}' is not a kind and a seed, as in nests_17")
-    return generate(kind, int(seed))
+    return kind, int(seed)
 
 
 def arguments() -> argparse.Namespace:
@@ -38,6 +46,7 @@ def arguments() -> argparse.Namespace:
     add("--show", type=named_case, metavar="CASE", help="print the source of a case, and stop")
     add("--builds", nargs="*", choices=BUILDS, default=BUILDS)
     add("--threads", nargs="+", type=int, default=[1, 2, 7])
+    add("--gpu", action="store_true", help="build for a GPU instead, and run on flang-py-sim")
     add("--compiler", default="flang-py", help="the flang-py to test")
     add("--keep", type=Path, help="a folder for the sources of each case that fails")
     args = parser.parse_args()
@@ -45,7 +54,10 @@ def arguments() -> argparse.Namespace:
         parser.error(f"cannot find {args.compiler}")
     args.compiler = str(Path(compiler).absolute())
     args.kinds = list(dict.fromkeys(args.kinds))
-    args.only = list(dict.fromkeys(args.only or []))
+    args.only = [generate(*each, for_gpu=args.gpu) for each in dict.fromkeys(args.only or [])]
+    args.show = args.show and generate(*args.show, for_gpu=args.gpu)
+    if args.gpu:
+        args.builds, args.threads = [GPU_BUILD], args.threads[:1]
     return args
 
 
@@ -53,7 +65,7 @@ def program(args: argparse.Namespace, number: int) -> list[Case]:
     """The kinds take turns."""
     numbers = range(number * args.cases, (number + 1) * args.cases)
     turns = (divmod(n, len(args.kinds)) for n in numbers)
-    return [generate(args.kinds[kind], args.seed + turn) for turn, kind in turns]
+    return [generate(args.kinds[kind], args.seed + turn, for_gpu=args.gpu) for turn, kind in turns]
 
 
 def print_counts(counts: dict[str, Counter[str]]) -> None:

@@ -30,6 +30,6 @@ KINDS: dict[str, tuple[type[Writer], list[str]]] = {
 """Each kind of case, with its writer and the features that this may use."""
 
 
-def generate(kind: str, seed: int) -> Case:
+def generate(kind: str, seed: int, *, for_gpu: bool = False) -> Case:
     writer, features = KINDS[kind]
-    return writer(kind, seed, features).case()
+    return writer(kind, seed, features, for_gpu=for_gpu).case()

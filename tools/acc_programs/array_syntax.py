@@ -133,14 +133,14 @@ class ArraySyntaxWriter(SerialCodeWriter):
         self.emit(f"{array.whole} = modulo({other.whole} + 3*{operand}, 1009)")
 
     def allocatable_assignment(self) -> None:
-        """The left side has the right shape and keeps its bounds, or is allocated anew."""
+        """The left side has the right shape and keeps its bounds, or on the host is allocated anew."""
         shape = self.shape_for(self.pick(*self.outputs))
         name = self.local("z", "integer, allocatable", parenthesized([":"] * len(shape)))
-        spare = self.pick(0, 0, 0, 2)
+        spare = 0 if self.for_gpu else self.pick(0, 0, 0, 2)
         bounds = parenthesized([f"0:{extent - 1 + spare}" for extent in shape])
         self.work.setup.append(f"allocate({name}{bounds}, source=1)")
         self.emit(f"{name} = {self.array_value(shape)} + 0")
-        if len(shape) == 1 and self.hostile():
+        if len(shape) == 1 and not self.for_gpu and self.hostile():
             self.emit(f"{name} = {name}(ubound({name}, 1):lbound({name}, 1) + 1:-1)")
         self.show(f"{name}_low", f"lbound({name}, 1)")
         self.work.results.append(f"call show_array('{name}', {name}, size({name}))")

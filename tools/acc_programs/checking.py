@@ -17,8 +17,11 @@ from acc_programs.writer import Case
 
 SUPPORT = Path(__file__).with_name("support.f90")
 BUILDS = ("O0", "O2", "tsan")
+GPU_BUILD = "gpu"
 RUN_SECONDS = 60
 LOCATION = re.compile(r'(library|cases)\.F90"?:(\d+)')
+SIMULATOR_ERROR = re.compile(r"\S*: error: .*(?=\nflang-py-sim: note: in thread)")
+REPORTED_LAUNCH = re.compile(r"^_QM([a-z0-9_]+)\S* +\d+ +(\S+) +(\S+)", re.MULTILINE)
 
 # LLVM's instrumentation calls these, and GCC's ThreadSanitizer library may lack them.
 TSAN_SHIM = """#include <string.h>
@@ -31,6 +34,8 @@ void *__tsan_memset(void *to, int byte, size_t n) { return memset(to, byte, n); 
 class Verdict(Enum):
     WRONG = "wrong"
     RACE = "race"
+    BAD_ACCESS = "bad access"
+    """The simulator stopped the program for another reason than a race."""
     DIED = "died"
     """The program crashed or hung."""
     REFUSED = "refused"
@@ -75,6 +80,19 @@ def cases_at(lines: Sequence[str], cases: Sequence[Case]) -> Iterator[tuple[Case
             yield owners[found[1]][int(found[2]) - 1], line
 
 
+def describe_run(build: str, threads: int) -> str:
+    """The simulator takes the number as its seed."""
+    return f"{build}, seed {threads}" if build == GPU_BUILD else f"{build}, {threads} threads"
+
+
+def failure_at_the_end(output: str, where: str, ending: str) -> Failure:
+    """Why a case did not finish."""
+    if not (found := SIMULATOR_ERROR.search(output)):
+        return Failure(Verdict.DIED, f"{where}: {ending}")
+    verdict = Verdict.RACE if "data race" in found[0] else Verdict.BAD_ACCESS
+    return Failure(verdict, f"{where}: {found[0]}")
+
+
 @dataclass
 class Checker:
     compiler: str
@@ -82,7 +100,7 @@ class Checker:
     builds: Sequence[str]
     threads: Sequence[int]
     shared: set[str] = field(default_factory=set)
-    """The cases in which the compiler said that it shares a loop."""
+    """The cases in which the compiler said that it shares a loop, or a kernel had threads."""
 
     def __post_init__(self) -> None:
         self.command(self.llvm / "flang", "-O1", "-c", SUPPORT)
@@ -114,7 +132,7 @@ class Checker:
                         if result != expected[name]:
                             wrong = [r for r in result.split() if r not in expected[name].split()]
                             right = [r for r in expected[name].split() if r not in result.split()]
-                            detail = f"{build}, {threads} threads: {wrong}, not {right}"
+                            detail = f"{describe_run(build, threads)}: {wrong}, not {right}"
                             failures.setdefault(name, Failure(Verdict.WRONG, detail))
         return failures
 
@@ -152,6 +170,10 @@ class Checker:
             self.command(self.llvm / "flang", *sources, "support.o", "-o", "program")
             return
         compiler = [self.compiler, "-fopenacc"]
+        if build == GPU_BUILD:
+            flags = "-O2", "--offload-arch=sm_90"
+            self.command(*compiler, *flags, *sources, "support.o", "-o", "program")
+            return
         remarks = ["-Xhlfir-opt", "--remarks-filter=acc-to-host"]
         if build == "tsan":
             said = self.command(*compiler, *remarks, "-O0", "-S", "-emit-llvm", *sources)
@@ -186,7 +208,7 @@ class Checker:
     ) -> dict[str, str]:
         """What each case printed. After one that dies, the program is started again at the next."""
         results: dict[str, str] = {}
-        where, next_case = f"{build}, {threads} threads", 0
+        where, next_case = describe_run(build, threads), 0
         while next_case < len(cases):
             output, ending = self.output(next_case, threads, build)
             for text, name in re.findall(r"(.*?) end of (\w+)\n", output, re.DOTALL):
@@ -197,7 +219,7 @@ class Checker:
                 else:
                     results[name] = text
             if next_case < len(cases):
-                failure = Failure(Verdict.DIED, f"{where}: {ending}")
+                failure = failure_at_the_end(output, where, ending)
                 failures.setdefault(cases[next_case].name, failure)
                 next_case += 1
         return results
@@ -211,9 +233,12 @@ class Checker:
                 "ignore_noninstrumented_modules=1 suppress_equal_addresses=0 symbolize=0"
                 " atexit_sleep_ms=0"
             )
+        command = [self.folder / "program", str(first)]
+        if build == GPU_BUILD:
+            command[:0] = [f"{self.compiler}-sim", f"--seed={threads}", "--report"]
         try:
             done = subprocess.run(
-                [self.folder / "program", str(first)],
+                command,
                 env=environment,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.STDOUT,
@@ -222,4 +247,8 @@ class Checker:
         except subprocess.TimeoutExpired as expired:
             return (expired.stdout or b"").decode(errors="replace"), "out of time"
         output = done.stdout.decode(errors="replace")
+        for module, grid, block in REPORTED_LAUNCH.findall(output):
+            if (grid, block) != ("1x1x1", "1x1x1"):
+                self.shared.add(module.removesuffix("_library"))
+        output = output.partition("kernel   ")[0]
         return output, f"status {done.returncode} {output.rpartition(' end of ')[2][-200:]!r}"

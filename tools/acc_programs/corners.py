@@ -110,6 +110,7 @@ class CornerWriter(SerialCodeWriter):
         words = self.variable("words", [(1, n)], "local").name
         small = self.local("bytes", "integer(1)", f"({n})")
         self.work.declarations.append(f"equivalence ({words}, {small})")
+        self.map_first(words)
         self.emit(f"{small}({self.own_index()}) = {self.value(modulus=99)}")
         self.terms.append(f"mod({words}({self.own_index()}), 1009)")
 

@@ -11,7 +11,7 @@ from acc_programs.variables import PLAIN, VariableWriter
 class GangWriter(VariableWriter):
     def write(self) -> None:
         self.size = self.between(8, 40)
-        self.pick(self.dimensions, self.static_schedules, self.sequential_on_the_host)()
+        self.pick(self.dimensions, self.static_schedules, self.sequential_on_this_device)()
 
     def counter(self, prefix: str) -> str:
         name = self.local(prefix)
@@ -63,10 +63,12 @@ class GangWriter(VariableWriter):
             if self.chance(0.6):
                 self.count(gangs)
 
-    def sequential_on_the_host(self) -> None:
-        """The loop carries a dependence, which only the clauses for the host allow for."""
+    def sequential_on_this_device(self) -> None:
+        """The loop carries a dependence, which only the clauses for this device allow for."""
         array = self.variable("a", [(0, self.size + 1)], self.pick(*PLAIN))
-        ours = f"device_type({self.pick('host', '*', 'nvidia, host')}) {self.pick('seq', 'auto')}"
+        ours = (
+            f"device_type({self.pick(self.device, '*', 'nvidia, host')}) {self.pick('seq', 'auto')}"
+        )
         others = ["device_type(radeon) collapse(1)"] * self.chance(0.5)
         clauses = self.random.sample([ours, *others], 1 + len(others))
         index = self.local("i")

@@ -14,7 +14,7 @@ from dataclasses import dataclass, field, replace
 
 from acc_programs.reductions import reduction
 from acc_programs.variables import PLAIN, Variable, VariableWriter, parenthesized
-from acc_programs.writer import LARGER_THAN_A_STACK, Directive, Procedure
+from acc_programs.writer import Directive, Procedure
 
 LEVELS = ("gang", "worker", "vector")
 PRIVATE_STORAGE = (*PLAIN, "automatic", "saved", "target", "common", "component", "field")
@@ -148,8 +148,8 @@ class NestWriter(VariableWriter):
         if self.has("schedules") and levels[0] == "gang" and self.chance(0.4):
             spelled[0] = f"gang(static:{self.pick('*', '1', '2', '5', self.at_run_time(3))})"
         if self.has("schedules") and self.chance(0.2):
-            other = self.pick("", f"device_type(nvidia) {levels[0]} ")
-            device = self.pick("host", "*")
+            other = self.pick("", f"device_type({self.other_device}) {levels[0]} ")
+            device = self.pick(self.device, "*")
             directive.device_specific = f"{other}device_type({device}) {' '.join(spelled)}"
         else:
             directive.clauses += spelled
@@ -284,7 +284,7 @@ class NestWriter(VariableWriter):
         storage = self.pick(*PRIVATE_STORAGE) if self.has("unusual") else "local"
         low, extent = self.pick(1, 0, -3), 7
         if self.has("unusual") and storage in ("module", "allocatable") and self.chance(0.1):
-            extent = LARGER_THAN_A_STACK
+            extent = self.large_extent
         array = self.private(
             place, [(low, low + extent)], "target" if way == "pointer" else storage
         )

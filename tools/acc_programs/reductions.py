@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from acc_programs.writer import LARGER_THAN_A_STACK, Writer
+from acc_programs.writer import Writer
 
 INTEGERS = ("integer(1)", "integer(2)", "integer(4)", "integer(8)")
 REALS = ("real(4)", "real(8)")
@@ -69,7 +69,7 @@ def reduction(writer: Writer, *, any_shape: bool) -> Reduction:
     category, kind = type_.rstrip(")").split("(")
     shape = writer.weighted(SHAPES) if any_shape else "scalar"
     is_scalar, low = shape.endswith("scalar"), writer.pick(1, 1, -2)
-    extent = LARGER_THAN_A_STACK if shape == "large" else 8
+    extent = writer.large_extent if shape == "large" else 8
     bounds = "" if is_scalar else f"({low}:{low + extent - 1})"
     setup = writer.work.setup
     if shape.startswith("allocatable"):

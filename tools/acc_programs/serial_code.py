@@ -136,7 +136,8 @@ class SerialCodeWriter(VariableWriter):
             if scalar.storage == "declared":
                 continue
             if self.chance(0.6):
-                self.pick(data, self.construct).add(f"copy({scalar.common_block or scalar.name})")
+                owner = self.pick(data if self.is_offloaded else self.construct, self.construct)
+                owner.add(f"copy({scalar.common_block or scalar.name})")
                 continue
             if self.chance(0.5):
                 self.construct.add(f"firstprivate({scalar.name})")

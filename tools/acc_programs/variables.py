@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from math import prod
 
 from acc_programs.writer import Procedure, Writer
@@ -49,6 +50,29 @@ def parenthesized(items: list[str]) -> str:
 
 
 class VariableWriter(Writer):
+    @cached_property
+    def _mapped_first(self) -> list[str]:
+        return []
+
+    @cached_property
+    def _declared(self) -> list[str]:
+        return []
+
+    def map_first(self, *names: str) -> None:
+        """For data that implicit clauses would not reach, or would map in overlapping pieces."""
+        self._mapped_first.extend(name for name in names if name not in self._mapped_first)
+
+    def move_data(self) -> None:
+        if not self.is_offloaded:
+            return
+        body = self.work.body
+        if self.for_gpu and self._mapped_first:
+            body.insert(0, (0, f"!$acc data copy({', '.join(self._mapped_first)})"))
+            body.append((0, "!$acc end data"))
+        if self._declared:
+            body.insert(0, (0, f"!$acc update device({', '.join(self._declared)})"))
+            body.append((0, f"!$acc update self({', '.join(self._declared)})"))
+
     def variable(self, prefix: str, bounds: list[tuple[int, int]], storage: str) -> Variable:
         """A variable of `work` that has a value at first, and is printed at the end."""
         name = self.name(prefix)
@@ -81,6 +105,7 @@ class VariableWriter(Writer):
             case "module":
                 self.module.declarations.append(f"integer :: {name}{shape}")
             case "declared":
+                self._declared.append(name)
                 self.library.declarations += [
                     f"integer :: {name}{shape}",
                     f"!$acc declare create({name})",
@@ -105,6 +130,7 @@ class VariableWriter(Writer):
                 attribute = self.pick("allocatable", "pointer")
                 self._declare_component(variable, f"integer, {attribute} :: part{deferred}")
                 setup.append(f"allocate({name}%part{shape})")
+                self.map_first(name, f"{name}%part")
             case "field":
                 declarations.append(f"type(record) :: {name}{shape}")
                 variable.template = name + "{}%val"
@@ -151,9 +177,6 @@ class VariableWriter(Writer):
             variable.initialization = f"{whole} = {start}"
             procedure.results.append(f"call show('{name}', {whole})")
         procedure.setup.append(variable.initialization)
-        if variable.storage == "declared":
-            procedure.setup.append(f"!$acc update device({name})")
-            procedure.results.insert(-1, f"!$acc update self({name})")
 
     def alias(self, base: Variable, *, scalar: bool) -> Variable | None:
         """Another name for some of `base`, if Fortran has a way: one element, or nearly all."""
@@ -181,5 +204,15 @@ class VariableWriter(Writer):
             ]
         else:
             return None
+        if base.storage != "target_argument" or not base.bounds:
+            self.map_first(base.name)
+        elif self.for_gpu and not base.aliases:
+            self._map_whole_actual_argument(base)
         base.aliases.append(alias)
         return alias
+
+    def _map_whole_actual_argument(self, dummy: Variable) -> None:
+        """Sections of it may overlap in part, which no data clause allows."""
+        self._pass(dummy.name, whole := self.name("whole"))
+        self.work.declarations.append(f"integer, target :: {whole}{dummy.deferred_shape}")
+        self.map_first(whole)

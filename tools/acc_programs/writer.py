@@ -18,6 +18,7 @@ T = TypeVar("T")
 
 LARGER_THAN_A_STACK = 2_200_000
 """A number of default integers."""
+LARGER_THAN_SHARED_MEMORY = 13_000
 
 HELPERS = {
     "put": "pure subroutine {}(x, v)|integer, intent(out) :: x|integer, value :: v|x = v",
@@ -125,8 +126,12 @@ def free_form(lines: Sequence[str]) -> str:
 class Writer:
     """Writes one case. All arithmetic is exact, and no integer can overflow."""
 
-    def __init__(self, kind: str, seed: int, features: Sequence[str]) -> None:
-        self.kind, self.seed = kind, seed
+    def __init__(self, kind: str, seed: int, features: Sequence[str], *, for_gpu: bool) -> None:
+        self.kind, self.seed, self.for_gpu = kind, seed, for_gpu
+        self.device, self.other_device = ("nvidia", "host") if for_gpu else ("host", "nvidia")
+        self.large_extent = LARGER_THAN_SHARED_MEMORY if for_gpu else LARGER_THAN_A_STACK
+        self.is_offloaded = True
+        """False if a clause keeps the construct on the host. Nothing may then copy data back."""
         self.random = random.Random(case_name(kind, seed))
         self.features = features
         self.module = Module(case_name(kind, seed))
@@ -147,8 +152,12 @@ class Writer:
     def write(self) -> None:
         raise NotImplementedError
 
+    def move_data(self) -> None:
+        """Add the directives that separate memory needs, once all variables are known."""
+
     def case(self) -> Case:
         self.write()
+        self.move_data()
         self.run.body.append((0, f"call work({', '.join(self.actual_arguments)})"))
         self.module.procedures[:0] = self.run.lines() + self.work.lines()
         library = self.externals
@@ -269,4 +278,6 @@ class Writer:
         return f"tile({', '.join(self.pick('2', '3', '4', '16', '*') for _ in range(loops))})"
 
     def offload_condition(self) -> str:
-        return f"{self.pick('if', 'self')}({self.at_run_time(self.between(0, 1))} > 0)"
+        clause, value = self.pick("if", "self"), self.between(0, 1)
+        self.is_offloaded = (clause == "if") == (value > 0)
+        return f"{clause}({self.at_run_time(value)} > 0)"
