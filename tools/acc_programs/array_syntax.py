@@ -133,7 +133,7 @@ class ArraySyntaxWriter(SerialCodeWriter):
         self.emit(f"{array.whole} = modulo({other.whole} + 3*{operand}, 1009)")
 
     def allocatable_assignment(self) -> None:
-        """The left side has the right shape and keeps its bounds, or on the host is allocated anew."""
+        """The left side keeps its shape and bounds, or on the host may be allocated anew."""
         shape = self.shape_for(self.pick(*self.outputs))
         name = self.local("z", "integer, allocatable", parenthesized([":"] * len(shape)))
         spare = 0 if self.for_gpu else self.pick(0, 0, 0, 2)

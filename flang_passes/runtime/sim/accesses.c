@@ -31,21 +31,28 @@ static const char *verb(Access access) {
   return verbs[(access & (ATOMIC | WRITE)) / ATOMIC];
 }
 
-COLD _Noreturn void report_stray(const char *address, size_t size, AccessKind kind, SiteNumber site) {
+COLD _Noreturn void report_stray(const char *address, size_t size, AccessKind kind,
+                                 SiteNumber site) {
   Allocation *near = allocation_near(address);
   if (is_on_a_thread_stack(address))
-    FAULT(site, "private memory of another thread: the kernel %s %zu bytes of it", verb(kind), size);
+    FAULT(site, "private memory of another thread: the kernel %s %zu bytes of it", verb(kind),
+          size);
   if (near && !near->is_freed)
     FAULT(site, "out of bounds: the kernel %s %zu bytes at offset %td of %s", verb(kind), size,
           address - near->start, describe(near));
   if (is_reserved_address(address))
-    FAULT(site, "out of bounds: the kernel %s %zu bytes at %p, where nothing is allocated", verb(kind), size, address);
-  if ((uintptr_t)address < 16 * PAGE)
-    FAULT(site, "null address: the kernel %s %zu bytes at offset %zu from it", verb(kind), size, (size_t)address);
-  if ((uintptr_t)address >> 47)
-    FAULT(site, "invalid address: the kernel %s %zu bytes at %p, which may be a pointer that was never set",
+    FAULT(site, "out of bounds: the kernel %s %zu bytes at %p, where nothing is allocated",
           verb(kind), size, address);
-  FAULT(site, "host address in a kernel: it %s %zu bytes at %p, which is not on the device", verb(kind), size, address);
+  if ((uintptr_t)address < 16 * PAGE)
+    FAULT(site, "null address: the kernel %s %zu bytes at offset %zu from it", verb(kind), size,
+          (size_t)address);
+  if ((uintptr_t)address >> 47)
+    FAULT(
+        site,
+        "invalid address: the kernel %s %zu bytes at %p, which may be a pointer that was never set",
+        verb(kind), size, address);
+  FAULT(site, "host address in a kernel: it %s %zu bytes at %p, which is not on the device",
+        verb(kind), size, address);
 }
 
 static bool is_in_space(const Allocation *memory, size_t space) {
@@ -55,23 +62,30 @@ static bool is_in_space(const Allocation *memory, size_t space) {
   return space == GENERIC_SPACE;
 }
 
-static size_t space_of(SiteNumber site) { return running.launch->function->module->tables->sites[site].address_space; }
+static size_t space_of(SiteNumber site) {
+  return running.launch->function->module->tables->sites[site].address_space;
+}
 
-static size_t cell_count(const Allocation *memory) { return ((memory->size - 1) >> memory->cell_shift) + 1; }
+static size_t cell_count(const Allocation *memory) {
+  return ((memory->size - 1) >> memory->cell_shift) + 1;
+}
 
-static __attribute__((noinline)) Allocation *look_up(const char *address, size_t size, AccessKind kind,
-                                                     SiteNumber site) {
+static __attribute__((noinline)) Allocation *look_up(const char *address, size_t size,
+                                                     AccessKind kind, SiteNumber site) {
   Allocation *memory = allocation_at(address);
   if (memory && (memory->is_freed || memory->is_retired))
     FAULT(site, "use after free: the kernel %s %s", verb(kind), describe(memory));
-  if (!memory || size > memory->size - (address - memory->start)) report_stray(address, size, kind, site);
-  if (!host_can_use(memory) && memory->context != running.context && !running.context->can_access[memory->context->device])
-    FAULT(site, "memory of another device: the kernel %s %s, which is on device %d", verb(kind), describe(memory),
-          memory->context->device);
-  if (memory->kind == CONSTANT && kind & WRITE) FAULT(site, "read-only memory: the kernel writes %s", describe(memory));
+  if (!memory || size > memory->size - (address - memory->start))
+    report_stray(address, size, kind, site);
+  if (!host_can_use(memory) && memory->context != running.context &&
+      !running.context->can_access[memory->context->device])
+    FAULT(site, "memory of another device: the kernel %s %s, which is on device %d", verb(kind),
+          describe(memory), memory->context->device);
+  if (memory->kind == CONSTANT && kind & WRITE)
+    FAULT(site, "read-only memory: the kernel writes %s", describe(memory));
   if (!is_in_space(memory, space_of(site)))
-    FAULT(site, "wrong address space: the kernel %s %s through address space %zu", verb(kind), describe(memory),
-          space_of(site));
+    FAULT(site, "wrong address space: the kernel %s %s through address space %zu", verb(kind),
+          describe(memory), space_of(site));
 
   if (!memory->cells) {
     memory->cell_shift = __builtin_ctzl((address - memory->start) | size | 1 << LARGEST_CELL_SHIFT);
@@ -82,7 +96,8 @@ static __attribute__((noinline)) Allocation *look_up(const char *address, size_t
   return running.sites[site].last = memory;
 }
 
-/* Cells are as large as the accesses so far allow, so checking by bytes costs only where it counts. */
+/* Cells are as large as the accesses so far allow, so checking by bytes costs only where it counts.
+ */
 COLD void split_cells(Allocation *memory, unsigned shift) {
   Cell *old = memory->cells;
   unsigned difference = memory->cell_shift - shift;
@@ -95,12 +110,15 @@ COLD void split_cells(Allocation *memory, unsigned shift) {
   free(old);
 }
 
-COLD _Noreturn void report_race(const Allocation *memory, size_t offset, Access now, Access earlier) {
-  error_at(now & SITE_MASK, "data race: the kernel %s offset %zu of %s", verb(now), offset, describe(memory));
-  if (earlier < starts.block) note_at(earlier & SITE_MASK, "a thread of another block %s it here", verb(earlier));
+COLD _Noreturn void report_race(const Allocation *memory, size_t offset, Access now,
+                                Access earlier) {
+  error_at(now & SITE_MASK, "data race: the kernel %s offset %zu of %s", verb(now), offset,
+           describe(memory));
+  if (earlier < starts.block)
+    note_at(earlier & SITE_MASK, "a thread of another block %s it here", verb(earlier));
   else
-    note_at(earlier & SITE_MASK, "%s %s it here, with no barrier between", describe_thread(thread_of(earlier)),
-            verb(earlier));
+    note_at(earlier & SITE_MASK, "%s %s it here, with no barrier between",
+            describe_thread(thread_of(earlier)), verb(earlier));
   stop_program();
 }
 
@@ -108,20 +126,24 @@ INLINE bool is_on_own_stack(const char *address) {
   return (uintptr_t)address - (uintptr_t)running.thread->stack < STACK_SIZE;
 }
 
-INLINE void record(Allocation *memory, size_t offset, size_t size, Access now, AccessKind kind, const char *value) {
-  if (RARELY((offset | size) & ((1u << memory->cell_shift) - 1))) split_cells(memory, __builtin_ctzl(offset | size));
+INLINE void record(Allocation *memory, size_t offset, size_t size, Access now, AccessKind kind,
+                   const char *value) {
+  if (RARELY((offset | size) & ((1u << memory->cell_shift) - 1)))
+    split_cells(memory, __builtin_ctzl(offset | size));
   size_t step = (size_t)1 << memory->cell_shift, done = 0;
   Cell *cell = memory->cells + (offset >> memory->cell_shift);
   do {
     Access earlier = kind == READ    ? record_read(cell, now)
-                     : kind == WRITE ? record_write(cell, now, memory->storage + offset + done, value + done, step)
+                     : kind == WRITE ? record_write(cell, now, memory->storage + offset + done,
+                                                    value + done, step)
                                      : record_atomic(cell, now);
     if (RARELY(earlier)) report_race(memory, offset + done, now, earlier);
   } while (cell++, (done += step) < size);
 }
 
 /* `value` is what a plain write is about to store. */
-INLINE char *check(const char *address, size_t size, AccessKind kind, const void *value, SiteNumber number) {
+INLINE char *check(const char *address, size_t size, AccessKind kind, const void *value,
+                   SiteNumber number) {
   const Site *site = &running.sites[number];
   Allocation *memory = site->last;
   size_t offset = (uintptr_t)address - (uintptr_t)memory->start;
@@ -131,16 +153,17 @@ INLINE char *check(const char *address, size_t size, AccessKind kind, const void
       return (char *)address;
     }
     if (is_on_own_stack(address)) {
-      if (space_of(number) == GENERIC_SPACE || space_of(number) == LOCAL_SPACE) return (char *)address;
-      FAULT(number, "wrong address space: the kernel %s private memory through address space %zu", verb(kind),
-            space_of(number));
+      if (space_of(number) == GENERIC_SPACE || space_of(number) == LOCAL_SPACE)
+        return (char *)address;
+      FAULT(number, "wrong address space: the kernel %s private memory through address space %zu",
+            verb(kind), space_of(number));
     }
     memory = look_up(address, size, kind, number);
     offset = address - memory->start;
   }
   if (RARELY((uintptr_t)address & site->alignment_mask))
-    FAULT(number, "misaligned address: the kernel %s offset %zu of %s, and needs a multiple of %u", verb(kind), offset,
-          describe(memory), site->alignment_mask + 1);
+    FAULT(number, "misaligned address: the kernel %s offset %zu of %s, and needs a multiple of %u",
+          verb(kind), offset, describe(memory), site->alignment_mask + 1);
   record(memory, offset, size, running.thread->stamp | kind | number, kind, value);
   if (RARELY(settings.report)) log_access(address, size, number);
   return memory->storage + offset;
@@ -171,7 +194,8 @@ EXPORT void sim_copy(void *to, const void *from, size_t size, SiteNumber read, S
 EXPORT void sim_fill(char *to, unsigned char byte, size_t size, SiteNumber site) {
   char bytes[1024];
   memset(bytes, byte, size < sizeof bytes ? size : sizeof bytes);
-  for (; size > sizeof bytes; to += sizeof bytes, size -= sizeof bytes) sim_store(to, bytes, sizeof bytes, site);
+  for (; size > sizeof bytes; to += sizeof bytes, size -= sizeof bytes)
+    sim_store(to, bytes, sizeof bytes, site);
   sim_store(to, bytes, size, site);
 }
 
@@ -192,11 +216,14 @@ EXPORT void *sim_atomic_update(void *address, size_t size, SiteNumber site) {
 }
 
 /* For an access to a private variable, whose start and size the translator could see. */
-EXPORT void sim_check_private(const char *address, size_t size, const char *start, size_t limit, SiteNumber site) {
+EXPORT void sim_check_private(const char *address, size_t size, const char *start, size_t limit,
+                              SiteNumber site) {
   size_t offset = (uintptr_t)address - (uintptr_t)start;
   if (RARELY(offset > limit || size > limit - offset) && settings.checks)
-    FAULT(site, "out of bounds: the kernel uses %zu bytes at offset %td of a private variable of %zu bytes", size,
-          (ptrdiff_t)offset, limit);
+    FAULT(
+        site,
+        "out of bounds: the kernel uses %zu bytes at offset %td of a private variable of %zu bytes",
+        size, (ptrdiff_t)offset, limit);
 }
 
 EXPORT bool sim_nvvm_isspacep_local(const char *address) { return is_on_a_thread_stack(address); }

@@ -27,7 +27,8 @@ static size_t *usage_of(CUcontext context, MemoryKind kind) {
 size_t bytes_in_use(CUcontext context, MemoryKind kind) { return *usage_of(context, kind); }
 
 void reserve_addresses(void) {
-  reserved = mmap(NULL, RESERVED_SIZE, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  reserved =
+      mmap(NULL, RESERVED_SIZE, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
   if (reserved == MAP_FAILED) fail("cannot reserve addresses for the device: is 'ulimit -v' set?");
 }
 
@@ -59,7 +60,8 @@ Allocation *adopt(MemoryKind kind, CUcontext context, char *start, size_t size) 
   Allocation *memory = unused_records;
   if (memory) unused_records = memory->next;
   else memory = allocate_zeroed(sizeof *memory);
-  *memory = (Allocation){.start = start, .storage = start, .size = size, .kind = kind, .context = context};
+  *memory = (Allocation){
+      .start = start, .storage = start, .size = size, .kind = kind, .context = context};
 
   if (count == capacity) table = reallocate(table, (capacity = 2 * capacity + 64) * sizeof *table);
   size_t position = position_after(start);
@@ -102,7 +104,8 @@ static void forget_freed(void) {
 void release(Allocation *memory) {
   if (freed_count > FREED_TO_REMEMBER) forget_freed();
   if (memory->kind == MANAGED || memory->kind == PINNED)
-    mmap(memory->start, memory->size, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED, -1, 0);
+    mmap(memory->start, memory->size, PROT_NONE,
+         MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED, -1, 0);
   else if (memory->kind == DEVICE || memory->kind == HEAP || memory->storage != memory->start)
     free(memory->storage);
   free(memory->cells);
@@ -135,10 +138,12 @@ Allocation *live_allocation_at(const void *address) {
 }
 
 Allocation *allocation_near(const void *address) {
-  size_t position = position_after(address), least = is_reserved_address(address) ? RESERVED_SIZE : PAGE;
+  size_t position = position_after(address),
+         least = is_reserved_address(address) ? RESERVED_SIZE : PAGE;
   Allocation *nearest = NULL;
   for (size_t i = position ? position - 1 : 0; i <= position && i < count; i++) {
-    uintptr_t start = (uintptr_t)table[i]->start, end = start + table[i]->size, at = (uintptr_t)address;
+    uintptr_t start = (uintptr_t)table[i]->start, end = start + table[i]->size,
+              at = (uintptr_t)address;
     size_t distance = at < start ? start - at : at < end ? 0 : at - end;
     if (distance < least) least = distance, nearest = table[i];
   }
@@ -151,15 +156,17 @@ void set_name(Allocation *memory, const char *name) {
 }
 
 const char *describe(const Allocation *memory) {
-  static const char *const kinds[] = {
-      [DEVICE] = "device memory",     [HEAP] = "the device's heap", [VARIABLE] = "device memory",
-      [CONSTANT] = "constant memory", [SHARED] = "shared memory",   [MANAGED] = "managed memory",
-      [PINNED] = "pinned memory",     [REGISTERED] = "pinned memory"};
+  static const char *const kinds[] = {[DEVICE] = "device memory",   [HEAP] = "the device's heap",
+                                      [VARIABLE] = "device memory", [CONSTANT] = "constant memory",
+                                      [SHARED] = "shared memory",   [MANAGED] = "managed memory",
+                                      [PINNED] = "pinned memory",   [REGISTERED] = "pinned memory"};
   static char text[512];
   if (memory->name)
-    snprintf(text, sizeof text, "'%.400s' (%zu bytes of %s)", memory->name, memory->size, kinds[memory->kind]);
+    snprintf(text, sizeof text, "'%.400s' (%zu bytes of %s)", memory->name, memory->size,
+             kinds[memory->kind]);
   else
-    snprintf(text, sizeof text, "an allocation (%zu bytes of %s)", memory->size, kinds[memory->kind]);
+    snprintf(text, sizeof text, "an allocation (%zu bytes of %s)", memory->size,
+             kinds[memory->kind]);
   return text;
 }
 

@@ -8,9 +8,12 @@ typedef struct {
   unsigned true_count, count;
 } Tally;
 
-static Tally wait_at(unsigned barrier, unsigned count, bool is_aligned, bool predicate, SiteNumber site) {
-  if (barrier >= BARRIERS) FAULT(site, "invalid barrier: its number is %u, and there are %d", barrier, BARRIERS);
-  if (count % WARP_SIZE) FAULT(site, "invalid barrier: it is for %u threads, which are not whole warps", count);
+static Tally wait_at(unsigned barrier, unsigned count, bool is_aligned, bool predicate,
+                     SiteNumber site) {
+  if (barrier >= BARRIERS)
+    FAULT(site, "invalid barrier: its number is %u, and there are %d", barrier, BARRIERS);
+  if (count % WARP_SIZE)
+    FAULT(site, "invalid barrier: it is for %u threads, which are not whole warps", count);
   Thread *self = running.thread;
   self->site = site, self->barrier = barrier, self->barrier_count = count;
   self->is_aligned = is_aligned, self->operand = predicate;
@@ -42,24 +45,29 @@ static _Noreturn void report_skipped(Thread *one, Thread *other) {
 
 _Noreturn void report_deadlock(void) {
   Thread *first = NULL;
-  for (Thread *thread = running.threads; thread < running.threads + running.thread_count; thread++) {
+  for (Thread *thread = running.threads; thread < running.threads + running.thread_count;
+       thread++) {
     if (thread->state == EXITED) continue;
     if (!first) first = thread;
     if (thread->site != first->site) report_skipped(first, thread);
   }
   running.thread = first;
   if (first->state == AT_WARP_OPERATION)
-    FAULT(first->site, "skipped barrier: the lanes of the mask 0x%x do not all come with that mask", first->mask);
+    FAULT(first->site, "skipped barrier: the lanes of the mask 0x%x do not all come with that mask",
+          first->mask);
   FAULT(first->site, "skipped barrier: it is for %u threads, and %u reach it",
         first->barrier_count ?: running.live_count, count_waiting(first->site));
 }
 
-/* An aligned barrier must be the same instruction for a whole block, or with a count, for a warp. */
+/* An aligned barrier must be the same instruction for a whole block, or with a count, for a warp.
+ */
 static void check_same_instruction(unsigned barrier) {
   Thread *previous = NULL;
-  for (Thread *thread = running.threads; thread < running.threads + running.thread_count; thread++) {
+  for (Thread *thread = running.threads; thread < running.threads + running.thread_count;
+       thread++) {
     if (!waits_at(thread, barrier)) continue;
-    if (previous && previous->site != thread->site && (previous->is_aligned || thread->is_aligned)) {
+    if (previous && previous->site != thread->site &&
+        (previous->is_aligned || thread->is_aligned)) {
       bool is_same_warp = previous->number / WARP_SIZE == thread->number / WARP_SIZE;
       if (is_same_warp || thread->barrier_count == WHOLE_BLOCK) report_skipped(previous, thread);
     }
@@ -73,15 +81,19 @@ static bool release_barrier(unsigned barrier) {
   for (unsigned i = 0; i < running.thread_count; i++) {
     Thread *thread = &running.threads[i];
     if (waits_at(thread, barrier))
-      any = thread, arrived++, true_count += thread->operand, warps_with_waiters |= 1u << i / WARP_SIZE;
-    else if (thread->state != EXITED)
-      warps_with_others |= 1u << i / WARP_SIZE;
+      any = thread, arrived++, true_count += thread->operand,
+      warps_with_waiters |= 1u << i / WARP_SIZE;
+    else if (thread->state != EXITED) warps_with_others |= 1u << i / WARP_SIZE;
   }
-  unsigned warps = warps_with_waiters & ~warps_with_others, counted = __builtin_popcount(warps) * WARP_SIZE;
-  if (any->barrier_count == WHOLE_BLOCK ? arrived < running.live_count : counted < any->barrier_count) return false;
+  unsigned warps = warps_with_waiters & ~warps_with_others,
+           counted = __builtin_popcount(warps) * WARP_SIZE;
+  if (any->barrier_count == WHOLE_BLOCK ? arrived < running.live_count
+                                        : counted < any->barrier_count)
+    return false;
   if (any->barrier_count != WHOLE_BLOCK && counted > any->barrier_count) {
     running.thread = any;
-    FAULT(any->site, "invalid barrier: it is for %u threads, and %u reach it", any->barrier_count, counted);
+    FAULT(any->site, "invalid barrier: it is for %u threads, and %u reach it", any->barrier_count,
+          counted);
   }
   if (settings.checks) check_same_instruction(barrier);
 
@@ -106,12 +118,13 @@ bool release_barriers(void) {
 
 /* Only the lowest bit of an LLVM i1 is defined. */
 #define REDUCTION(name, aligned, is_aligned, value) \
-  EXPORT unsigned sim_nvvm_barrier_cta_red_##name##aligned##_all(unsigned barrier, unsigned bit, SiteNumber site) { \
+  EXPORT unsigned sim_nvvm_barrier_cta_red_##name##aligned##_all(unsigned barrier, unsigned bit, \
+                                                                 SiteNumber site) { \
     Tally tally = wait_at(barrier, WHOLE_BLOCK, is_aligned, bit & 1, site); \
     return value; \
   } \
-  EXPORT unsigned sim_nvvm_barrier_cta_red_##name##aligned##_count(unsigned barrier, unsigned count, unsigned bit, \
-                                                                   SiteNumber site) { \
+  EXPORT unsigned sim_nvvm_barrier_cta_red_##name##aligned##_count( \
+      unsigned barrier, unsigned count, unsigned bit, SiteNumber site) { \
     Tally tally = wait_at(barrier, count, is_aligned, bit & 1, site); \
     return value; \
   }
@@ -120,7 +133,8 @@ bool release_barriers(void) {
   EXPORT void sim_nvvm_barrier_cta_sync##aligned##_all(unsigned barrier, SiteNumber site) { \
     wait_at(barrier, WHOLE_BLOCK, is_aligned, false, site); \
   } \
-  EXPORT void sim_nvvm_barrier_cta_sync##aligned##_count(unsigned barrier, unsigned count, SiteNumber site) { \
+  EXPORT void sim_nvvm_barrier_cta_sync##aligned##_count(unsigned barrier, unsigned count, \
+                                                         SiteNumber site) { \
     wait_at(barrier, count, is_aligned, false, site); \
   } \
   REDUCTION(popc, aligned, is_aligned, tally.true_count) \

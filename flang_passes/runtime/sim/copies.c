@@ -61,7 +61,8 @@ static void run_copy(Work *work) {
 
 typedef enum { ASYNCHRONOUS, SYNCHRONOUS } Mode;
 
-static CUresult copy_2d(End to_end, End from_end, size_t width, size_t height, CUstream stream, Mode mode) {
+static CUresult copy_2d(End to_end, End from_end, size_t width, size_t height, CUstream stream,
+                        Mode mode) {
   ENTER(NEEDS_CONTEXT);
   TRY(resolve_stream(&stream));
   if (width == 0 || height == 0) return CUDA_SUCCESS;
@@ -73,12 +74,14 @@ static CUresult copy_2d(End to_end, End from_end, size_t width, size_t height, C
   count_copy(direction, width * height);
 
   /* A synchronous copy may return before the device has the bytes, unless the host could tell. */
-  bool is_visible = is_on_host(to) || host_can_use(to.memory) || (from.memory && host_can_use(from.memory));
+  bool is_visible =
+      is_on_host(to) || host_can_use(to.memory) || (from.memory && host_can_use(from.memory));
   bool waits = direction == ON_HOST || (mode == SYNCHRONOUS && is_visible);
   if (mode == SYNCHRONOUS && !from.memory) TRY(finish_stream(stream));
 
   /* The driver has read pageable memory when it returns, but after the copies that write there. */
-  bool stages = !from.memory && !waits && !is_written_by_queued_work(from.bytes, from.bytes + from.extent);
+  bool stages =
+      !from.memory && !waits && !is_written_by_queued_work(from.bytes, from.bytes + from.extent);
   Copy *copy = reallocate(NULL, sizeof *copy + (stages ? width * height : 0));
   *copy = (Copy){{.run = run_copy}, to, from, width, height};
   if (stages) {
@@ -90,7 +93,9 @@ static CUresult copy_2d(End to_end, End from_end, size_t width, size_t height, C
   return waits ? finish_stream(stream) : CUDA_SUCCESS;
 }
 
-static CUresult copy_now(End to, End from, size_t size) { return copy_2d(to, from, size, 1, NULL, SYNCHRONOUS); }
+static CUresult copy_now(End to, End from, size_t size) {
+  return copy_2d(to, from, size, 1, NULL, SYNCHRONOUS);
+}
 
 static CUresult copy_later(End to, End from, size_t size, CUstream stream) {
   return copy_2d(to, from, size, 1, stream, ASYNCHRONOUS);
@@ -102,7 +107,9 @@ CUresult cuMemcpy(CUdeviceptr to, CUdeviceptr from, size_t size) {
 CUresult cuMemcpyHtoD(CUdeviceptr to, const void *from, size_t size) {
   return copy_now(ON_GPU(to), HOST(from), size);
 }
-CUresult cuMemcpyDtoH(void *to, CUdeviceptr from, size_t size) { return copy_now(HOST(to), ON_GPU(from), size); }
+CUresult cuMemcpyDtoH(void *to, CUdeviceptr from, size_t size) {
+  return copy_now(HOST(to), ON_GPU(from), size);
+}
 CUresult cuMemcpyDtoD(CUdeviceptr to, CUdeviceptr from, size_t size) {
   return copy_now(ON_GPU(to), ON_GPU(from), size);
 }
@@ -119,8 +126,8 @@ CUresult cuMemcpyDtoDAsync(CUdeviceptr to, CUdeviceptr from, size_t size, CUstre
   return copy_later(ON_GPU(to), ON_GPU(from), size, stream);
 }
 
-CUresult cuMemcpyPeerAsync(CUdeviceptr to, CUcontext to_context, CUdeviceptr from, CUcontext from_context,
-                           size_t size, CUstream stream) {
+CUresult cuMemcpyPeerAsync(CUdeviceptr to, CUcontext to_context, CUdeviceptr from,
+                           CUcontext from_context, size_t size, CUstream stream) {
   TRY(check_context(to_context));
   TRY(check_context(from_context));
   return copy_later(ON_GPU(to), ON_GPU(from), size, stream);
@@ -136,31 +143,38 @@ static CUresult finish_null_streams(CUcontext first, CUcontext second) {
 }
 
 /* It is ordered with the work of both devices. */
-CUresult cuMemcpyPeer(CUdeviceptr to, CUcontext to_context, CUdeviceptr from, CUcontext from_context, size_t size) {
+CUresult cuMemcpyPeer(CUdeviceptr to, CUcontext to_context, CUdeviceptr from,
+                      CUcontext from_context, size_t size) {
   TRY(finish_null_streams(to_context, from_context));
   TRY(copy_now(ON_GPU(to), ON_GPU(from), size));
   return finish_null_streams(to_context, from_context);
 }
 
-static End end_2d(CUmemorytype type, const void *host, CUdeviceptr device, size_t x, size_t y, size_t pitch) {
-  return (End){type, (type == CU_MEMORYTYPE_HOST ? (uintptr_t)host : device) + y * pitch + x, pitch};
+static End end_2d(CUmemorytype type, const void *host, CUdeviceptr device, size_t x, size_t y,
+                  size_t pitch) {
+  return (End){type, (type == CU_MEMORYTYPE_HOST ? (uintptr_t)host : device) + y * pitch + x,
+               pitch};
 }
 
 static bool is_valid_end(End end) {
-  bool is_linear = end.type == CU_MEMORYTYPE_HOST || end.type == CU_MEMORYTYPE_DEVICE || end.type == CU_MEMORYTYPE_UNIFIED;
+  bool is_linear = end.type == CU_MEMORYTYPE_HOST || end.type == CU_MEMORYTYPE_DEVICE ||
+                   end.type == CU_MEMORYTYPE_UNIFIED;
   return is_linear && end.pitch <= (size_t)device_attribute(CU_DEVICE_ATTRIBUTE_MAX_PITCH);
 }
 
 static CUresult copy_described(const CUDA_MEMCPY2D *c, CUstream stream, Mode mode) {
   REQUIRE(c, INVALID_VALUE);
   End to = end_2d(c->dstMemoryType, c->dstHost, c->dstDevice, c->dstXInBytes, c->dstY, c->dstPitch);
-  End from = end_2d(c->srcMemoryType, c->srcHost, c->srcDevice, c->srcXInBytes, c->srcY, c->srcPitch);
+  End from =
+      end_2d(c->srcMemoryType, c->srcHost, c->srcDevice, c->srcXInBytes, c->srcY, c->srcPitch);
   REQUIRE(is_valid_end(to) && is_valid_end(from), INVALID_VALUE);
   return copy_2d(to, from, c->WidthInBytes, c->Height, stream, mode);
 }
 
 CUresult cuMemcpy2D(const CUDA_MEMCPY2D *copy) { return copy_described(copy, NULL, SYNCHRONOUS); }
-CUresult cuMemcpy2DUnaligned(const CUDA_MEMCPY2D *copy) { return copy_described(copy, NULL, SYNCHRONOUS); }
+CUresult cuMemcpy2DUnaligned(const CUDA_MEMCPY2D *copy) {
+  return copy_described(copy, NULL, SYNCHRONOUS);
+}
 CUresult cuMemcpy2DAsync(const CUDA_MEMCPY2D *copy, CUstream stream) {
   return copy_described(copy, stream, ASYNCHRONOUS);
 }
@@ -183,8 +197,8 @@ static void run_fill(Work *work) {
   }
 }
 
-static CUresult fill_2d(CUdeviceptr address, size_t pitch, unsigned value, size_t unit, size_t count,
-                        size_t height, CUstream stream, Mode mode) {
+static CUresult fill_2d(CUdeviceptr address, size_t pitch, unsigned value, size_t unit,
+                        size_t count, size_t height, CUstream stream, Mode mode) {
   ENTER(NEEDS_CONTEXT);
   TRY(resolve_stream(&stream));
   if (count == 0 || height == 0) return CUDA_SUCCESS;
@@ -204,11 +218,12 @@ static CUresult fill_2d(CUdeviceptr address, size_t pitch, unsigned value, size_
   CUresult cuMemsetD##bits##Async(CUdeviceptr to, Value value, size_t count, CUstream stream) { \
     return fill_2d(to, 0, value, bits / 8, count, 1, stream, ASYNCHRONOUS); \
   } \
-  CUresult cuMemsetD2D##bits##_v2(CUdeviceptr to, size_t pitch, Value value, size_t count, size_t height) { \
+  CUresult cuMemsetD2D##bits##_v2(CUdeviceptr to, size_t pitch, Value value, size_t count, \
+                                  size_t height) { \
     return fill_2d(to, pitch, value, bits / 8, count, height, NULL, SYNCHRONOUS); \
   } \
-  CUresult cuMemsetD2D##bits##Async(CUdeviceptr to, size_t pitch, Value value, size_t count, size_t height, \
-                                    CUstream stream) { \
+  CUresult cuMemsetD2D##bits##Async(CUdeviceptr to, size_t pitch, Value value, size_t count, \
+                                    size_t height, CUstream stream) { \
     return fill_2d(to, pitch, value, bits / 8, count, height, stream, ASYNCHRONOUS); \
   }
 FILLS(8, unsigned char)

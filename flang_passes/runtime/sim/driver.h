@@ -19,7 +19,8 @@ CUresult lock_driver(void);
 void unlock_driver(char *unused);
 CUresult check_state(Needs needs);
 
-/* The first field of each object says what it is. Objects are never freed, so stale handles show. */
+/* The first field of each object says what it is. Objects are never freed, so stale handles show.
+ */
 typedef enum { DESTROYED, A_STREAM = 0x51d0a001, AN_EVENT, A_MODULE, A_FUNCTION } Tag;
 #define REQUIRE_HANDLE(handle, kind) REQUIRE((handle) && (handle)->tag == (kind), INVALID_HANDLE)
 
@@ -43,7 +44,8 @@ CUresult check_context(CUcontext context);
 /* devices.c */
 int device_attribute(CUdevice_attribute attribute);
 
-/* streams.c. Work is the first field of a larger struct from malloc, and is freed once it has run. */
+/* streams.c. Work is the first field of a larger struct from malloc, and is freed once it has run.
+ */
 typedef struct Work {
   void (*run)(struct Work *);
   struct Work *next;
@@ -84,7 +86,8 @@ CUresult read_image(const void *fatbin, Image *image);
 bool image_has_symbol(const Image *image, const char *name);
 Resources kernel_resources(const Image *image, const char *name);
 
-/* modules.c. tools/sim/translate.py writes these tables into the library that it makes of a module. */
+/* modules.c. tools/sim/translate.py writes these tables into the library that it makes of a module.
+ */
 typedef struct {
   const char *file;
   size_t line, alignment, address_space;

@@ -40,7 +40,9 @@ _Noreturn void fail(const char *format, ...) {
 }
 
 void *allocate_zeroed(size_t size) { return calloc(1, size ?: 1) ?: (fail("out of memory"), NULL); }
-void *reallocate(void *old, size_t size) { return realloc(old, size) ?: (fail("out of memory"), NULL); }
+void *reallocate(void *old, size_t size) {
+  return realloc(old, size) ?: (fail("out of memory"), NULL);
+}
 
 const char *describe_thread(unsigned number) {
   static char text[64];
@@ -63,7 +65,9 @@ static bool print_location(SiteNumber site) {
   return entry->line;
 }
 
-static void suggest_debug_lines(void) { fputs("flang-py-sim: note: build with -g to see source lines\n", stderr); }
+static void suggest_debug_lines(void) {
+  fputs("flang-py-sim: note: build with -g to see source lines\n", stderr);
+}
 
 void error_at(SiteNumber site, const char *format, ...) {
   bool has_line = print_location(site);
@@ -77,9 +81,12 @@ void note_at(SiteNumber site, const char *format, ...) {
   PRINT_LINE("note", format);
 }
 
-EXPORT void sim_unsupported(const char *name, SiteNumber site) { FAULT(site, "the simulator cannot run %s", name); }
+EXPORT void sim_unsupported(const char *name, SiteNumber site) {
+  FAULT(site, "the simulator cannot run %s", name);
+}
 
-/* "file:line" of the host's instruction, in memory that is not freed. NULL if it is not Fortran's. */
+/* "file:line" of the host's instruction, in memory that is not freed. NULL if it is not Fortran's.
+ */
 static char *fortran_line_of(const char *instruction) {
   Dl_info info;
   struct link_map *object;
@@ -87,8 +94,15 @@ static char *fortran_line_of(const char *instruction) {
   char program[64], address[32];
   snprintf(program, sizeof program, "/proc/%d/exe", getpid());
   snprintf(address, sizeof address, "%#lx", (unsigned long)instruction - object->l_addr);
-  const char *command[] = {settings.symbolizer, "--output-style=GNU", "--functions=none", "--no-debuginfod", "--no-inlines",
-                           "--obj", *object->l_name ? object->l_name : program, address, NULL};
+  const char *command[] = {settings.symbolizer,
+                           "--output-style=GNU",
+                           "--functions=none",
+                           "--no-debuginfod",
+                           "--no-inlines",
+                           "--obj",
+                           *object->l_name ? object->l_name : program,
+                           address,
+                           NULL};
   char *line = ""; /* The last, as warnings may come first. */
   for (char *rest = run_helper(command, "", 0); rest && *rest;) line = strsep(&rest, "\n");
   char *discriminator = strstr(line, " (discriminator");
@@ -108,27 +122,30 @@ static const char *host_location(const char *instruction) {
   return line;
 }
 
-static _Noreturn void report_host_access(const Allocation *memory, const char *address, const ucontext_t *context) {
+static _Noreturn void report_host_access(const Allocation *memory, const char *address,
+                                         const ucontext_t *context) {
   enum { WRITE_FAULT = 2 };
   const greg_t *registers = context->uc_mcontext.gregs;
   const char *location = host_location((const char *)registers[REG_RIP]);
   const char *problem = !host_can_use(memory) ? "device memory used on the host"
                         : memory->is_freed    ? "use after free"
                                               : "out of bounds";
-  fprintf(stderr, "%s: error: %s: the host %s offset %td of %s\n", location ?: "flang-py-sim", problem,
-          registers[REG_ERR] & WRITE_FAULT ? "writes" : "reads", address - memory->start, describe(memory));
+  fprintf(stderr, "%s: error: %s: the host %s offset %td of %s\n", location ?: "flang-py-sim",
+          problem, registers[REG_ERR] & WRITE_FAULT ? "writes" : "reads", address - memory->start,
+          describe(memory));
   if (!location) suggest_debug_lines();
   stop_program();
 }
 
 static _Noreturn void report_crash(int signal, const char *address) {
-  const char *problem = signal == SIGFPE                ? "divides an integer by zero"
-                        : signal == SIGILL              ? "reaches code that the compiler took to be unreachable"
+  const char *problem = signal == SIGFPE   ? "divides an integer by zero"
+                        : signal == SIGILL ? "reaches code that the compiler took to be unreachable"
                         : is_on_a_thread_stack(address) ? "overflows its stack"
                                                         : "uses an invalid address";
   fprintf(stderr, "flang-py-sim: error: the kernel %s\n", problem);
   note_running_thread();
-  if (!settings.checks) fputs("flang-py-sim: note: run without --no-checks to learn more\n", stderr);
+  if (!settings.checks)
+    fputs("flang-py-sim: note: run without --no-checks to learn more\n", stderr);
   stop_program();
 }
 
@@ -138,7 +155,8 @@ static void on_signal(int signal, siginfo_t *info, void *context) {
   bool is_from_processor = info->si_code > 0;
   if (is_from_processor && is_in_kernel()) report_crash(signal, info->si_addr);
   if (is_from_processor && signal == SIGSEGV) {
-    Allocation *memory = is_reserved_address(info->si_addr) ? allocation_near(info->si_addr) : allocation_at(info->si_addr);
+    Allocation *memory = is_reserved_address(info->si_addr) ? allocation_near(info->si_addr)
+                                                            : allocation_at(info->si_addr);
     if (memory) report_host_access(memory, info->si_addr, context);
   }
   /* Not ours. The instruction faults again, as it would have without us. */
@@ -158,6 +176,8 @@ void use_signal_stack(void) {
   static _Thread_local bool is_done;
   stack_t stack;
   if (!is_done && !sigaltstack(NULL, &stack) && stack.ss_flags & SS_DISABLE)
-    sigaltstack(&(stack_t){.ss_sp = allocate_zeroed(SIGNAL_STACK_SIZE), .ss_size = SIGNAL_STACK_SIZE}, NULL);
+    sigaltstack(
+        &(stack_t){.ss_sp = allocate_zeroed(SIGNAL_STACK_SIZE), .ss_size = SIGNAL_STACK_SIZE},
+        NULL);
   is_done = true;
 }

@@ -10,7 +10,8 @@
 
 static int file_of(const void *bytes, size_t size) {
   int file = memfd_create("input", MFD_CLOEXEC);
-  if (file < 0 || pwrite(file, bytes, size, 0) != (ssize_t)size) fail("cannot write: %s", strerror(errno));
+  if (file < 0 || pwrite(file, bytes, size, 0) != (ssize_t)size)
+    fail("cannot write: %s", strerror(errno));
   return file;
 }
 

@@ -1,4 +1,5 @@
-/* Reading what flang-py puts into a program: a fatbin, and after it the LLVM IR of the same code. */
+/* Reading what flang-py puts into a program: a fatbin, and after it the LLVM IR of the same code.
+ */
 #include "driver.h"
 
 #include <elf.h>
@@ -66,7 +67,8 @@ static const Elf64_Shdr *find_section(const char *cubin, const char *prefix, con
   const char *names = cubin + sections[header->e_shstrndx].sh_offset;
   for (int i = 0; i < header->e_shnum; i++) {
     const char *name = names + sections[i].sh_name;
-    if (!strncmp(name, prefix, strlen(prefix)) && !strcmp(name + strlen(prefix), suffix)) return &sections[i];
+    if (!strncmp(name, prefix, strlen(prefix)) && !strcmp(name + strlen(prefix), suffix))
+      return &sections[i];
   }
   return NULL;
 }
@@ -86,12 +88,14 @@ bool image_has_symbol(const Image *image, const char *name) {
   return !image->cubin || symbol_index(image->cubin, name);
 }
 
-/* .nv.info is a list of {u8 format, u8 attribute, u16 size or value}, some followed by their data. */
+/* .nv.info is a list of {u8 format, u8 attribute, u16 size or value}, some followed by their data.
+ */
 static unsigned kernel_info(const char *cubin, size_t symbol, unsigned attribute) {
   enum { WITH_DATA = 4 };
   const Elf64_Shdr *section = find_section(cubin, ".nv.info", "");
   if (!section) return 0;
-  const uint32_t *word = (const uint32_t *)(cubin + section->sh_offset), *end = word + section->sh_size / 4;
+  const uint32_t *word = (const uint32_t *)(cubin + section->sh_offset),
+                 *end = word + section->sh_size / 4;
   while (word < end) {
     unsigned words = (*word & 0xff) == WITH_DATA ? (*word >> 16) / 4 : 0;
     if (words == 2 && (*word >> 8 & 0xff) == attribute && word[1] == symbol) return word[2];
@@ -106,7 +110,9 @@ Resources kernel_resources(const Image *image, const char *name) {
   size_t symbol = symbol_index(image->cubin, name);
   const Elf64_Shdr *shared = find_section(image->cubin, ".nv.shared.", name);
   /* From sm_90 on, the section starts with what the driver keeps for itself. */
-  size_t reserved = settings.arch >= 90 ? device_attribute(CU_DEVICE_ATTRIBUTE_RESERVED_SHARED_MEMORY_PER_BLOCK) : 0;
+  size_t reserved = settings.arch >= 90
+                        ? device_attribute(CU_DEVICE_ATTRIBUTE_RESERVED_SHARED_MEMORY_PER_BLOCK)
+                        : 0;
   return (Resources){
       .registers = kernel_info(image->cubin, symbol, REGISTER_COUNT),
       .shared_size = shared && shared->sh_size > reserved ? shared->sh_size - reserved : 0,

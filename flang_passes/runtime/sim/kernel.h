@@ -9,7 +9,8 @@ typedef unsigned SiteNumber;
 typedef struct Site {
   Allocation *last; /* What it accessed last, and will probably access next */
   unsigned alignment_mask;
-  unsigned executions; /* For the report: how often it ran in the turn of a thread, and which turn */
+  unsigned
+      executions; /* For the report: how often it ran in the turn of a thread, and which turn */
   uint64_t turn;
 } Site;
 Site *new_sites(const ModuleTables *tables);
@@ -22,7 +23,8 @@ typedef struct {
 } Launch;
 
 typedef struct Thread Thread;
-/* Gives what a warp-wide operation returns to `self`. `lanes` are those of `warp` that take part. */
+/* Gives what a warp-wide operation returns to `self`. `lanes` are those of `warp` that take part.
+ */
 typedef uint64_t WarpOperation(const Thread *self, const Thread *warp, unsigned lanes);
 
 typedef enum { READY, AT_BARRIER, AT_WARP_OPERATION, EXITED } ThreadState;

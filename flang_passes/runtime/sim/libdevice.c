@@ -33,7 +33,7 @@ static double scaled_erfc(long double x) {
   FUNCTION(Real, sinpi##f, (Real x), sin_pi(x)) \
   FUNCTION(Real, cospi##f, (Real x), cos_pi(x)) \
   FUNCTION(Real, erfcx##f, (Real x), scaled_erfc(x)) \
-  FUNCTION(Real, normcdf##f, (Real x), erfcl(-x * M_SQRT1_2l) / 2) \
+  FUNCTION(Real, normcdf##f, (Real x), erfcl(-x *M_SQRT1_2l) / 2) \
   EXPORT void sim_nv_sincos##f(Real x, Real *sine, Real *cosine, SiteNumber site) { \
     STORE(sine, Real, sin##f(x)), STORE(cosine, Real, cos##f(x)); \
   } \
@@ -68,14 +68,20 @@ FUNCTION(int, signbitf, (float x), signbit(x) != 0)
 FUNCTION(float, saturatef, (float x), fminf(fmaxf(x, 0), 1))
 FUNCTION(float, fdividef, (float x, float y), x / y)
 
-#define BITS_AS(To, From, value) ((union { From from; To to; }){value}.to)
+#define BITS_AS(To, From, value) \
+  ((union { \
+     From from; \
+     To to; \
+   }){value} \
+       .to)
 FUNCTION(int, float_as_int, (float x), BITS_AS(int, float, x))
 FUNCTION(float, int_as_float, (int x), BITS_AS(float, int, x))
 FUNCTION(int64_t, double_as_longlong, (double x), BITS_AS(int64_t, double, x))
 FUNCTION(double, longlong_as_double, (int64_t x), BITS_AS(double, int64_t, x))
 FUNCTION(int, double2hiint, (double x), BITS_AS(int64_t, double, x) >> 32)
 FUNCTION(int, double2loint, (double x), BITS_AS(int64_t, double, x))
-FUNCTION(double, hiloint2double, (unsigned high, unsigned low), BITS_AS(double, uint64_t, (uint64_t)high << 32 | low))
+FUNCTION(double, hiloint2double, (unsigned high, unsigned low),
+         BITS_AS(double, uint64_t, (uint64_t)high << 32 | low))
 
 static uint64_t reverse_bits(uint64_t bits) {
   uint64_t reversed = 0;

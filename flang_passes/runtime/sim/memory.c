@@ -1,12 +1,15 @@
 /* The API for allocating memory and asking about addresses. */
 #include "driver.h"
 
-static size_t free_bytes(CUcontext context) { return DEVICE_MEMORY_SIZE - bytes_in_use(context, DEVICE); }
+static size_t free_bytes(CUcontext context) {
+  return DEVICE_MEMORY_SIZE - bytes_in_use(context, DEVICE);
+}
 
 static CUresult allocate_for_program(MemoryKind kind, size_t size, void *result) {
   ENTER(NEEDS_CONTEXT);
   REQUIRE(result && size > 0, INVALID_VALUE);
-  REQUIRE(size <= (kind == DEVICE ? free_bytes(current_context) : DEVICE_MEMORY_SIZE), OUT_OF_MEMORY);
+  REQUIRE(size <= (kind == DEVICE ? free_bytes(current_context) : DEVICE_MEMORY_SIZE),
+          OUT_OF_MEMORY);
   Allocation *memory = allocate(kind, current_context, size);
   REQUIRE(memory, OUT_OF_MEMORY);
   if (kind != PINNED) count_allocation(size);
@@ -14,9 +17,12 @@ static CUresult allocate_for_program(MemoryKind kind, size_t size, void *result)
   return CUDA_SUCCESS;
 }
 
-CUresult cuMemAlloc(CUdeviceptr *address, size_t size) { return allocate_for_program(DEVICE, size, address); }
+CUresult cuMemAlloc(CUdeviceptr *address, size_t size) {
+  return allocate_for_program(DEVICE, size, address);
+}
 
-CUresult cuMemAllocPitch(CUdeviceptr *address, size_t *pitch, size_t width, size_t height, unsigned element) {
+CUresult cuMemAllocPitch(CUdeviceptr *address, size_t *pitch, size_t width, size_t height,
+                         unsigned element) {
   REQUIRE(pitch && (element == 4 || element == 8 || element == 16), INVALID_VALUE);
   *pitch = round_up(width, 512);
   return cuMemAlloc(address, *pitch * height);
@@ -28,7 +34,8 @@ CUresult cuMemAllocManaged(CUdeviceptr *address, size_t size, unsigned flags) {
 }
 
 CUresult cuMemHostAlloc(void **address, size_t size, unsigned flags) {
-  unsigned known = CU_MEMHOSTALLOC_PORTABLE | CU_MEMHOSTALLOC_DEVICEMAP | CU_MEMHOSTALLOC_WRITECOMBINED;
+  unsigned known =
+      CU_MEMHOSTALLOC_PORTABLE | CU_MEMHOSTALLOC_DEVICEMAP | CU_MEMHOSTALLOC_WRITECOMBINED;
   REQUIRE(!(flags & ~known), INVALID_VALUE);
   return allocate_for_program(PINNED, size, address);
 }
@@ -36,7 +43,8 @@ CUresult cuMemHostAlloc(void **address, size_t size, unsigned flags) {
 CUresult cuMemAllocHost(void **address, size_t size) { return cuMemHostAlloc(address, size, 0); }
 
 /* As on a GPU, freeing waits for the work that may use the memory. */
-static CUresult free_for_program(void *address, MemoryKind kind, MemoryKind other_kind, CUresult if_unknown) {
+static CUresult free_for_program(void *address, MemoryKind kind, MemoryKind other_kind,
+                                 CUresult if_unknown) {
   ENTER(NEEDS_CONTEXT);
   if (!address) return CUDA_SUCCESS;
   Allocation *memory = live_allocation_at(address);
@@ -62,7 +70,8 @@ CUresult cuMemHostUnregister(void *address) {
 CUresult cuMemHostRegister(void *address, size_t size, unsigned flags UNUSED) {
   ENTER(NEEDS_CONTEXT);
   REQUIRE(address && size > 0 && !is_reserved_address(address), INVALID_VALUE);
-  REQUIRE(!allocation_at(address) && !allocation_at((char *)address + size - 1), HOST_MEMORY_ALREADY_REGISTERED);
+  REQUIRE(!allocation_at(address) && !allocation_at((char *)address + size - 1),
+          HOST_MEMORY_ALREADY_REGISTERED);
   adopt(REGISTERED, current_context, address, size);
   return CUDA_SUCCESS;
 }
@@ -128,7 +137,8 @@ CUresult cuMemPrefetchAsync(CUdeviceptr address, size_t size, CUmemLocation loca
   return check_managed(address, size);
 }
 
-CUresult cuMemAdvise(CUdeviceptr address, size_t size, CUmem_advise advice UNUSED, CUmemLocation location UNUSED) {
+CUresult cuMemAdvise(CUdeviceptr address, size_t size, CUmem_advise advice UNUSED,
+                     CUmemLocation location UNUSED) {
   return check_managed(address, size);
 }
 

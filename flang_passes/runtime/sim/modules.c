@@ -22,14 +22,19 @@ static int open_translation(const Image *image) {
   const char *mode = settings.checks || settings.report ? "traced" : "plain";
   unsigned __int128 hash = hash_of(image->bitcode, image->bitcode_size);
   char path[PATH_MAX];
-  snprintf(path, sizeof path, "%s/%016lx%016lx-%s.so", settings.kernel_cache, (unsigned long)(hash >> 64),
-           (unsigned long)hash, mode);
+  snprintf(path, sizeof path, "%s/%016lx%016lx-%s.so", settings.kernel_cache,
+           (unsigned long)(hash >> 64), (unsigned long)hash, mode);
   int file = open(path, O_RDONLY | O_CLOEXEC);
   if (file < 0) {
     Dl_info driver;
     dladdr(&settings, &driver);
-    const char *command[] = {settings.python, "-c", "from flang_passes.tools.sim.kernels import main; main()",
-                             mode, driver.dli_fname, path, NULL};
+    const char *command[] = {settings.python,
+                             "-c",
+                             "from flang_passes.tools.sim.kernels import main; main()",
+                             mode,
+                             driver.dli_fname,
+                             path,
+                             NULL};
     char *said = run_helper(command, image->bitcode, image->bitcode_size);
     file = open(path, O_RDONLY | O_CLOEXEC);
     if (file < 0) fail("cannot translate the program's device code:\n%s", said);
@@ -50,12 +55,13 @@ static const ModuleTables *load_translation(const Image *image) {
   char path[64];
   snprintf(path, sizeof path, "/proc/self/fd/%d", copy);
   void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
-  if (!library) fail("cannot load the translated device code from %s: %s", settings.kernel_cache, dlerror());
+  if (!library)
+    fail("cannot load the translated device code from %s: %s", settings.kernel_cache, dlerror());
   return dlsym(library, "sim_module");
 }
 
 static void add_variable(CUmodule module, const VariableEntry *entry) {
-  MemoryKind kind = entry->address_space == SHARED_SPACE                         ? SHARED
+  MemoryKind kind = entry->address_space == SHARED_SPACE                           ? SHARED
                     : entry->address_space == CONSTANT_SPACE || entry->is_constant ? CONSTANT
                                                                                    : VARIABLE;
   Allocation *memory = adopt(kind, module->context, entry->address, entry->size);
@@ -91,7 +97,9 @@ CUresult cuModuleLoadData(CUmodule *result, const void *fatbin) {
   return CUDA_SUCCESS;
 }
 
-CUresult cuModuleLoadFatBinary(CUmodule *module, const void *fatbin) { return cuModuleLoadData(module, fatbin); }
+CUresult cuModuleLoadFatBinary(CUmodule *module, const void *fatbin) {
+  return cuModuleLoadData(module, fatbin);
+}
 
 CUresult cuModuleLoadDataEx(CUmodule *module, const void *fatbin, unsigned option_count UNUSED,
                             CUjit_option *options UNUSED, void **values UNUSED) {
@@ -126,8 +134,10 @@ CUresult cuModuleGetFunction(CUfunction *result, CUmodule module, const char *na
     if (function->tag != A_FUNCTION) {
       REQUIRE(image_has_symbol(&module->image, name), NOT_FOUND);
       Resources resources = kernel_resources(&module->image, name);
-      int shared_left = device_attribute(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK) - resources.shared_size;
-      *function = (struct CUfunc_st){A_FUNCTION, module, entry, resources, shared_left, CU_SHAREDMEM_CARVEOUT_DEFAULT};
+      int shared_left =
+          device_attribute(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK) - resources.shared_size;
+      *function = (struct CUfunc_st){A_FUNCTION, module,      entry,
+                                     resources,  shared_left, CU_SHAREDMEM_CARVEOUT_DEFAULT};
     }
     *result = function;
     return CUDA_SUCCESS;

@@ -24,7 +24,9 @@ static Access next_epoch(void) {
   return (Access)epoch << 32;
 }
 
-static void stamp(Thread *thread) { thread->stamp = (Access)epoch << 32 | (Access)thread->number << THREAD_SHIFT; }
+static void stamp(Thread *thread) {
+  thread->stamp = (Access)epoch << 32 | (Access)thread->number << THREAD_SHIFT;
+}
 
 void order_new_launch(void) {
   fence_count = 0;
@@ -79,8 +81,8 @@ EXPORT void sim_fence(void) {
   if (fence_count == fence_capacity)
     fences = reallocate(fences, (fence_capacity = 2 * fence_capacity + 64) * sizeof *fences);
   unsigned warp = self->number / WARP_SIZE;
-  fences[fence_count++] =
-      (Fence){epoch, epoch_of(starts.block), epoch_of(starts.phase), warp_met_warp[warp][warp], self->number};
+  fences[fence_count++] = (Fence){epoch, epoch_of(starts.block), epoch_of(starts.phase),
+                                  warp_met_warp[warp][warp], self->number};
 }
 EXPORT void sim_nvvm_membar_cta(void) { sim_fence(); }
 EXPORT void sim_nvvm_membar_gl(void) { sim_fence(); }
@@ -103,7 +105,8 @@ static bool is_published(Access access) {
   for (Fence *fence = fences + low; fence < fences + fence_count; fence++) {
     if (fence->block > then || fence->epoch > last_atomic_read) break;
     bool is_same_warp = fence->thread / WARP_SIZE == thread_of(access) / WARP_SIZE;
-    if (fence->thread == thread_of(access) || then < fence->phase || (is_same_warp && then < fence->own_warp))
+    if (fence->thread == thread_of(access) || then < fence->phase ||
+        (is_same_warp && then < fence->own_warp))
       return true;
   }
   return false;
@@ -113,7 +116,8 @@ bool is_ordered_in_detail(Access earlier) {
   if (earlier >= starts.block) {
     unsigned self = running.thread->number, other = thread_of(earlier);
     if (epoch_of(earlier) < warp_met_warp[self / WARP_SIZE][other / WARP_SIZE]) return true;
-    if (self / WARP_SIZE == other / WARP_SIZE && epoch_of(earlier) < thread_met_lane[self][other % WARP_SIZE])
+    if (self / WARP_SIZE == other / WARP_SIZE &&
+        epoch_of(earlier) < thread_met_lane[self][other % WARP_SIZE])
       return true;
   }
   return is_published(earlier);

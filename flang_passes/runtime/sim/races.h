@@ -12,7 +12,9 @@ typedef uint64_t Access;
 enum { THREAD_SHIFT = 22, SITE_MASK = (1 << 20) - 1 };
 typedef enum { READ = 0, ATOMIC = 1 << 20, WRITE = 1 << 21 } AccessKind;
 
-static inline unsigned thread_of(Access access) { return access >> THREAD_SHIFT & (MAX_THREADS - 1); }
+static inline unsigned thread_of(Access access) {
+  return access >> THREAD_SHIFT & (MAX_THREADS - 1);
+}
 
 /* Of the reads and atomics since the last write we keep two: the latest, and the one that is least
    likely to be ordered before a later access. So a race can be missed, but none is made up. */
@@ -37,7 +39,9 @@ bool is_ordered_in_detail(Access earlier);
 /* Whether the access is ordered before what the running thread does now. */
 static inline bool is_ordered(Access earlier) {
   if (earlier < starts.launch) return true;
-  if (earlier >= starts.block && (earlier < starts.phase || thread_of(earlier) == running.thread->number)) return true;
+  if (earlier >= starts.block &&
+      (earlier < starts.phase || thread_of(earlier) == running.thread->number))
+    return true;
   return is_ordered_in_detail(earlier);
 }
 
@@ -56,7 +60,8 @@ static inline void remember(Cell *cell, Access access) {
 /* Each of these records an access, and gives an earlier one that it races with, or 0. */
 
 static inline Access record_read(Cell *cell, Access read) {
-  if ((cell->write ^ read) >> THREAD_SHIFT == 0) return 0; /* The thread's own write stands for it. */
+  if ((cell->write ^ read) >> THREAD_SHIFT == 0)
+    return 0; /* The thread's own write stands for it. */
   if (!is_ordered(cell->write)) return cell->write;
   if (RARELY((cell->latest | cell->distant) & ATOMIC)) {
     if (!(~cell->latest & (ATOMIC | WRITE)) && !is_ordered(cell->latest)) return cell->latest;
@@ -77,7 +82,8 @@ static inline Access record_atomic(Cell *cell, Access atomic) {
 }
 
 /* Threads that all store the same value do no harm. */
-static inline Access record_write(Cell *cell, Access write, const char *old, const char *new, size_t size) {
+static inline Access record_write(Cell *cell, Access write, const char *old, const char *new,
+                                  size_t size) {
   if (RARELY(!is_ordered(cell->write))) {
     if (memcmp(old, new, size)) return cell->write;
     remember(cell, cell->write);

@@ -18,11 +18,14 @@ typedef struct Row {
 } Row;
 static Row *rows;
 
-void count_copy(Direction direction, size_t size) { copies[direction].count++, copies[direction].bytes += size; }
+void count_copy(Direction direction, size_t size) {
+  copies[direction].count++, copies[direction].bytes += size;
+}
 void count_allocation(size_t size) { allocations.count++, allocations.bytes += size; }
 
 static bool is_row_of(const Row *row, const Launch *launch) {
-  return !memcmp(row->grid, launch->grid, sizeof row->grid) && !memcmp(row->block, launch->block, sizeof row->block) &&
+  return !memcmp(row->grid, launch->grid, sizeof row->grid) &&
+         !memcmp(row->block, launch->block, sizeof row->block) &&
          !strcmp(row->kernel, launch->function->entry->name);
 }
 
@@ -55,8 +58,8 @@ void print_report(void) {
   for (Row *row = rows; row; row = row->next)
     if ((int)strlen(row->kernel) > width) width = strlen(row->kernel);
   fflush(stdout);
-  fprintf(stderr, "%-*s %9s %12s %12s %12s %12s %6s\n", width, "kernel", "launches", "grid", "block", "sectors",
-          "least", "ratio");
+  fprintf(stderr, "%-*s %9s %12s %12s %12s %12s %6s\n", width, "kernel", "launches", "grid",
+          "block", "sectors", "least", "ratio");
   for (Row *row = rows; row; row = row->next) {
     Sectors sectors = row->sectors;
     fprintf(stderr, "%-*s %9" PRIu64, width, row->kernel, row->launches);

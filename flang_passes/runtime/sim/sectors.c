@@ -21,8 +21,10 @@ void log_access(const void *address, size_t size, SiteNumber number) {
   if (!memory || memory->kind == SHARED || memory->kind == CONSTANT) return;
   if (site->turn != running.turn) site->turn = running.turn, site->executions = 0;
   if (count == MAX_LOGGED) count_logged_accesses();
-  if (count == capacity) logged = reallocate(logged, (capacity = capacity ? 2 * capacity : 1024) * sizeof *logged);
-  logged[count++] = (Logged){(uint64_t)number << 32 | site->executions++, (uintptr_t)address, (uintptr_t)address + size};
+  if (count == capacity)
+    logged = reallocate(logged, (capacity = capacity ? 2 * capacity : 1024) * sizeof *logged);
+  logged[count++] = (Logged){(uint64_t)number << 32 | site->executions++, (uintptr_t)address,
+                             (uintptr_t)address + size};
 }
 
 static int by_request_and_address(const void *one, const void *other) {
@@ -41,7 +43,8 @@ void count_logged_accesses(void) {
       uintptr_t start = logged[i].start > covered ? logged[i].start : covered, end = logged[i].end;
       if (end <= start) continue;
       uintptr_t first_sector = start / SECTOR, uncounted = round_up(covered, SECTOR) / SECTOR;
-      total.touched += round_up(end, SECTOR) / SECTOR - (first_sector > uncounted ? first_sector : uncounted);
+      total.touched +=
+          round_up(end, SECTOR) / SECTOR - (first_sector > uncounted ? first_sector : uncounted);
       bytes += end - start;
       covered = end;
     }

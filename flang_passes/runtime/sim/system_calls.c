@@ -41,7 +41,8 @@ static void print_argument(const char *conversion, const char **arguments, SiteN
   bool is_real = strchr("aAeEfFgG", letter), is_wide = is_real || strpbrk(conversion, "lps");
   take_argument(arguments, &value, is_wide ? 8 : 4, site);
   if (is_real) printf(conversion, value.real);
-  else if (letter == 's') printf(conversion, value.address ? load_string(value.address, site) : "(null)");
+  else if (letter == 's')
+    printf(conversion, value.address ? load_string(value.address, site) : "(null)");
   else if (is_wide) printf(conversion, value.wide);
   else printf(conversion, value.word);
 }
@@ -52,7 +53,8 @@ EXPORT int sim_vprintf(const char *format, const char *arguments, SiteNumber sit
   for (const char *next = load_string(format, site); *next;) {
     char conversion[32] = {0};
     size_t length = *next == '%' ? 2 + strspn(next + 1, "#0- +.123456789hl") : 0;
-    if (length && length < sizeof conversion && next[length - 1] && strchr("cdiouxXpaAeEfFgGs", next[length - 1])) {
+    if (length && length < sizeof conversion && next[length - 1] &&
+        strchr("cdiouxXpaAeEfFgGs", next[length - 1])) {
       print_argument(memcpy(conversion, next, length), &arguments, site);
       next += length, count++;
     } else {

@@ -14,14 +14,15 @@ Running running;
 
 /* Saves the callee-saved registers on this stack, and returns on the other one. */
 void switch_stack(void **save, void *stack_pointer);
-__asm__(".pushsection .text\n"
-        ".globl switch_stack\n.hidden switch_stack\n.type switch_stack, @function\n"
-        "switch_stack:\n"
-        "  push %rbp; push %rbx; push %r12; push %r13; push %r14; push %r15\n"
-        "  mov %rsp, (%rdi); mov %rsi, %rsp\n"
-        "  pop %r15; pop %r14; pop %r13; pop %r12; pop %rbx; pop %rbp\n"
-        "  ret\n"
-        ".popsection");
+__asm__(
+    ".pushsection .text\n"
+    ".globl switch_stack\n.hidden switch_stack\n.type switch_stack, @function\n"
+    "switch_stack:\n"
+    "  push %rbp; push %rbx; push %r12; push %r13; push %r14; push %r15\n"
+    "  mov %rsp, (%rdi); mov %rsi, %rsp\n"
+    "  pop %r15; pop %r14; pop %r13; pop %r12; pop %rbx; pop %rbp\n"
+    "  ret\n"
+    ".popsection");
 enum { SAVED_REGISTERS = 6 };
 
 static void *host_stack_pointer;
@@ -39,7 +40,8 @@ bool is_on_a_thread_stack(const void *address) {
 static char *take_stack(void) {
   if (free_count) return free_stacks[--free_count];
   if (!stacks)
-    stacks = mmap(NULL, (size_t)MAX_THREADS * STACK_SIZE, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    stacks = mmap(NULL, (size_t)MAX_THREADS * STACK_SIZE, PROT_NONE,
+                  MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
   char *stack = stacks + (size_t)stacks_made++ * STACK_SIZE;
   if (stacks == MAP_FAILED || mprotect(stack + PAGE, STACK_SIZE - PAGE, PROT_READ | PROT_WRITE))
     fail("out of memory for the stacks of threads");
@@ -78,7 +80,9 @@ static Order blocks, warps, lanes;
 static Thread *warp;
 static bool warp_has_waiters, has_yielded;
 
-static void start_round(void) { warps = new_order(round_up(running.thread_count, WARP_SIZE) / WARP_SIZE); }
+static void start_round(void) {
+  warps = new_order(round_up(running.thread_count, WARP_SIZE) / WARP_SIZE);
+}
 
 static void start_warp(void) {
   unsigned first = take_next(&warps) * WARP_SIZE, rest = running.thread_count - first;
@@ -229,12 +233,16 @@ EXPORT void sim_trap(void) {
 
 EXPORT void sim_nvvm_exit(void) {
   exit_thread();
-  __asm__ volatile("mov %0, %%rsp; call *%1" : : "r"(running.thread->stack + STACK_SIZE), "r"(run_threads) : "memory");
+  __asm__ volatile("mov %0, %%rsp; call *%1"
+                   :
+                   : "r"(running.thread->stack + STACK_SIZE), "r"(run_threads)
+                   : "memory");
 }
 
 EXPORT void sim_nvvm_nanosleep(void) { suspend(READY); }
 
-/* Comes before each atomic or volatile read. A thread that makes many may be waiting for another. */
+/* Comes before each atomic or volatile read. A thread that makes many may be waiting for another.
+ */
 EXPORT void sim_poll(void) {
   static uint64_t turn;
   static unsigned polls;
@@ -268,5 +276,7 @@ EXPORT uint64_t sim_nvvm_read_ptx_sreg_globaltimer(void) {
   clock_gettime(CLOCK_MONOTONIC, &now);
   return now.tv_sec * 1000000000ull + now.tv_nsec;
 }
-EXPORT uint64_t sim_nvvm_read_ptx_sreg_clock64(void) { return sim_nvvm_read_ptx_sreg_globaltimer(); }
+EXPORT uint64_t sim_nvvm_read_ptx_sreg_clock64(void) {
+  return sim_nvvm_read_ptx_sreg_globaltimer();
+}
 REGISTER(clock, (unsigned)sim_nvvm_read_ptx_sreg_globaltimer())

@@ -2,7 +2,8 @@
 #include "races.h"
 
 #define FOR_EACH_LANE(lane, lanes) \
-  for (unsigned rest_ = (lanes), lane; rest_ && (lane = __builtin_ctz(rest_), true); rest_ &= rest_ - 1)
+  for (unsigned rest_ = (lanes), lane; rest_ && (lane = __builtin_ctz(rest_), true); \
+       rest_ &= rest_ - 1)
 
 static uint64_t meet(WarpOperation *operation, unsigned mask, uint64_t operand, SiteNumber site) {
   Thread *self = running.thread;
@@ -13,8 +14,13 @@ static uint64_t meet(WarpOperation *operation, unsigned mask, uint64_t operand, 
   return self->result;
 }
 
-static uint64_t synchronize(const Thread *self UNUSED, const Thread *warp UNUSED, unsigned lanes UNUSED) { return 0; }
-static uint64_t active_lanes(const Thread *self UNUSED, const Thread *warp UNUSED, unsigned lanes) { return lanes; }
+static uint64_t synchronize(const Thread *self UNUSED, const Thread *warp UNUSED,
+                            unsigned lanes UNUSED) {
+  return 0;
+}
+static uint64_t active_lanes(const Thread *self UNUSED, const Thread *warp UNUSED, unsigned lanes) {
+  return lanes;
+}
 
 /* Lanes meet if they do the same operation with the same mask. It need not be one instruction. */
 bool release_lanes(Thread *warp, unsigned lane_count) {
@@ -28,12 +34,12 @@ bool release_lanes(Thread *warp, unsigned lane_count) {
     const Thread *first = &warp[__builtin_ctz(waiting)];
     bool takes_any = first->operation == active_lanes;
     unsigned lanes = 0;
-    FOR_EACH_LANE(lane, waiting)
+    FOR_EACH_LANE (lane, waiting)
       if (warp[lane].operation == first->operation && warp[lane].mask == first->mask)
         lanes |= (unsigned)(!takes_any || warp[lane].site == first->site) << lane;
     waiting &= ~lanes;
     if (!takes_any && lanes != (first->mask & live)) continue;
-    FOR_EACH_LANE(lane, lanes) {
+    FOR_EACH_LANE (lane, lanes) {
       warp[lane].result = first->operation(&warp[lane], warp, lanes);
       warp[lane].state = READY;
     }
@@ -43,7 +49,9 @@ bool release_lanes(Thread *warp, unsigned lane_count) {
   return has_released;
 }
 
-EXPORT void sim_nvvm_bar_warp_sync(unsigned mask, SiteNumber site) { meet(synchronize, mask, 0, site); }
+EXPORT void sim_nvvm_bar_warp_sync(unsigned mask, SiteNumber site) {
+  meet(synchronize, mask, 0, site);
+}
 EXPORT unsigned sim_nvvm_activemask(SiteNumber site) { return meet(active_lanes, ~0u, 0, site); }
 
 /* LLVM returns {i32, i1} and {float, i1} in the registers in which C returns these. */
@@ -61,8 +69,8 @@ static uint64_t operand_of_source(const Thread *self, const Thread *warp, unsign
 
 /* `bounds` holds the last lane of a segment, and above bit 8 the bits that choose the segment. */
 typedef enum { UP, DOWN, BUTTERFLY, INDEX } ShuffleMode;
-static inline IntegerAndBit shuffle(ShuffleMode mode, unsigned mask, unsigned value, unsigned operand,
-                                    unsigned bounds, SiteNumber site) {
+static inline IntegerAndBit shuffle(ShuffleMode mode, unsigned mask, unsigned value,
+                                    unsigned operand, unsigned bounds, SiteNumber site) {
   int lane = running.thread->number % WARP_SIZE, offset = operand & 31, segment = bounds >> 8 & 31;
   int first = lane & segment, limit = first | (bounds & 31 & ~segment);
   int source = mode == UP          ? lane - offset
@@ -79,7 +87,8 @@ typedef union {
   unsigned bits;
 } Word;
 
-#define SHUFFLE_PARAMETERS(Value) unsigned mask, Value value, unsigned operand, unsigned bounds, SiteNumber site
+#define SHUFFLE_PARAMETERS(Value) \
+  unsigned mask, Value value, unsigned operand, unsigned bounds, SiteNumber site
 #define SHUFFLES(name, mode) \
   EXPORT IntegerAndBit sim_nvvm_shfl_sync_##name##_i32p(SHUFFLE_PARAMETERS(unsigned)) { \
     return shuffle(mode, mask, value, operand, bounds, site); \
@@ -101,12 +110,14 @@ SHUFFLES(idx, INDEX)
 
 static unsigned lanes_with(uint64_t operand, const Thread *warp, unsigned lanes) {
   unsigned found = 0;
-  FOR_EACH_LANE(lane, lanes) found |= (unsigned)(warp[lane].operand == operand) << lane;
+  FOR_EACH_LANE (lane, lanes) found |= (unsigned)(warp[lane].operand == operand) << lane;
   return found;
 }
 
 #define OPERATION(name, value) \
-  static uint64_t name(const Thread *self UNUSED, const Thread *warp, unsigned lanes) { return value; }
+  static uint64_t name(const Thread *self UNUSED, const Thread *warp, unsigned lanes) { \
+    return value; \
+  }
 OPERATION(ballot, lanes_with(true, warp, lanes))
 OPERATION(any, lanes_with(true, warp, lanes) != 0)
 OPERATION(all, lanes_with(true, warp, lanes) == lanes)
@@ -124,10 +135,12 @@ VOTE(all)
 VOTE(uni)
 
 #define MATCHES(bits) \
-  EXPORT unsigned sim_nvvm_match_any_sync_i##bits(unsigned mask, uint##bits##_t value, SiteNumber site) { \
+  EXPORT unsigned sim_nvvm_match_any_sync_i##bits(unsigned mask, uint##bits##_t value, \
+                                                  SiteNumber site) { \
     return meet(match_any, mask, value, site); \
   } \
-  EXPORT IntegerAndBit sim_nvvm_match_all_sync_i##bits##p(unsigned mask, uint##bits##_t value, SiteNumber site) { \
+  EXPORT IntegerAndBit sim_nvvm_match_all_sync_i##bits##p(unsigned mask, uint##bits##_t value, \
+                                                          SiteNumber site) { \
     uint64_t lanes = meet(match_all, mask, value, site); \
     return (IntegerAndBit){lanes, lanes != 0}; \
   }
@@ -137,7 +150,7 @@ MATCHES(64)
 #define REDUCTION(name, Value, combined) \
   static uint64_t reduce_##name(const Thread *self, const Thread *warp, unsigned lanes) { \
     Value a = self->operand; \
-    FOR_EACH_LANE(lane, lanes & ~(1u << self->number % WARP_SIZE)) { \
+    FOR_EACH_LANE (lane, lanes & ~(1u << self->number % WARP_SIZE)) { \
       Value b = warp[lane].operand; \
       a = combined; \
     } \
@@ -147,7 +160,7 @@ MATCHES(64)
     return meet(reduce_##name, mask, value, site); \
   }
 REDUCTION(add, unsigned, a + b)
-REDUCTION(and, unsigned, a & b)
+REDUCTION(and, unsigned, a &b)
 REDUCTION(or, unsigned, a | b)
 REDUCTION(xor, unsigned, a ^ b)
 REDUCTION(min, int, a < b ? a : b)
