@@ -81,8 +81,7 @@ def cases_at(lines: Sequence[str], cases: Sequence[Case]) -> Iterator[tuple[Case
 
 
 def describe_run(build: str, threads: int) -> str:
-    """The simulator takes the number as its seed."""
-    return f"{build}, seed {threads}" if build == GPU_BUILD else f"{build}, {threads} threads"
+    return build if build == GPU_BUILD else f"{build}, {threads} threads"
 
 
 def failure_at_the_end(output: str, where: str, ending: str) -> Failure:
@@ -235,7 +234,7 @@ class Checker:
             )
         command = [self.folder / "program", str(first)]
         if build == GPU_BUILD:
-            command[:0] = [f"{self.compiler}-sim", f"--seed={threads}", "--report"]
+            command[:0] = [f"{self.compiler}-sim", "--report"]
         try:
             done = subprocess.run(
                 command,
