@@ -1,0 +1,5 @@
+cmake_minimum_required(VERSION 3.24)
+project(totals LANGUAGES Fortran)
+add_library(parts STATIC tables.f90 weights.f90 offset.f90 squares.f90 total.f90)
+add_executable(main main.f90)
+target_link_libraries(main parts)

@@ -1,0 +1,5 @@
+integer function offset(i) bind(c)
+  !$acc routine seq
+  integer, value :: i
+  offset = i
+end function
