@@ -31,8 +31,8 @@ def output_of(*command: str | Path, folder: str, input: bytes = b"") -> bytes:
 
 
 def build(source: Path, program: Path, architectures: list[str], scratch: str) -> None:
-    flags = ["-O2", "-fopenacc", f"--offload-arch={','.join(architectures)}", "-s", "-w"]
-    output_of("flang-py", *flags, "-Wl,--gc-sections", source, "-o", program, folder=scratch)
+    flags = ["-O2", "-fopenacc", f"--offload-arch={','.join(architectures)}", "-w"]
+    output_of("flang-py", *flags, "-Wl,-s,--gc-sections", source, "-o", program, folder=scratch)
 
 
 def add_test(source: Path, folder: Path, architectures: list[str], scratch: str) -> None:

@@ -47,7 +47,7 @@ contains
 
   subroutine assign(to, from, file, line) bind(c, name='_FortranAAssign')
     type(descriptor) :: to, from
-    character :: file(*)
+    type(*) :: file
     integer(4), value :: line
     call assign_with(to, from, character_size(to) > 0)
   end subroutine
@@ -55,21 +55,21 @@ contains
   subroutine assign_fixed_length(to, from, file, line) &
       bind(c, name='_FortranAAssignExplicitLengthCharacter')
     type(descriptor) :: to, from
-    character :: file(*)
+    type(*) :: file
     integer(4), value :: line
     call assign_with(to, from, .false.)
   end subroutine
 
   subroutine assign_polymorphic(to, from, file, line) bind(c, name='_FortranAAssignPolymorphic')
     type(descriptor) :: to, from
-    character :: file(*)
+    type(*) :: file
     integer(4), value :: line
     call assign_with(to, from, .true.)
   end subroutine
 
   subroutine assign_temporary(to, from, file, line) bind(c, name='_FortranAAssignTemporary')
     type(descriptor) :: to, from
-    character :: file(*)
+    type(*) :: file
     integer(4), value :: line
     if (to%base /= 0 .and. owns_memory(type_of(to))) call initialize(to)
     call assign_apart(to, from, to%base == 0)
@@ -77,7 +77,7 @@ contains
 
   subroutine copy_in(copy, variable, file, line) bind(c, name='_FortranACopyInAssign')
     type(descriptor) :: copy, variable
-    character :: file(*)
+    type(*) :: file
     integer(4), value :: line
     call copy_descriptor(copy, variable)
     copy%attribute = allocatable_attribute
@@ -88,7 +88,7 @@ contains
   subroutine copy_out(variable, copy, file, line) bind(c, name='_FortranACopyOutAssign')
     type(descriptor), optional :: variable
     type(descriptor) :: copy
-    character :: file(*)
+    type(*) :: file
     integer(4), value :: line
     if (present(variable)) call copy_elements(variable, copy)
     call free_memory(copy%base)
@@ -96,14 +96,14 @@ contains
 
   subroutine shallow_copy(to, from, file, line) bind(c, name='_FortranAShallowCopyDirect')
     type(descriptor) :: to, from
-    character :: file(*)
+    type(*) :: file
     integer(4), value :: line
     call copy_elements(to, from)
   end subroutine
 
   subroutine initialize_variable(d, file, line) bind(c, name='_FortranAInitialize')
     type(descriptor) :: d
-    character :: file(*)
+    type(*) :: file
     integer(4), value :: line
     call initialize(d)
   end subroutine

@@ -149,11 +149,12 @@ contains
   end subroutine
 
   subroutine report_error(text, file, line) bind(c, name='_FortranAReportFatalUserError')
-    character :: text(*), file(*)
+    integer(1) :: text(*)
+    type(*) :: file
     integer(4), value :: line
     integer(8) :: length
     length = 0
-    do while (text(length + 1) /= c_null_char)
+    do while (text(length + 1) /= 0)
       length = length + 1
     end do
     call end_program(fatal_error, 0, loc(text), length, .true._1, .false._1)

@@ -19,7 +19,7 @@ contains
 
   type(c_ptr) function formatted(format, length, array, unit, file, line) &
       bind(c, name='_FortranAioBeginExternalFormattedOutput')
-    character :: format(*)
+    type(*) :: format(*)
     integer(8), value :: length
     type(descriptor), optional :: array
     integer(4), value :: unit, line
@@ -30,7 +30,7 @@ contains
 
   logical(c_bool) function set_advance(statement, text, length) bind(c, name='_FortranAioSetAdvance')
     type(c_ptr), value :: statement
-    character :: text(*)
+    type(*) :: text(*)
     integer(8), value :: length
     set_advance = add_entry(advance, 0, loc(text), length, address_in(statement)) >= 0
   end function
@@ -55,7 +55,7 @@ contains
 
   logical(c_bool) function put_text(statement, text, length) bind(c, name='_FortranAioOutputAscii')
     type(c_ptr), value :: statement
-    character :: text(*)
+    type(*) :: text(*)
     integer(8), value :: length
     put_text = add_item(statement, char_code, loc(text), length)
   end function

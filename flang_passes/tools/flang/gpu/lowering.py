@@ -56,7 +56,7 @@ _RENAMED = {
 _STRING_OR_SYMBOL = re.compile(r'"[^"]*"|@([\w.$]+)')
 _DECLARATION = re.compile(r"^declare [^@]*@([\w.$]+)\(.*", re.M)
 _DESCRIPTOR_COPY = re.compile(r"^( +call void @llvm\.memcpy\.p0\.p0\.i32\(ptr) (.*?, ptr) ", re.M)
-_RUNTIME_DECLARATION = re.compile(r"^declare (?:zeroext )?(\w+) @(_Fortran\w+)\((.*)\).*$", re.M)
+_RUNTIME_DECLARATION = re.compile(r"^declare [^@]*?\b(\w+) @(_Fortran\w+)\((.*)\).*$", re.M)
 
 
 def lower(flang: str, ir: Path, *flags: str) -> str:

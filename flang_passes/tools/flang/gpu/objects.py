@@ -1,12 +1,11 @@
 """How device code travels in the host's object files, and so in static libraries too.
 
-It lies, compressed, in a section that is not loaded. The host's linker chooses the members of
+It lies, compressed, in a section of its own. The host's linker chooses the members of
 libraries and joins their sections, and so tells which device code belongs to a program.
 """
 
 from __future__ import annotations
 
-import base64
 import os
 import zlib
 from collections.abc import Iterable, Iterator
@@ -24,21 +23,24 @@ _MARK = "__flang_py_device."
 
 def embedding(code: str) -> str:
     """Lines to add to the host's LLVM IR."""
-    module = LlvmText(code)
-    assembly = [
-        f'.pushsection {_SECTION}, "", %progbits',
-        *_marks([*module.functions, *module.variables]),
-        *(f'.globl "{_MARK}{name}"' for name in module.undefined),
-        f'.base64 "{base64.b64encode(zlib.compress(os.fsencode(code))).decode()}"',
-        ".popsection",
+    module, packed = LlvmText(code), zlib.compress(os.fsencode(code))
+    escaped = "\\" + packed.hex("\\")
+    defined, needed = _marks([*module.functions, *module.variables]), _marks(module.undefined)
+    references = ", ".join(f"ptr @{mark}" for mark in needed)
+    kept = ["__flang_py.code", "__flang_py.needs"]
+    lines = [
+        f'@{kept[0]} = internal constant [{len(packed)} x i8] c"{escaped}", section "{_SECTION}"',
+        f"@{kept[1]} = internal constant [{len(needed)} x ptr] [{references}]",
+        f"@llvm.used = appending global [2 x ptr] [ptr @{kept[0]}, ptr @{kept[1]}], "
+        'section "llvm.metadata"',
+        *(f"@{mark} = weak hidden constant i8 0" for mark in defined),
+        *(f"@{mark} = external constant i8" for mark in needed),
     ]
-    escaped = (line.replace('"', r"\22") for line in assembly)
-    return "".join(f'module asm "{line}"\n' for line in escaped)
+    return "".join(f"{line}\n" for line in lines)
 
 
 def _marks(names: Iterable[str]) -> list[str]:
-    marks = (f'"{_MARK}{name}"' for name in names)
-    return [line for mark in marks for line in (f".weak {mark}", f".hidden {mark}", f"{mark}:")]
+    return [f'"{_MARK}{name}"' for name in names]
 
 
 def device_code_in(linked: Path) -> Iterator[str]:
@@ -59,15 +61,16 @@ def device_code_in(linked: Path) -> Iterator[str]:
 def write_image_object(content: bytes, files: Iterable[str], triple: str, path: Path) -> None:
     """An object file with the image that was made from the device code of `files`."""
     path.with_suffix(".image").write_bytes(content)
+    needed = {name for code in files for name in LlvmText(code).undefined}
     assembly = [
         f'.section {image.SECTION}, "a", %progbits',
         ".balign 16",
         f".globl {image.SYMBOL}",
         f".hidden {image.SYMBOL}",
         f'{image.SYMBOL}: .incbin "{path.stem}.image"',
-        f'.section {_SECTION}, "", %progbits',
-        # A shared library must leave no mark undefined, as those of the device library would be.
-        *_marks(sorted({name for code in files for name in LlvmText(code).undefined})),
+        f'.section {_SECTION}, "aR", %progbits',
+        # No file defines the marks of the device library, or of what no kernel reaches.
+        *(f".weak {mark}\n.hidden {mark}\n{mark}:" for mark in _marks(sorted(needed))),
         ".byte 0",  # So the section is there even if no file has device code.
         '.section .note.GNU-stack, "", %progbits',
     ]

@@ -52,7 +52,8 @@ class OnGpu(OpenAcc):
             folder = Path(name)
             trial, image = folder / "trial", folder / "image.o"
             objects.write_image_object(b"", [], self._triple, image)
-            super().link(Job([*job.command, str(image), "-o", str(trial)]), quietly=True)
+            flags = ["--unresolved-symbols=ignore-all", "-o", str(trial)]
+            super().link(Job([*job.command, str(image), *flags]), quietly=True)
 
             files = list(objects.device_code_in(trial))
             link = DeviceLink(self._architectures, self._library, folder, lines=self._has_lines)
