@@ -90,6 +90,7 @@ class OpenAcc(Target):
     linker_flags_to_accept = (OPENACC.name,)
     device_type: str
     lowering_passes: tuple[str, ...]
+    lowering_flags: tuple[str, ...] = ()
     lowered_routines: tuple[str, ...] = ()
     """How the routines start whose calls need those passes, even in a source without directives."""
 
@@ -113,12 +114,13 @@ class OpenAcc(Target):
             return Steps(job)
         # Flang's back end would strip our OpenMP along with the source's.
         only_simd = "-fopenmp-simd" in job.command and "-fopenmp" not in job.command
+        simd = ["--omp-simd-only"] if only_simd else []
         return Steps(
             job,
             first_passes=tuple(first),
             # Flang's optimizations would take away what the repair goes by.
             hlfir_passes=("--acc-repair-frontend",),
-            last_passes=(*(["--omp-simd-only"] if only_simd else []), *self.lowering_passes),
+            last_passes=(*simd, *self.lowering_passes, *self.lowering_flags),
             spent_flags=("-fopenmp-simd",),
         )
 

@@ -21,6 +21,9 @@ _UNSPELLABLE = {
     "__flang_py_malloc": "malloc",
 }
 """What the library calls under another name, since `bind(c)` or the lowering forbids its own."""
+_LARGE = """_QMdevice_bytesPcopy_bytes _QMdevice_descriptorsPelement _QMdevice_messagesPadd_entry
+_QMdevice_messagesPend_program _QMdevice_assignmentPassign_with _QMdevice_arraysPput""".split()
+"""A copy of these at each call would make `ptxas` slow."""
 
 
 class DeviceLibrary(CachedLibrary):
@@ -45,8 +48,9 @@ class DeviceLibrary(CachedLibrary):
         text = lowering.lower(flang, ir, *aliasing)
         (folder / "library.ll").write_bytes(os.fsencode(lowering.redirect(text, _UNSPELLABLE)))
         # Without lines of its own, inlined code gets the line of the user's statement.
-        finish = ["-strip-debug", "-passes=sroa,simplifycfg", "library.ll", "-o", _BITCODE]
-        programs.run([llvm_tool("opt"), *finish], failure, folder)
+        finish = ["-strip-debug", "-passes=forceattrs,function(sroa,simplifycfg)"]
+        finish += ["-force-attribute=optsize", *(f"-force-attribute={x}:noinline" for x in _LARGE)]
+        programs.run([llvm_tool("opt"), *finish, "library.ll", "-o", _BITCODE], failure, folder)
         for path in folder.iterdir():
             if path.name != _BITCODE:
                 path.unlink()

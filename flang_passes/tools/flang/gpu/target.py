@@ -26,6 +26,8 @@ class OnGpu(OpenAcc):
 
     device_type = "nvidia"
     lowering_passes = ("--acc-gpu-pipeline",)
+    # The result has ops that LLVM 22 lacks. Only our own passes read it.
+    lowering_flags = ("--syntax=auto",)
     lowered_routines = ("acc_f_",)
 
     def __init__(self, flang: Flang, options: Options, banner: str, scratch: str) -> None:
