@@ -18,6 +18,7 @@ from .locations import Location as Location
 from .locations import LowerBound as LowerBound
 from .locations import Member as Member
 from .locations import Origin as Origin
+from .locations import Subscript as Subscript
 from .locations import holds_numbers as holds_numbers
 from .locations import may_overlap as may_overlap
 from .loop_values import Counter as Counter

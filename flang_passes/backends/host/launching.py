@@ -10,9 +10,12 @@ from mlir import ir
 from flang_passes import acc, arith, fir, fortran, hlfir, omp, scf
 from flang_passes import Builder, IRMapping, Report
 from flang_passes import clone, enclosing, find, inline_body, is_a, move_to, walk
-from flang_passes.backends.host import large_copies, runtime, sharing, work
+from flang_passes.backends.host import large_copies
+from flang_passes.backends.host import runtime
+from flang_passes.backends.host import sharing
+from flang_passes.openacc.utils.gangs import work
 from flang_passes.backends.host.control_flow import open_loop
-from flang_passes.backends.host.planning import Gangs, RegionPlan, RoutinePlan
+from flang_passes.openacc.utils.gangs.planning import Gangs, RegionPlan, RoutinePlan
 from flang_passes.backends.host.runtime import ONLY_GANG, Gang
 from flang_passes.openacc.utils.dimensions import ParDim
 
@@ -26,7 +29,7 @@ class Launcher:
         self._locked: set[acc.ReductionCombineRegion] = set()
 
     def lower_gang_routine(self, plan: RoutinePlan) -> None:
-        builder = Builder.at_start(plan.function.entry_block)
+        builder = Builder.at_start(plan.body.regions[0].blocks[0])
         gang = runtime.announced_gang(builder)
         runtime.announce_gang(builder, ONLY_GANG)
         for piece in plan.pieces:
@@ -78,7 +81,9 @@ class Launcher:
         gang, math = Gang(number, total), fortran.Arithmetic(Builder.before(plan.region))
         for piece in plan.pieces:
             for each in *work.inner_gang_loops(piece), piece:
-                self._share(each, _gang_along(math, gang, counts, work.gang_dimensions(each)))
+                self._share(
+                    each, _gang_along(math, gang, counts, work.gang_dimensions(each, "host"))
+                )
         for write in plan.single_writes:
             sharing.give_to_first_gang(write, gang)
 

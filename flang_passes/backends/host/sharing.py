@@ -11,7 +11,7 @@ from functools import reduce
 from mlir import ir
 
 from flang_passes import Builder, arith, fir, fortran, move_to, scf
-from flang_passes.backends.host import work
+from flang_passes.openacc.utils.gangs import work
 from flang_passes.backends.host.control_flow import open_loop, replace_parallel
 from flang_passes.backends.host.runtime import ONLY_GANG, Gang, announce_gang
 from flang_passes.openacc.utils.dimensions import chunk_size

@@ -100,7 +100,7 @@ def place_loop_barriers(
     planned: list[tuple[Builder, Scope, ir.Operation]] = []
 
     def plan(builder: Builder, scope: Scope | None, loop: ir.Operation) -> None:
-        if scope := _reachable_scope(kernel, loop, scope, predicated):
+        if scope := reachable_scope(kernel, loop, scope, predicated):
             planned.append((builder, scope, loop))
 
     for loop in find(kernel.region, "scf.for", "scf.parallel", post_order=True):
@@ -117,15 +117,15 @@ def place_loop_barriers(
         barrier(kernel, builder, scope, loop)
 
 
-def _reachable_scope(
+def reachable_scope(
     kernel: Kernel,
-    loop: ir.Operation,
+    op: AnyOp,
     wanted: Scope | None,
     predicated: Mapping[ir.Operation, Collection[ParDim]],
 ) -> Scope | None:
-    """A barrier beside a loop may only wait for the threads that surely come there."""
+    """A barrier beside an op may only wait for the threads that surely come there."""
     apart = {Y} if kernel.routine_dim is X else set()
-    for outer in kernel.ops_around(loop):
+    for outer in kernel.ops_around(op):
         apart.update(predicated.get(outer, ()))
         if is_sequential(outer):
             apart.update(_dims_in(list(outer.operands)))

@@ -16,6 +16,7 @@ from flang_passes import ancestors, enclosing, find, get_attribute, known_intege
 from flang_passes.openacc import ParDim
 from flang_passes.openacc.utils import gpu_threads
 from flang_passes.openacc.utils.device_clauses import DeviceType
+from flang_passes.openacc.utils.remarks import emit_remark
 from flang_passes.openacc.utils.routine_dims import called_dim, specialized_dim
 
 X, Y, Z = THREAD_DIMS = (ParDim.THREAD_X, ParDim.THREAD_Y, ParDim.THREAD_Z)
@@ -148,6 +149,9 @@ class Kernel:
         if not type.has_static_shape:
             return False
         return self.element_bytes(type, op) * prod(type.shape) < self.target.stack_bytes
+
+    def remark(self, op: AnyOp, message: str) -> None:
+        emit_remark(self.report, op, "acc-cg-to-gpu", message)
 
     def not_implemented(self, op: AnyOp, what: str) -> None:
         """An error after which the rest of the region can still be lowered."""

@@ -74,7 +74,7 @@ def _report_sizes(kernel: Kernel, sizes: list[Value]) -> None:
     serial = "serial " if all(known_integer(size) == 1 for size in sizes) else ""
     grid, block = ("x".join(map(_text, part)) for part in (sizes[:3], sizes[3:]))
     message = f"Generating {serial}{label} code with gridDim={grid} blockDim={block}"
-    kernel.report.passed(kernel.region, message)
+    kernel.remark(kernel.region, message)
 
 
 def align_rows(kernel: Kernel) -> None:
@@ -93,7 +93,7 @@ def align_rows(kernel: Kernel) -> None:
 
     cause = "Shuffle reduction" if along_rows or Y in reduced else "ThreadY barrier"
     lanes, rows = _text(old[0]), _text(old[1])
-    kernel.report.passed(
+    kernel.remark(
         launch,
         f"{cause} is generated while adjusting the number of threads into groups of {subgroup}.\n"
         f"\tblockDim.x: `{lanes}` to `(({lanes} + {subgroup - 1}) / {subgroup}) * {subgroup}`\n"

@@ -42,6 +42,10 @@ def all_reduce_name(kind: str) -> str:
     return _ALL_REDUCE.get(kind, kind)
 
 
+def kind_of_all_reduce(name: str, type: types.Type) -> str:
+    return next(kind for kind in _KINDS[type.name].values() if all_reduce_name(kind) == name)
+
+
 def identity(builder: Builder, kind: str, type: types.Type) -> Value:
     if kind in _LOGICAL:
         return reduction_values.identity(builder, kind, type)

@@ -9,7 +9,7 @@ from mlir import ir
 
 from flang_passes import acc, arith
 from flang_passes import Builder
-from flang_passes import erase, find, is_inside, move_body, ops_in, own_effects, typed, users, walk
+from flang_passes import erase, find, move_body, ops_in, own_effects, typed, users, walk
 from flang_passes.openacc import ParDim
 from flang_passes.openacc.passes.acc_cg_to_gpu import addresses, barriers, ownership
 from flang_passes.openacc.passes.acc_cg_to_gpu import reduced_stores
@@ -30,6 +30,7 @@ class Predicate(NamedTuple):
 
 def plan(kernel: Kernel) -> list[Predicate]:
     plans: list[Predicate] = []
+    predicated: dict[ir.Operation, list[ParDim]] = {}
     for region in find(kernel.region, acc.PredicateRegion):
         active, inactive = ownership.stated_activity(kernel, region) or _activity(kernel, region)
         # A reduction across workers widens the rows, which adds lanes that nobody asked for.
@@ -37,12 +38,9 @@ def plan(kernel: Kernel) -> list[Predicate]:
         if has_added_lanes and X not in active + inactive and not calls_lane_routine(region):
             inactive = [*inactive, X]
         stores = reduced_stores.find_in(region) if all(dim.is_block for dim in active) else []
-        before, after = (
-            barriers.scope_of_reuse(kernel, region),
-            _scope_after(kernel, active, inactive),
-        )
-        if any(X in outer.activity.inactive and is_inside(region, outer.region) for outer in plans):
-            before = after = None  # The other lanes would never come.
+        wanted = barriers.scope_of_reuse(kernel, region), _scope_after(kernel, active, inactive)
+        before, after = (barriers.reachable_scope(kernel, region, w, predicated) for w in wanted)
+        predicated[region.operation] = inactive
         plans.append(Predicate(region, Activity(active, inactive), before, after, stores))
     return plans
 

@@ -51,7 +51,7 @@ class PrivateStorage:
         for memory, names in self._names.items():
             if names:
                 message = f"{memory.value} used for {','.join(names)}"
-                self._kernel.report.passed(self._kernel.region, message)
+                self._kernel.remark(self._kernel.region, message)
 
     def erase_unused_handles(self) -> None:
         """One on the host stays, for the runtime to allocate by."""

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from itertools import groupby
 
 from mlir import ir
 
-from flang_passes import Declined, Pass, Report, acc, find, func, memory, ops_in
+from flang_passes import Declined, Pass, Report, acc, enclosing, find, func, memory, ops_in
 from flang_passes.openacc.passes.acc_parallelize_kernels import array_statements, loops
 from flang_passes.openacc.passes.acc_parallelize_kernels.last_values import read_afterwards
 from flang_passes.openacc.passes.acc_parallelize_kernels.planning import LoopPlan, plan_loop
@@ -26,31 +27,48 @@ class AccParallelizeKernels(Pass):
 
     device_type: DeviceType = "none"
     """Prefer the clauses that follow `device_type` with this name."""
+    inner_loops: bool = False
+    """Go on with the loops inside independent ones, for a device with workers and vector lanes."""
 
     def run(self, module: ir.Operation, report: Report) -> None:
-        functions = [each for each in find(module, func.Func) if find(each, acc.Kernels)]
+        scopes, depth = [construct.operation for construct in find(module, acc.Kernels)], 0
+        while scopes and (depth == 0 or self.inner_loops):
+            scopes = self._parallelize(scopes, depth, report)
+            depth += 1
+        for loop in find(module, acc.Loop):
+            if loop.tile_operands and Clauses(loop, self.device_type).mode() != "independent":
+                drop_tiles(loop)  # They would change the order that it may depend on.
+
+    def _parallelize(
+        self, scopes: list[ir.Operation], depth: int, report: Report
+    ) -> list[ir.Operation]:
+        """Gives the outermost loops in these ops that are now independent."""
         accesses, plans, statements = memory.Accesses(), [], []
-        for function in functions:
-            planner = _Planner(accesses, self.device_type, report)
-            for construct in find(function, acc.Kernels):
-                planner.visit(construct.operation)
+        for function, own in groupby(scopes, lambda scope: enclosing(scope, func.Func)):
+            if function is None:
+                continue
+            planner = _Planner(accesses, self.device_type, depth, report)
+            for scope in own:
+                planner.visit(scope)
             live = read_afterwards(function, planner.plans, accesses)
             plans += [(plan, live) for plan in planner.plans]
             statements += planner.statements
         for plan, live in plans:
             loops.make_independent(plan, live, report)
-        for statement in statements:
+        for statement in statements if depth == 0 else ():
             _expand(statement, report)
-        for loop in find(module, acc.Loop):
-            if loop.tile_operands and Clauses(loop, self.device_type).mode() != "independent":
-                drop_tiles(loop)  # They would change the order that it may depend on.
+        return [plan.loop.operation for plan, _ in plans]
 
 
 class _Planner:
     """Finds the outermost loops that can run in parallel, and the array statements outside them."""
 
-    def __init__(self, accesses: memory.Accesses, device: DeviceType, report: Report) -> None:
+    def __init__(
+        self, accesses: memory.Accesses, device: DeviceType, depth: int, report: Report
+    ) -> None:
         self._accesses, self._device, self._report = accesses, device, report
+        self._depth = depth
+        """How many independent loops are around."""
         self.plans: list[LoopPlan] = []
         self.statements: list[ir.Operation] = []
 
@@ -65,12 +83,16 @@ class _Planner:
         if loop is None or (mode := Clauses(loop, self._device).mode()) == "seq":
             return False
         try:
-            self.plans.append(plan_loop(loop, self._accesses, is_asserted=mode == "independent"))
+            plan = plan_loop(loop, self._accesses, is_asserted=mode == "independent")
+            is_reduction = plan.reductions or loop.reduction_operands
+            if is_reduction and self._depth > 1 and mode != "independent":
+                raise Declined("it is a reduction, and the loops around it give enough work")
         except Declined as reason:
             self._report.missed(loop, f"the loop stays serial: {reason}")
             loops.set_mode(loop, "auto")
             set_why_serial(loop, str(reason))
             return False
+        self.plans.append(plan)
         return True
 
 

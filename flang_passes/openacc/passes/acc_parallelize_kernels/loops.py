@@ -5,12 +5,10 @@ from __future__ import annotations
 from collections.abc import Collection, Sequence
 from typing import Literal
 
-from flang_passes import acc, fir, memory, types
-from flang_passes import Builder, Report, Value
-from flang_passes import clone, move_to
+from flang_passes import Builder, Report, Value, acc, clone, fir, memory, move_to, types
 from flang_passes.openacc.passes.acc_parallelize_kernels.last_values import keep_last_value
 from flang_passes.openacc.passes.acc_parallelize_kernels.planning import LoopPlan
-from flang_passes.openacc.utils.new_reductions import replace_in_loop, reduce_in
+from flang_passes.openacc.utils.new_reductions import reduce_in, replace_in_loop
 
 _ANY_DEVICE = ["none"]
 

@@ -12,19 +12,22 @@ from typing import NamedTuple
 from mlir import ir
 
 from flang_passes import Report, acc, find, fir, func, hlfir, is_a, known_integer, memory, walk
-from flang_passes.backends.host import work
-from flang_passes.backends.host.gang_effects import GangEffects
-from flang_passes.backends.host.ownership import GangCode
+from flang_passes.openacc.utils.gangs import work
+from flang_passes.openacc.utils.gangs.effects import GangEffects
+from flang_passes.openacc.utils.gangs.ownership import GangCode
 from flang_passes.openacc.utils.dimensions import ParDim, launch_widths
+from flang_passes.openacc.utils.device_clauses import DeviceType, routine_level
+from flang_passes.openacc.utils.policy import GANG_LEVELS
+from flang_passes.openacc.utils.routine_dims import called_functions
 from flang_passes.openacc.utils.serial_reasons import why_serial
 
 
 class Gangs(Enum):
     ONE = auto()
     THREADS = auto()
-    """A gang for each thread, but no more than `num_gangs`."""
+    """As many as suit the device, but no more than `num_gangs`."""
     COUNTED = auto()
-    """Just as many as `num_gangs` says. A thread runs its gangs one after the other."""
+    """Just as many as `num_gangs` says."""
     EACH_LOOP = auto()
     """As in `kernels`: one thread runs the region, and each loop has threads of its own."""
 
@@ -41,7 +44,8 @@ class RegionPlan(NamedTuple):
 
 
 class RoutinePlan(NamedTuple):
-    function: func.Func
+    body: ir.Operation
+    """The function, or the compute region of its device copy."""
     pieces: list[ir.Operation]
     locked: list[acc.ReductionCombineRegion]
     only_shares_work: bool
@@ -49,25 +53,26 @@ class RoutinePlan(NamedTuple):
 
 
 class Planner:
-    """Makes all plans before any is carried out, so that one analysis of memory serves all."""
+    """Ask for all plans before carrying any out, so that one analysis of memory serves all."""
 
-    def __init__(self, module: ir.Operation, report: Report) -> None:
-        self._module, self._report, self._memory = module, report, memory.Accesses()
+    def __init__(
+        self, module: ir.Operation, report: Report, device: DeviceType, accesses: memory.Accesses
+    ) -> None:
+        self._report, self._device, self._memory = report, device, accesses
         self.routines = {
-            function.operation: self._plan_routine(function)
+            function.operation: self.plan_routine(function.operation)
             for function in find(module, func.Func)
-            if len(function.body.blocks) and work.is_gang_routine(function.operation)
+            if len(function.body.blocks) and routine_level(function, device) in GANG_LEVELS
         }
-        self.regions = [self._plan_region(region) for region in find(module, acc.ComputeRegion)]
 
-    def _plan_routine(self, function: func.Func) -> RoutinePlan:
+    def plan_routine(self, body: ir.Operation) -> RoutinePlan:
         """Any argument may be private to the calling gang, so no loop of lanes is shared."""
-        pieces = [each for each in work.gang_work(function) if not work.has_only_lane_clauses(each)]
-        effects = self._effects(function.operation, pieces)
+        every = work.gang_work(body, self._device)
+        effects = self._effects(body, [op for op in every if not work.has_only_lane_clauses(op)])
         has_obstacle = _obstacle(effects, effects.redundant_call) or effects.needs_barriers
         locked = effects.code.reductions_into_shared()
         only_shares_work = bool(effects.pieces) and not has_obstacle
-        return RoutinePlan(function, list(effects.pieces), locked, only_shares_work)
+        return RoutinePlan(body, list(effects.pieces), locked, only_shares_work)
 
     def _effects(self, body: ir.Operation, pieces: list[ir.Operation]) -> GangEffects:
         """Beside gang work, a loop of lanes, or one that a gang needs whole, is not shared."""
@@ -80,16 +85,18 @@ class Planner:
             return effects if kept == pieces else GangEffects(body, code, kept)
         return effects
 
-    def _plan_region(self, region: acc.ComputeRegion) -> RegionPlan:
-        one_gang = RegionPlan(region, Gangs.ONE, [], [])
-        counts = work.gang_counts(region).values()
-        asks_for_one = bool(counts) and all(known_integer(count) == 1 for count in counts)
-        if asks_for_one or ParDim.SEQUENTIAL in launch_widths(region.operation):
-            return one_gang
-        if region.origin == "acc.kernels":
+    def plan_region(self, region: acc.ComputeRegion) -> RegionPlan:
+        if region.origin == "acc.kernels" and not _asks_for_one_gang(region):
             return self._plan_kernels(region)
+        return self.plan_gangs(region)
 
-        effects = self._effects(region.operation, work.gang_work(region))
+    def plan_gangs(self, region: acc.ComputeRegion) -> RegionPlan:
+        """For gangs that all run the whole region. In `kernels` their number must not show."""
+        one_gang = RegionPlan(region, Gangs.ONE, [], [])
+        if _asks_for_one_gang(region):
+            return one_gang
+        counts = {} if region.origin == "acc.kernels" else work.gang_counts(region)
+        effects = self._effects(region.operation, work.gang_work(region, self._device))
         pieces, locked = list(effects.pieces), effects.code.reductions_into_shared()
         call = effects.redundant_call or next(filter(self._does_more_than_share, pieces), None)
         if counts and _shows_number_of_gangs(effects, call):
@@ -109,8 +116,8 @@ class Planner:
         return RegionPlan(region, Gangs.THREADS, pieces, locked, barriers, _single(effects))
 
     def _does_more_than_share(self, piece: ir.Operation) -> bool:
-        routine = work.called_gang_routine(piece)
-        return routine in self.routines and not self.routines[routine].only_shares_work
+        plans = filter(None, map(self.routines.get, called_functions(piece)))
+        return any(not plan.only_shares_work for plan in plans)
 
     def _plan_kernels(self, region: acc.ComputeRegion) -> RegionPlan:
         plan = RegionPlan(region, Gangs.EACH_LOOP, [], [])
@@ -130,6 +137,12 @@ class Planner:
                 self._report.missed(op, f"the {subject} runs on one thread: {reason}")
             pending += work.children(op)[::-1]
         return plan
+
+
+def _asks_for_one_gang(region: acc.ComputeRegion) -> bool:
+    counts = work.gang_counts(region).values()
+    is_one = bool(counts) and all(known_integer(count) == 1 for count in counts)
+    return is_one or ParDim.SEQUENTIAL in launch_widths(region.operation)
 
 
 def _shows_number_of_gangs(effects: GangEffects, call: ir.Operation | None) -> bool:

@@ -8,8 +8,8 @@ from functools import cached_property
 from mlir import ir
 
 from flang_passes import is_defined_inside, memory, walk
-from flang_passes.backends.host import work
-from flang_passes.backends.host.ownership import GangCode, first_overlapping, is_plain
+from flang_passes.openacc.utils.gangs import work
+from flang_passes.openacc.utils.gangs.ownership import GangCode, first_overlapping, is_plain
 
 
 class GangEffects:

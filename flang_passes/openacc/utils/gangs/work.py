@@ -8,22 +8,20 @@ from mlir import ir
 
 from flang_passes import acc
 from flang_passes import AnyOp, Value
-from flang_passes import ancestor_in, callee, defining_op, find, next_op, ops_in, symbols, users
-from flang_passes.openacc.utils.device_clauses import routine_level
+from flang_passes import ancestor_in, defining_op, find, next_op, ops_in, users
+from flang_passes.openacc.utils.device_clauses import DeviceType
 from flang_passes.openacc.utils.dimensions import ParDim, has_par_dims, launch_widths, par_dims
-from flang_passes.openacc.utils.policy import DEFAULT_POLICY, GANG_LEVELS
+from flang_passes.openacc.utils.policy import gang_dim1_par_dims
+from flang_passes.openacc.utils.routine_dims import called_dim, dims_from
 
 _LOOPS = ("scf.parallel", "scf.for", "scf.execute_region")
 _UNSTRUCTURED = "acc.unstructured_independent_loop"
 
 
-def is_gang_routine(function: ir.Operation) -> bool:
-    return routine_level(function, "host") in GANG_LEVELS
-
-
-def called_gang_routine(op: ir.Operation) -> ir.Operation | None:
-    function = None if (name := callee(op)) is None else symbols(op).lookup(op, name)
-    return function if function is not None and is_gang_routine(function) else None
+def _dims_of_callee(op: ir.Operation, device: DeviceType) -> list[ParDim]:
+    """Those of the gangs that share the work of a routine. Empty unless it is a gang routine."""
+    level = called_dim(op, device)
+    return [] if level is None else [dim for dim in reversed(dims_from(level)) if dim.is_block]
 
 
 def is_loop(op: ir.Operation) -> bool:
@@ -49,14 +47,10 @@ def gang_counts(region: acc.ComputeRegion) -> dict[ParDim, Value]:
     return {dim: width for dim, width in widths.items() if dim.is_block and width is not None}
 
 
-def gang_dimensions(piece: ir.Operation) -> list[ParDim]:
+def gang_dimensions(piece: ir.Operation, device: DeviceType) -> list[ParDim]:
     """Those of `num_gangs` along which gangs share a piece. Without `dim`, that is the first."""
-    if (routine := called_gang_routine(piece)) is not None:
-        level = routine_level(routine, "host")
-        levels = [each for n, each in enumerate(GANG_LEVELS) if level in GANG_LEVELS[n:]]
-        return list(map(DEFAULT_POLICY.map, levels))
     named = [dim for dim in par_dims(piece) or () if dim.is_block]
-    return named or [DEFAULT_POLICY.map(GANG_LEVELS[0])]
+    return named or _dims_of_callee(piece, device) or gang_dim1_par_dims()
 
 
 def inner_gang_loops(loop: ir.Operation) -> list[ir.Operation]:
@@ -74,21 +68,21 @@ def children(op: AnyOp) -> list[ir.Operation]:
     return [inner for region in op.operation.regions for b in region for inner in ops_in(b)]
 
 
-def gang_work(scope: AnyOp) -> list[ir.Operation]:
+def gang_work(scope: AnyOp, device: DeviceType) -> list[ir.Operation]:
     """The outermost loops that have a `gang` clause or can be given one, and the gang calls."""
     found = []
     pending = children(scope)[::-1]
     while pending:
-        if _is_gang_work(op := pending.pop()):
+        if _is_gang_work(op := pending.pop(), device):
             found.append(op)
         elif len(op.regions):
             pending += children(op)[::-1]
     return found
 
 
-def _is_gang_work(op: ir.Operation) -> bool:
+def _is_gang_work(op: ir.Operation, device: DeviceType) -> bool:
     if not is_loop(op):
-        return called_gang_routine(op) is not None
+        return bool(_dims_of_callee(op, device))
     if has_gang_clause(op):
         return True
     return is_independent(op) and not inner_gang_loops(op)
