@@ -5,6 +5,7 @@ import gc
 import re
 import subprocess
 import sys
+from importlib.util import resolve_name
 from pathlib import Path
 
 import pytest
@@ -33,7 +34,9 @@ def imports_in(*folders):
         for path in (ROOT / "flang_passes" / folder).rglob("*.py"):
             for node in ast.walk(ast.parse(path.read_text())):
                 if isinstance(node, ast.ImportFrom):
-                    yield from ((path.name, node.module, alias.name) for alias in node.names)
+                    package = ".".join(path.parent.relative_to(ROOT).parts)
+                    module = resolve_name("." * node.level + (node.module or ""), package)
+                    yield from ((path.name, module, alias.name) for alias in node.names)
 
 
 def test_the_built_in_passes_import_only_what_a_plugin_can():
