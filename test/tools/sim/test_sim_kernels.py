@@ -168,3 +168,26 @@ def test_report(simulate, checks):
         "copies to host 1 20",
         "copies on device 0 0",
     ]
+
+
+def test_stand_ins_for_libdevice(simulate):
+    done = simulate("""
+        import math
+        from ctypes import c_double as real
+
+        def value(name, result, *arguments):
+            function = getattr(driver, f"sim_nv_{name}")
+            function.restype = result
+            return function(*arguments)
+
+        assert [value(f"dadd_{m}", real, real(1), real(1e-30)) > 1 for m in ("ru", "rn")] == [1, 0]
+        modes = "rn", "rz", "ru", "rd"
+        assert [value(f"double2int_{m}", c_int, real(-2.5)) for m in modes] == [-2, -2, -2, -3]
+        assert value("double2int_rn", c_int, real(1e30)) == 2**31 - 1
+        assert [value("sinpi", real, real(x)) for x in (3, 2.5, -0.5)] == [0, 1, -1]
+        assert [value("cospi", real, real(x)) for x in (3, 2.5, 0)] == [-1, 0, 1]
+        assert math.isclose(value("erfcx", real, real(200)), 2.820912657212e-3)
+        assert value("powi", real, real(2), -3) == 0.125
+        assert value("mul24", c_int, 0x1FFFFFF, 5) == -5
+    """)
+    assert (done.returncode, done.stderr) == (0, "")
