@@ -108,6 +108,10 @@ def _box_of_string(builder: Builder, string: Value) -> Value:
 def _box_of_address(builder: Builder, clause: Clause) -> Value | None:
     """None if nothing gives the variable's extents or its length."""
     variable, data = clause.var, types.pointee(type_of(clause.var))
+    if address := defining_op(variable, fir.BoxAddr):
+        return address.val if isinstance(type_of(address.val), types.Box) else None
+    if string := defining_op(variable, fir.Unboxchar):
+        return _box_of_string(builder, string.boxchar)
     chain = sources.trace(variable, sources.Via.CAST | sources.Via.DECLARE)
     declare = next(filter(None, (defining_op(value, fir.AnyDeclare) for value in chain)), None)
     extents: list[Value] = []

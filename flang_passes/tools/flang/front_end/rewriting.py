@@ -73,7 +73,7 @@ def after_failure(
         kernels.lower_kernels_as_parallel(source)
     elif "but got '!fir.boxchar" in outcome.messages:
         privates.make_copies_by_hand(source, inquiry)
-        clauses.leave_strings_to_implicit_copies(source, inquiry)
+        clauses.replace_strings(source, inquiry, device_type)
     elif outcome.is_flangs_bug:
         privates.make_copies_by_hand(source, inquiry)
 

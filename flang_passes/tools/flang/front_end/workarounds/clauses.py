@@ -10,8 +10,10 @@ from flang_passes.tools.flang.front_end.fortran.directives import (
     LOOPS,
     PRIVATIZING_CLAUSES,
     Clause,
+    Directive,
 )
-from flang_passes.tools.flang.front_end.fortran.statements import Statement
+from flang_passes.tools.flang.front_end.fortran.renaming import fresh_name
+from flang_passes.tools.flang.front_end.fortran.statements import Refusal, Statement
 from flang_passes.tools.flang.front_end.module_files import ModuleFiles
 from flang_passes.tools.flang.front_end.variables import Inquiry
 
@@ -133,10 +135,11 @@ def members_of_block(item: str, place: Statement, modules: ModuleFiles) -> list[
     return []
 
 
-def leave_strings_to_implicit_copies(source: Statement, inquiry: Inquiry) -> None:
+def replace_strings(source: Statement, inquiry: Inquiry, device_type: str) -> None:
     """Flang makes invalid IR for a `character(*)` scalar in a data clause.
 
-    Without one, each compute construct that uses the variable copies it in and out.
+    Without one, each compute construct that uses the variable copies it in and out. That
+    does not do for the data directives of a device that has its own memory.
     """
     questions = [
         (statement, item)
@@ -148,12 +151,33 @@ def leave_strings_to_implicit_copies(source: Statement, inquiry: Inquiry) -> Non
     for (statement, name), variable in inquiry.about(questions).items():
         if not variable.is_string_of_variable_length or (directive := statement.directive) is None:
             continue
+        if device_type != "host" and not directive.compute:
+            _map_as_array(statement, directive, name)
+            for each in statement.walk():
+                drop_default_none(each)
+            continue
         directive = directive.replacing_item(_MOVING, name)
         statement.set_directive(directive)
         for each in statement.walk():
             drop_default_none(each)
         if not directive.compute and not directive.named(*_MOVING, "default"):
             statement.drop_directive()
+
+
+def _map_as_array(statement: Statement, directive: Directive, name: str) -> None:
+    """Only a Cray pointer can point to a variable that is no target."""
+    if directive.name == "host_data":
+        raise Refusal(statement, f"'{name}' cannot be in 'use_device', since its length varies")
+    address, array, view = (fresh_name(statement, f"{name}_{part}") for part in "pav")
+    view_of_string = [
+        "intrinsic :: kind, len, loc",
+        f"character(kind=kind({name}), len=len({name})) :: {array}(1)",
+        f"pointer ({address}, {array})",
+        f"{address} = loc({name})",
+    ]
+    statement.enclose("block", before=view_of_string)
+    statement.enclose(f"associate ({view} => {array}(:))")
+    statement.set_directive(directive.replacing_item(_MOVING, name, view))
 
 
 def drop_default_none(statement: Statement) -> None:
