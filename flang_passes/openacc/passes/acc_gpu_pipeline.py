@@ -17,6 +17,7 @@ from flang_passes.openacc.passes.acc_emit_remarks_data import AccEmitRemarksData
 from flang_passes.openacc.passes.acc_gpu_to_fir import AccGpuToFir
 from flang_passes.openacc.passes.acc_implicit_data import AccImplicitData
 from flang_passes.openacc.passes.acc_loop_collapse import AccLoopCollapse
+from flang_passes.openacc.passes.acc_loop_tiling import AccLoopTiling
 from flang_passes.openacc.passes.acc_materialize_routine_bind_targets import (
     AccMaterializeRoutineBindTargets,
 )
@@ -76,6 +77,8 @@ def _with_device_steps(step: Pass) -> list[Pass]:
     match step:
         case AccParallelizeKernels():
             return [replace(step, inner_loops=True)]
+        case AccLoopTiling():
+            return [replace(step, collapse=True)]
         case AccImplicitData():
             return [AccUseDeviceCanonicalizer(), step]
         case AccComputeLowering():

@@ -32,7 +32,11 @@ class AccGpuToFir(Pass):
 
     name = "acc-gpu-to-fir"
 
-    def run(self, function: gpu.Func, report: Report) -> None:
+    def run(self, module: ir.Operation, report: Report) -> None:
+        for function in find(module, gpu.Func):
+            self._lower(function)
+
+    def _lower(self, function: gpu.Func) -> None:
         for op in find(function, gpu.AllReduce):
             _lower_all_reduce(op, function)
         _drop_repeated_barriers(function)

@@ -26,6 +26,8 @@ class AccLoopTiling(Pass):
 
     default_tile_size: int = 32
     """The size for `tile(*)`."""
+    collapse: bool = False
+    """Make one loop over the tiles and one over a tile, whose first size is the innermost."""
 
     def run(self, function: func.Func, report: Report) -> None:
         loops = [loop for loop in find(function, acc.Loop) if loop.tile_operands]
@@ -65,7 +67,7 @@ class AccLoopTiling(Pass):
         listed = ", ".join(str(known_integer(size) or "?") for size in sizes)
         rewriter.report.passed(loop, f"{len(sizes)}-level loop nest tiled with tile({listed})")
         rewriter.report.count("loop nests tiled")
-        _tile(loop, sizes, rewriter)
+        (_tile_collapsed if self.collapse else _tile)(loop, sizes, rewriter)
 
 
 def _sizes(loop: acc.Loop) -> list[Value]:
@@ -121,6 +123,25 @@ def _tile(loop: acc.Loop, sizes: list[fortran.Term], rewriter: Rewriter) -> None
             inner.inclusive_upperbound = None
         values += inner.entry_block.arguments
     nest.take_body(values + starts[len(sizes) :])
+    rewriter.erase(loop)
+
+
+def _tile_collapsed(loop: acc.Loop, sizes: list[fortran.Term], rewriter: Rewriter) -> None:
+    inclusive = loop.inclusive_upperbound or [False] * len(loop.step)
+    ranges = list(map(_Range, loop.lowerbound, loop.upperbound, loop.step, inclusive))
+    tiles = list(ranges)
+    for number, size in enumerate(reversed(sizes)):
+        ranges[number] = whole = _without_overflow(rewriter, ranges[number], size)
+        tiles[number] = replace(whole, step=_times(rewriter, whole.step, size))
+    nest = _Nest(loop, rewriter)
+    outer_levels, element_levels = _share_out_levels(loop)
+    starts: list[Value] = list(nest.add(tiles, {*outer_levels, "combined"}).entry_block.arguments)
+    elements = [
+        replace(whole, first=start, last=_end_of_tile(nest.builder, whole, start, tile.step))
+        for whole, tile, start in zip(ranges[: len(sizes)], tiles, starts, strict=False)
+    ]
+    values = nest.add(elements, element_levels).entry_block.arguments
+    nest.take_body([*values, *starts[len(sizes) :]])
     rewriter.erase(loop)
 
 

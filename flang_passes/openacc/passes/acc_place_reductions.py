@@ -102,7 +102,7 @@ def _step(
         for load in find(combine, fir.Load)
         if accesses.locate(load.memref).has_root_of(copy) and types.is_trivial(type_of(load.result))
     ]
-    stores = [each.op for each in inside if each.writes]
+    stores = [a.op for a in inside if a.writes and not allocation_of(a.location, combine)]
     if len(loads) != 1 or len(stores) != 1 or not is_a(stores[0], fir.Store, hlfir.Assign):
         return None
     is_one_element = (
