@@ -60,6 +60,7 @@ def _control_of(loop: acc.Loop) -> _Control | None:
     if start is None or test is None or len(start.dest.predecessors) != 2:
         return None
     ends = [end.block for end in map(last_op, loop.region) if end and acc.Yield.of(end)]
+    ends = [block for block in ends if not _stops_program(block)]
     if ends != [test.false_dest] or len(test.false_dest.predecessors) != 1:
         return None
     comparison = defining_op(test.condition, arith.Cmpi)
@@ -77,6 +78,12 @@ def _control_of(loop: acc.Loop) -> _Control | None:
     if step is None or addresses[0] != count.memref:
         return None
     return _Control(first[0], first[1], test, last[0], last[1], step)
+
+
+def _stops_program(block: ir.Block) -> bool:
+    """Flang leaves the loop after a STOP, although the call never returns."""
+    callees = map(fir.callee_name, ops_in(block)[-2:-1])
+    return any(name in ("_FortranAStopStatement", "_FortranAStopStatementText") for name in callees)
 
 
 def _step(value: Value, loop: acc.Loop) -> int | Value | None:

@@ -45,6 +45,9 @@ class AccGpuToFir(Pass):
             nvvm.BarWarpSync.create(builder, arith.constant(builder, -1, types.I32))
             erase(barrier)
         _Memrefs(function).lower()
+        for op in walk(function)[1:]:
+            for name in [name for name in op.attributes if name.startswith("acc.")]:
+                remove_attribute(op, name)
 
 
 def _lower_all_reduce(op: gpu.AllReduce, function: gpu.Func) -> None:
