@@ -60,9 +60,10 @@ contains
     end do
   end function
 
+  ! Flang calls this for each use of a Cray pointer, so it must use none.
   subroutine point_to_scalar(p, target) bind(c, name='_FortranAPointerAssociateScalar')
     type(descriptor) :: p
-    type(c_ptr), value :: target
-    p%base = address_in(target)
+    type(*) :: target(*)
+    p%base = loc(target)
   end subroutine
 end module

@@ -25,7 +25,7 @@ module device_messages
   integer(8), parameter :: capacity = 16*1024**2 - header_size, mark = int(z'466c616e67507921', 8)
 
   ! The runtime sets this to the address of pinned host memory.
-  integer(8), bind(c, name='__flang_py_messages') :: buffer
+  integer(8), bind(c, name='__flang_py_messages') :: buffer = 0
 
   interface
     subroutine trap() bind(c, name='__flang_py_trap')

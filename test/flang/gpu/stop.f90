@@ -1,7 +1,7 @@
 ! STOP in device code ends the program as it does on the host, after what was printed before it.
 ! RUN: %for-gpu %s -o %t
-! RUN: sh -c 'for how in 1 2 3 4 5; do flang-py-sim %t $how 2>&1; echo status $?; done' \
-! RUN:   | FileCheck %s --implicit-check-not=finished
+! RUN: sh -c 'for how in 1 2 3 4 5; do flang-py-sim %t $how 2>&1; echo status $?; done' > %t.out
+! RUN: FileCheck %s < %t.out && not grep finished %t.out
 ! CHECK-DAG: stopping
 ! CHECK-DAG: STOP: code 3
 ! CHECK: status 3
@@ -10,7 +10,7 @@
 ! CHECK: ERROR STOP: code 42
 ! CHECK: status 42
 ! CHECK: status 0
-! CHECK: error in device code: the variable is allocated already
+! CHECK: error in device code: the device's heap is too small
 ! CHECK: status 1
 program stops
   implicit none
@@ -35,7 +35,9 @@ contains
     if (how == 2) error stop 'too hot'
     if (how == 3) error stop 42
     if (how == 4) stop
-    allocate(a(2))
-    if (how == 5) allocate(a(3))
+    if (how == 5) then
+      allocate(a(2_8**40))
+      print *, a(:1)
+    end if
   end subroutine
 end program

@@ -43,9 +43,9 @@ class DeviceLibrary(CachedLibrary):
         # OpenMP is only for its atomics.
         front_end = ["-fc1", "-emit-hlfir", "-fopenmp", "-w", "-mmlir", "--mlir-print-op-generic"]
         programs.run([flang, *front_end, "-I", _SOURCES, source, "-o", ir], failure, folder)
-        # Arguments may overlap, and to the library a descriptor is data like any other.
+        # Arguments may overlap and have their addresses kept, and a descriptor is read as data.
         aliasing = ("-mllvm", "-force-no-alias=false", "-mllvm", "-disable-tbaa")
-        text = lowering.lower(flang, ir, *aliasing)
+        text = lowering.lower(flang, ir, *aliasing).replace(" captures(none)", "")
         (folder / "library.ll").write_bytes(os.fsencode(lowering.redirect(text, _UNSPELLABLE)))
         # Without lines of its own, inlined code gets the line of the user's statement.
         finish = ["-strip-debug", "-passes=forceattrs,function(sroa,simplifycfg)"]
