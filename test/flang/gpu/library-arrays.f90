@@ -39,7 +39,7 @@ contains
     print '(2f10.5)', norm2(real(a)), norm2(dble(m))
     p => a(2::2)
     print *, associated(p, a), associated(p, a(2::2)), is_contiguous(p), size(m, n - 5)
-    print *, transfer(a(:2), 0_2, 3), transfer(m(1, :), [0_8]) > 0
+    print *, transfer(a(:2), 0_2, 3), transfer(m, [0_8])
   end subroutine
 
   subroutine strings(s)
