@@ -13,7 +13,7 @@ module attributes {gpu.container_module} {
 // CHECK: arith.constant 515 : i64
 // CHECK: fir.call @__tgt_acc_wait(
 // CHECK: %[[HANDLE:.*]] = fir.call @__tgt_acc_data_begin(
-// CHECK: fir.call @__tgt_acc_get_deviceptr(%[[HANDLE]],
+// CHECK: fir.call @__tgt_acc_get_address(%[[HANDLE]],
 // CHECK: llvm.mlir.addressof @__flang_py_image
 // CHECK: fir.call @__tgt_acc_kernel(%{{.*}}, %[[HANDLE]],
 // CHECK: fir.call @__tgt_acc_data_end(%{{.*}}, %[[HANDLE]])

@@ -133,7 +133,7 @@ def _host_view(builder: Builder, clause: maps.Clause, handle: Value, number: int
 
 
 def _device_address(builder: Builder, handle: Value, number: int, type: ir.Type) -> Value:
-    return fir.convert(builder, calls.ask(builder, "get_deviceptr", handle, number), type)
+    return fir.convert(builder, calls.ask(builder, "get_address", handle, number), type)
 
 
 def _launch(launch: gpu.LaunchFunc, handle: Value) -> None:

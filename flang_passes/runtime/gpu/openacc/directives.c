@@ -56,7 +56,7 @@ void __tgt_acc_data_end(const char *position, Construct *construct) {
   free(construct);
 }
 
-void *__tgt_acc_get_deviceptr(Construct *construct, int64_t number) {
+void *__tgt_acc_get_address(Construct *construct, int64_t number) {
   Clause *clause = &construct->clauses[number];
   if (clause->flags & MAP_DESCRIPTOR)
     return (void *)(uintptr_t)clause->device_descriptor;

@@ -197,7 +197,7 @@ typedef struct Construct Construct;
 Construct *__tgt_acc_data_begin(const char *position, int64_t kind, int64_t count, const Map *maps,
                                 int64_t queue);
 void __tgt_acc_data_end(const char *position, Construct *construct);
-void *__tgt_acc_get_deviceptr(Construct *construct, int64_t clause);
+void *__tgt_acc_get_address(Construct *construct, int64_t clause);
 Descriptor *__tgt_acc_get_descriptor(Construct *construct, int64_t clause);
 void __tgt_acc_kernel(const char *position, Construct *construct, const void *image,
                       const char *name, const int64_t sizes[6], int64_t count, int64_t *arguments);
