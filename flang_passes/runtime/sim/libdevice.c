@@ -126,7 +126,7 @@ static long double clamp(long double x, long double least, long double most) {
 }
 
 #define CONVERSIONS(Real, Integer, name, least, most) \
-  IN_EACH_MODE(Integer, Real##2##name, (volatile Real x), clamp(rintl(x), least, most)) \
+  IN_EACH_MODE(Integer, Real##2##name, (volatile Real x), clamp(nearbyintl(x), least, most)) \
   IN_EACH_MODE(Real, name##2##Real, (volatile Integer x), x)
 
 #define ROUNDED_FUNCTIONS(Real, letter, f) \
