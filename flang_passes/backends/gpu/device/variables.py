@@ -2,13 +2,24 @@
 
 from __future__ import annotations
 
-from flang_passes import builtin, fir, ops_in
+from flang_passes import Builder, builtin, fir, ops_in, types
+
+
+def is_defined(variable: fir.Global) -> bool:
+    return variable.init_val is not None or bool(len(variable.region.blocks))
+
+
+def define_as_zeros(variable: fir.Global, linkage: str) -> None:
+    variable.link_name = linkage
+    if isinstance(variable.type, types.Box):
+        variable.type = f"tuple<{variable.type}>"  # To Flang, a zero descriptor is a null address.
+    inside = Builder.in_new_block(variable.region)
+    fir.HasValue.create(inside, fir.ZeroBits.create(inside, result_type=variable.type).result)
 
 
 def set_linkage(module: builtin.Module) -> None:
     for variable in ops_in(module.entry_block, fir.Global):
-        is_defined = variable.init_val is not None or bool(len(variable.region.blocks))
-        if not is_defined or variable.data_attr == "shared":
+        if not is_defined(variable) or variable.data_attr == "shared":
             continue
         if variable.constant and "acc.declare" not in variable.attributes:
             # Each file that uses a constant has a copy.

@@ -8,6 +8,7 @@ from flang_passes import acc, builtin, fir, fortran, func, llvm, types
 from flang_passes import Builder, InvalidOperation, Op, Report
 from flang_passes import call_graph, enclosing, erase, find, get_attribute, ops_in
 from flang_passes import symbols, users
+from flang_passes.backends.gpu.device.variables import is_defined
 from flang_passes.backends.gpu.host import calls, constructs, maps
 from flang_passes.backends.gpu.host.remarks import report_moves
 from flang_passes.backends.gpu.host.unchanged import is_only_read
@@ -72,10 +73,10 @@ def _changed_on_device(module: builtin.Module) -> set[str]:
 
 
 def _is_registered(variable: fir.Global) -> bool:
-    """The device has its own copy of any other constant, and nobody compares the addresses."""
+    """The device has its own copy of a constant whose value this file knows."""
     if "acc.declare" not in variable.attributes:
         return False
-    return not variable.constant or _describes_type(variable)
+    return not variable.constant or _describes_type(variable) or not is_defined(variable)
 
 
 def _describes_type(variable: fir.Global) -> bool:
@@ -85,6 +86,8 @@ def _describes_type(variable: fir.Global) -> bool:
 def _flags(variable: fir.Global, is_declared_here: bool, is_changed: bool) -> MapFlags:
     if _describes_type(variable):
         return MapFlags.LITERAL
+    if variable.constant:
+        return MapFlags.TO
     flags = MapFlags.PTR_AND_OBJ if isinstance(variable.type, types.Box) else MapFlags.NONE
     if is_declared_here:
         clause = get_attribute(variable, "acc.declare").parameters["dataClause"]

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from flang_passes import arith, fir, fortran, llvm, types
 from flang_passes import AnyType, Builder, Value
 from flang_passes import nearest_table, owner_of, symbols
-from flang_passes.backends.gpu.device import intrinsics
+from flang_passes.backends.gpu.device import intrinsics, variables
 
 RELAXED, SCOPE = "monotonic", "device"
 """An atomic of OpenACC orders no other memory, and is seen by the threads of one GPU."""
@@ -80,10 +80,8 @@ def _flag_of(builder: Builder, address: Value) -> Value:
             sym_name=_LOCKS,
             symref=_LOCKS,
             type=type,
-            link_name="linkonce",
         )
-        inside = Builder.in_new_block(table.region)
-        fir.HasValue.create(inside, fir.ZeroBits.create(inside, result_type=type).result)
+        variables.define_as_zeros(table, "linkonce")
     math = fortran.Arithmetic(builder)
     number = math.value(fir.convert(builder, address, types.I64))
     index = arith.Remui.create(builder, number, math.value(_LOCK_COUNT)).result

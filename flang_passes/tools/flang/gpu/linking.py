@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -70,6 +71,8 @@ class DeviceLink:
         text = program.text.replace(
             "emissionKind: LineTablesOnly", "emissionKind: DebugDirectivesOnly"
         )
+        # The driver finds plain variables by name, and no other definition can come any more.
+        text = re.sub(r"(?m)^(@\S+ = )(?:common|weak) ", r"\1", text)
         (self._folder / "program.ll").write_bytes(os.fsencode(text))
         code, passes = "program.ll", "verify"
         if any(name.startswith("__nv_") for name in program.undefined):

@@ -8,6 +8,7 @@ integer function total(n)
       integer, value :: i
     end function
   end interface
+  extras = [5, 1]
   s = 0
   !$acc parallel loop reduction(+:s)
   do i = 1, n

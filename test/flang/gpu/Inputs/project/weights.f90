@@ -13,6 +13,6 @@ contains
         integer, value :: i
       end function
     end interface
-    weight = gain*primes(1 + mod(i, 4)) + offset(i)
+    weight = gain*primes(1 + mod(i, 4)) + offset(i) + extras(2)
   end function
 end module
