@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from math import prod
@@ -52,10 +53,10 @@ class AccGpuToFir(Pass):
 
 def _lower_all_reduce(op: gpu.AllReduce, function: gpu.Func) -> None:
     rows = WORKERS in (openacc.par_dims(op) or [WORKERS])
-    shape = function.known_block_size
-    wait = (
-        gpu_threads.block_barrier if rows or (shape and shape[1] == 1) else gpu_threads.row_barrier
-    )
+    lanes, height, _ = function.known_block_size or (None, None, None)
+    wait: Callable[[Builder], None] = gpu_threads.block_barrier
+    if not rows and height != 1:
+        wait = partial(gpu_threads.barrier_for_row_of, lanes=lanes)
     kind = operators.kind_of_all_reduce(op.op or "", type_of(op.value))
     combine = partial(_combine, kind)
     replace(op, reduce_across_threads(Builder.before(op), op.value, combine, wait, rows=rows))

@@ -35,6 +35,9 @@ class AccPlaceReductions(Pass):
             combines = find(region, acc.ReductionCombineRegion)
             team, accesses = Team(region), memory.Accesses()
             plans = [_plan(combine, team, accesses) for combine in combines]
+            for plan in (plan for plan in plans if plan.across):
+                for op in _start_and_end(plan.init, region, accesses):
+                    mark(op, ALL_THREADS)
             for plan in plans:
                 _lower(plan, team)
             copies = {init: _inline(init) for init in find(region, acc.ReductionInit)}
@@ -109,6 +112,16 @@ def _step(
         stores[0].block == loads[0].block and stores[0].operands[0].type == loads[0].result.type
     )
     return _Step(loads[0], stores[0]) if is_one_element else None
+
+
+def _start_and_end(
+    init: acc.ReductionInit, region: acc.ComputeRegion, accesses: memory.Accesses
+) -> list[ir.Operation]:
+    """The ops that make a copy and that free it."""
+    copy = accesses.locate(init.result)
+    frees = (free.operation for free in find(region, fir.Freemem))
+    own = [free for free in frees if accesses.locate(free.operands[0]).has_root_of(copy)]
+    return [*ops_in(init.entry_block)[:-1], *own]
 
 
 def _lower(plan: _Plan, team: Team) -> None:

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from mlir import ir
 
-from flang_passes import acc, fir, fortran, memory, types
+from flang_passes import acc, fir, fortran, memory, sources, types
 from flang_passes import AnyOp, Builder, Error, Value
 from flang_passes import defining_op, enclosing, find, is_defined_inside, owner_of, position_of
-from flang_passes import type_of
+from flang_passes import is_a, parent_of, type_of, users
 from flang_passes.openacc.utils.host_values import HostValues
 
 Allocation = fir.Alloca | fir.Allocmem
@@ -33,11 +33,41 @@ def allocation_of(location: memory.Location, scope: AnyOp) -> Allocation | None:
     return defining_op(root, fir.Alloca) or defining_op(root, fir.Allocmem)
 
 
+def uses_of_address(allocation: Allocation) -> Iterator[tuple[Value, ir.Operation]]:
+    """Each op that takes its address or a view of that, and makes no such view, with the value."""
+    pending = [allocation.result]
+    for address in pending:
+        for user in users(address):
+            if is_a(user, fir.Result) and (choice := fir.If.of(parent_of(user))):
+                pending.append(choice.results[list(user.operands).index(address)])
+                continue
+            steps = ((result, sources.source_of(result)) for result in user.results)
+            views = [r for r, s in steps if s and s[0] == address and s[1] & sources.Via.VIEW]
+            pending += views
+            if not views:
+                yield address, user
+
+
 def frees_of(allocation: Allocation, accesses: memory.Accesses) -> list[fir.Freemem]:
-    """Those in the op that holds the allocation, which therefore ends with it."""
-    own = accesses.locate(allocation.result)
-    frees = find(owner_of(allocation.block), fir.Freemem)
-    return [free for free in frees if accesses.locate(free.heapref).has_root_of(own)]
+    """Those in the op that holds the allocation or its descriptor, which therefore ends with it."""
+    owner = _only_holder(allocation, accesses) or allocation
+    own = [accesses.locate(each.result) for each in (allocation, owner)]
+    frees = find(owner_of(owner.block), fir.Freemem)
+    return [f for f in frees if any(map(accesses.locate(f.heapref).has_root_of, own))]
+
+
+def _only_holder(allocation: Allocation, accesses: memory.Accesses) -> Allocation | None:
+    """The descriptor of a private allocatable that describes this memory, and never any other."""
+    uses = uses_of_address(allocation) if isinstance(allocation, fir.Allocmem) else ()
+    stores = [user for value, user in uses if is_a(user, fir.Store) and user.operands[0] == value]
+    if len(stores) != 1 or (holder := defining_op(stores[0].operands[1], fir.Alloca)) is None:
+        return None
+    place = accesses.locate(holder.result)
+    writes = (each for each in accesses.inside(owner_of(holder.block)) if each.writes)
+    is_alone = all(
+        each.op == stores[0] for each in writes if memory.may_overlap(each.location, place)
+    )
+    return holder if is_alone else None
 
 
 def is_scoped(allocation: Allocation, accesses: memory.Accesses) -> bool:

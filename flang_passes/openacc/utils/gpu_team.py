@@ -79,7 +79,5 @@ class Team:
             return
         if WORKERS in idle or self.width(WORKERS) == 1:
             gpu_threads.block_barrier(builder)
-        elif self.width(LANES) == gpu_threads.WARP_SIZE:
-            gpu_threads.subgroup_barrier(builder)
         else:
-            gpu_threads.row_barrier(builder)
+            gpu_threads.barrier_for_row_of(builder, self.width(LANES))

@@ -85,10 +85,20 @@ def row_barrier(builder: Builder, subgroup_size: int = WARP_SIZE) -> None:
     is_narrow = arith.compare(several, "ule", lanes, arith.constant(several, subgroup_size))
     narrow, wide = open_if_else(several, is_narrow)
     subgroup_barrier(narrow)
-    named_barrier(wide, lanes, one)
+    _named_barrier(wide, lanes, one)
 
 
-def named_barrier(builder: Builder, lanes: Value, one: Value) -> None:
+def barrier_for_row_of(builder: Builder, lanes: int | None) -> None:
+    """The same in fewer ops, if the block is known to have several rows of this many lanes."""
+    if lanes is None:
+        row_barrier(builder)
+    elif lanes <= WARP_SIZE:
+        subgroup_barrier(builder)
+    else:
+        _named_barrier(builder, arith.constant(builder, lanes), arith.constant(builder, 1))
+
+
+def _named_barrier(builder: Builder, lanes: Value, one: Value) -> None:
     """Each row has one of the hardware's barriers. The first is left to the whole block."""
     number = arith.Addi.create(builder, position(builder, ParDim.THREAD_Y), one).result
     number, count = (

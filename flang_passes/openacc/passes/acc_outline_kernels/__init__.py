@@ -13,7 +13,7 @@ from flang_passes import Builder, Pass, Report, Symbol, Value
 from flang_passes import clone, defining_op, enclosing, erase
 from flang_passes import find, has_uses, is_constant, is_trivially_dead, memref_shape, move_body
 from flang_passes import move_to, position, replace, replace_uses, symbol_references, symbols
-from flang_passes import type_of, values_from_above, walk
+from flang_passes import ancestors, type_of, users, values_from_above, walk
 from flang_passes.openacc import ParDim
 from flang_passes.openacc.passes.acc_outline_kernels.arguments import Argument, plan_argument
 from flang_passes.openacc.utils import gpu_threads
@@ -41,6 +41,7 @@ class AccOutlineKernels(Pass):
             return
         device = fortran.gpu_module(module, GPU_MODULE)
         for launch in launches:
+            _adopt_initial_values(launch)
             _allocate_private_storage(launch)
             _outline(launch, device)
             report.count("kernels outlined")
@@ -54,6 +55,16 @@ class AccOutlineKernels(Pass):
 def _sizes(launch: gpu.Launch) -> list[Value]:
     grid = launch.grid_size_x, launch.grid_size_y, launch.grid_size_z
     return [*grid, launch.block_size_x, launch.block_size_y, launch.block_size_z]
+
+
+def _adopt_initial_values(launch: gpu.Launch) -> None:
+    """The map of a `firstprivate` variable belongs to no op, but must outlast the launch."""
+    environments = list(filter(None, map(acc.KernelEnvironment.of, ancestors(launch))))
+    for value in values_from_above(launch.body) if environments else ():
+        entry = defining_op(value, acc.MapInfo)
+        if entry and "private" in entry.map_flags and not users(value, acc.KernelEnvironment):
+            outermost = environments[-1]
+            outermost.data_clause_operands = [*outermost.data_clause_operands, value]
 
 
 def _allocate_private_storage(launch: gpu.Launch) -> None:

@@ -13,14 +13,14 @@ from typing import NamedTuple
 
 from mlir import ir
 
-from flang_passes import arith, fir, hlfir, memory, scf, sources, types
+from flang_passes import arith, fir, hlfir, memory, scf, types
 from flang_passes import Value
 from flang_passes import ancestors, defining_op, find, is_a, is_defined_inside, is_inside
 from flang_passes import is_terminator, ops_in
 from flang_passes import type_of, users, walk
 from flang_passes.openacc import ParDim
 from flang_passes.openacc.utils.device_memory import PARTIAL_RESULT, Allocation, allocation_of
-from flang_passes.openacc.utils.device_memory import allocations_in, is_placeable
+from flang_passes.openacc.utils.device_memory import allocations_in, is_placeable, uses_of_address
 from flang_passes.openacc.utils.gpu_team import ALL_THREADS, LANES, THREADS, Team, loop_dims
 from flang_passes.openacc.utils.gpu_team import threads_of_callee
 from flang_passes.openacc.utils.host_values import HostValues
@@ -53,6 +53,9 @@ class Plan:
         needed = [*self._work, *whole, *filter(loop_dims, ops)]
         self._needs_all = {outer for op in needed for outer in (op, *team.ops_around(op))}
         self._all = [a for op in ops if op not in self._opaque for a in accesses.of(op)]
+        self._has_unknown_access = any(
+            a.location.origin is memory.Origin.UNKNOWN for a in self._all
+        )
 
         self.shared: dict[Allocation, None] = {}
         self.singles: list[Single] = []
@@ -113,24 +116,15 @@ class Plan:
         if allocation.operation in self._opaque:
             return False
         own = self._accesses.locate(allocation.result)
-        pending = [allocation.result]
-        for address in pending:
-            for user in users(address):
-                if (store := fir.Store.of(user)) and store.value == address:
-                    holder = allocation_of(self._accesses.locate(store.memref), self._region)
-                    is_followed = self._accesses.locate_data(store.memref).has_root_of(own)
-                    if holder is None or holder in self.shared or not is_followed:
-                        return True
-                elif is_terminator(user) or is_a(user, arith.Select):
-                    if any(each.location.origin is memory.Origin.UNKNOWN for each in self._all):
-                        return True
-                else:
-                    steps = ((result, sources.source_of(result)) for result in user.results)
-                    pending += [
-                        r
-                        for r, step in steps
-                        if step and step[1] & sources.Via.VIEW and step[0] == address
-                    ]
+        for address, user in uses_of_address(allocation):
+            if (store := fir.Store.of(user)) and store.value == address:
+                holder = allocation_of(self._accesses.locate(store.memref), self._region)
+                data = self._accesses.locate_data(store.memref)
+                is_followed = data.has_root_of(own) or memory.Allocation() in data.path
+                if holder is None or holder in self.shared or not is_followed:
+                    return True
+            elif self._has_unknown_access and (is_terminator(user) or is_a(user, arith.Select)):
+                return True
         return False
 
     def _singles_in(self, scope: ir.Operation, idle: frozenset[ParDim]) -> Iterator[Single]:
@@ -167,8 +161,6 @@ class Plan:
         """Whether it makes memory that each thread needs later, or that is set aside for all."""
         allocation = fir.Allocmem.of(op) or fir.Alloca.of(op)
         if allocation is not None and len(op.operands) + is_a(op, fir.Allocmem):
-            if PARTIAL_RESULT in op.attributes:
-                return True
             return allocation in self.shared and is_placeable(
                 allocation, self._accesses, self._host
             )
