@@ -50,15 +50,17 @@ def uses_of_address(allocation: Allocation) -> Iterator[tuple[Value, ir.Operatio
 
 def frees_of(allocation: Allocation, accesses: memory.Accesses) -> list[fir.Freemem]:
     """Those in the op that holds the allocation or its descriptor, which therefore ends with it."""
+    if isinstance(allocation, fir.Alloca):
+        return []
     owner = _only_holder(allocation, accesses) or allocation
     own = [accesses.locate(each.result) for each in (allocation, owner)]
     frees = find(owner_of(owner.block), fir.Freemem)
     return [f for f in frees if any(map(accesses.locate(f.heapref).has_root_of, own))]
 
 
-def _only_holder(allocation: Allocation, accesses: memory.Accesses) -> Allocation | None:
+def _only_holder(allocation: fir.Allocmem, accesses: memory.Accesses) -> Allocation | None:
     """The descriptor of a private allocatable that describes this memory, and never any other."""
-    uses = uses_of_address(allocation) if isinstance(allocation, fir.Allocmem) else ()
+    uses = uses_of_address(allocation)
     stores = [user for value, user in uses if is_a(user, fir.Store) and user.operands[0] == value]
     if len(stores) != 1 or (holder := defining_op(stores[0].operands[1], fir.Alloca)) is None:
         return None
