@@ -58,8 +58,14 @@ static void note_running_thread(void) {
           running.launch->function->entry->name, running.context->device);
 }
 
+EXPORT void sim_note_call(SiteNumber site) { running.thread->call_site = site; }
+
+static const SiteEntry *site_entry(SiteNumber site) {
+  return &running.launch->function->module->tables->sites[site];
+}
+
 static bool print_location(SiteNumber site) {
-  const SiteEntry *entry = &running.launch->function->module->tables->sites[site];
+  const SiteEntry *entry = site_entry(site);
   if (entry->line) fprintf(stderr, "%s:%zu: ", entry->file, entry->line);
   else fputs("flang-py-sim: ", stderr);
   return entry->line;
@@ -70,7 +76,8 @@ static void suggest_debug_lines(void) {
 }
 
 void error_at(SiteNumber site, const char *format, ...) {
-  bool has_line = print_location(site);
+  SiteNumber call = running.thread->call_site;
+  bool has_line = print_location(site_entry(site)->line || call == NO_SITE ? site : call);
   PRINT_LINE("error", format);
   note_running_thread();
   if (!has_line) suggest_debug_lines();

@@ -6,6 +6,7 @@ enum { GENERIC_SPACE, GLOBAL_SPACE, SHARED_SPACE = 3, CONSTANT_SPACE, LOCAL_SPAC
 
 /* An instruction that calls the simulator. It passes its number, as the last argument. */
 typedef unsigned SiteNumber;
+#define NO_SITE UINT32_MAX
 typedef struct Site {
   Allocation *last; /* What it accessed last, and will probably access next */
   unsigned alignment_mask;
@@ -34,6 +35,7 @@ struct Thread {
   char *stack; /* Its lowest address. NULL until the thread starts. */
   void *stack_pointer;
   uint64_t stamp; /* See races.h. */
+  SiteNumber call_site; /* Its last call of code that has no source lines */
   /* What it waits for */
   SiteNumber site;
   unsigned barrier, barrier_count, mask, source_lane;

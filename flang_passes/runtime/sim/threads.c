@@ -192,7 +192,7 @@ static void prepare_threads(const Launch *launch) {
     for (unsigned y = 0; y < launch->block[1]; y++)
       for (unsigned x = 0; x < launch->block[0]; x++, number++) {
         Thread *thread = &running.threads[number];
-        thread->number = number, thread->stack = NULL;
+        thread->number = number, thread->stack = NULL, thread->call_site = NO_SITE;
         thread->id[0] = x, thread->id[1] = y, thread->id[2] = z;
       }
   running.thread_count = number;

@@ -13,7 +13,7 @@ from flang_passes.tools.sim.llvm import (
     name_of,
     opcode_of,
 )
-from flang_passes.tools.sim.sites import Sites
+from flang_passes.tools.sim.sites import Sites, calls_code_without_lines
 
 _SHARED_SPACE = 3
 _FLOAT, _DOUBLE, _INTEGER, _POINTER = 2, 3, 8, 12  # LLVMTypeKind
@@ -103,6 +103,8 @@ class Tracer:
         if name.startswith(("llvm.memcpy.", "llvm.memmove.", "llvm.memset.")):
             self._copy_or_fill(call, is_fill=name.startswith("llvm.memset."))
             return
+        if calls_code_without_lines(call):
+            self._module.call("sim_note_call", self._module.void, self._sites.add(call))
         for index in range(LLVM.GetNumArgOperands(call)):
             if by_value := LLVM.GetCallSiteEnumAttribute(call, index + 1, attribute_kind("byval")):
                 size = self._module.size_of(LLVM.GetTypeAttributeValue(by_value))

@@ -23,6 +23,14 @@ class Sites:
         return self._module.integer(len(self.records) - 1, 32)
 
 
+def calls_code_without_lines(call: Value) -> bool:
+    """A fault in such code, as in the device library, is reported at the call."""
+    callee = LLVM.GetCalledValue(call)
+    if not LLVM.IsAFunction(callee) or LLVM.IsDeclaration(callee):
+        return False
+    return not LLVM.GetSubprogram(callee) and _location_of(call)[1] > 0
+
+
 def _location_of(instruction: Value) -> tuple[str, int]:
     """What the optimizer merged has no line. It takes that of a later neighbor, or its function."""
     function = LLVM.GetBasicBlockParent(LLVM.GetInstructionParent(instruction))
