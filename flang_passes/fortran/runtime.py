@@ -66,6 +66,7 @@ ROUTINES: dict[str, tuple[str, ...]] = {
     "CUFGetDeviceAddress": ("void *", "void *", *_POSITION),
     "CUFMemAlloc": ("void *", "std::size_t", "unsigned", *_POSITION),
     "CUFMemFree": ("void", "void *", "unsigned", *_POSITION),
+    "CUFRegisterManagedVariable": ("void", "void **", "char *", "const char *", "int64_t"),
     "CUFRegisterVariable": ("void", "void **", "char *", "const char *", "int64_t"),
     "CUFSyncGlobalDescriptor": ("void", "void *", *_POSITION),
     "Initialize": ("void", "const Descriptor &", *_POSITION),

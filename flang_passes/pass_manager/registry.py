@@ -22,6 +22,10 @@ def built_in_modules() -> dict[str, str]:
         "acc-to-host": "flang_passes.backends.host",
         "acc-to-gpu-runtime": "flang_passes.backends.gpu.host",
         "acc-lower-device-code": "flang_passes.backends.gpu.openacc",
+        "cuf-gpu-pipeline": "flang_passes.backends.gpu.cuda_fortran.pipeline",
+        "cuf-kernel-to-acc": "flang_passes.backends.gpu.cuda_fortran.kernel_loops",
+        "cuf-prepare-host-code": "flang_passes.backends.gpu.cuda_fortran.host_code",
+        "cuf-to-gpu-runtime": "flang_passes.backends.gpu.cuda_fortran.to_runtime",
         "gpu-extract-device-code": "flang_passes.backends.gpu.device",
     }
     package = os.path.dirname(os.path.dirname(__file__))

@@ -63,11 +63,3 @@ llvm.func @_FortranACUFRegisterAllocator()
 
 // expected-remark@+1 {{the module has its constructor already}}
 llvm.func @__cudaFortranConstructor()
-
-// -----
-
-module attributes {gpu.container_module} {
-  // expected-error@+1 {{the managed variable 'a' must be allocatable or a pointer}}
-  fir.global @_QMmEa(1 : i32) {data_attr = #cuf.cuda<managed>} : i32
-  gpu.module @cuda_device_mod {}
-}

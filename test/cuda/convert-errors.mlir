@@ -97,14 +97,3 @@ func.func @other_dialect(%a: !fir.ref<f32>) {
   cuf.free %a : !fir.ref<f32> {data_attr = #cuf.cuda<device>}
   return
 }
-
-// -----
-
-!short = !fir.ref<!fir.array<4x!fir.char<1,2>>>
-!long = !fir.ref<!fir.array<4x!fir.char<1,3>>>
-func.func @padded_array(%a: !short, %0: !long, %shape: !fir.shape<1>, %n: index) {
-  %b = fir.declare %0(%shape) typeparams %n {data_attr = #cuf.cuda<device>, uniq_name = "b"} : (!long, !fir.shape<1>, index) -> !long
-  // expected-error@+1 {{cannot pad these strings in device memory}}
-  cuf.data_transfer %a to %b {transfer_kind = #cuf.cuda_transfer<host_device>} : !short, !long
-  return
-}

@@ -15,6 +15,7 @@ DECLARATION = re.compile(
     r"(RTDECL|RTDEF|RTNAME|IODECL)\((\w+)\)\(([^;{]*)\);",
     re.MULTILINE,
 )
+NOT_IN_LLVM_22 = ("CUFDeviceIsActive", "CUFRegisterManagedVariable")
 TYPE = re.compile(r"(?:const )?[\w:]+(?: [*&]+)?")
 
 
@@ -30,7 +31,7 @@ def declared():
 
 
 @pytest.mark.skipif(not HEADERS.is_dir(), reason="Flang's headers are not installed")
-@pytest.mark.parametrize("name", ROUTINES)
+@pytest.mark.parametrize("name", [name for name in ROUTINES if name not in NOT_IN_LLVM_22])
 def test_signature(name):
     result, parameters = declared()[name]
     types = [TYPE.match(" ".join(text.split()))[0] for text in (result, *parameters.split(","))]

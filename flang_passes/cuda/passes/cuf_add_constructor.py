@@ -7,9 +7,14 @@ from dataclasses import dataclass
 from mlir import ir
 
 from flang_passes import arith, builtin, cuf, fir, fortran, gpu, llvm, types
-from flang_passes import Builder, Error, Pass, Report, Symbol, Value
-from flang_passes import entry_block, find, ops_in, position_of, symbols
-from flang_passes.cuda.utils.device import DEVICE_MEMORY, DEVICE_MODULE, find_device_module
+from flang_passes import Builder, Pass, Report, Symbol, Value
+from flang_passes import entry_block, find, ops_in, symbols
+from flang_passes.cuda.utils.device import (
+    DEVICE_MEMORY,
+    DEVICE_MODULE,
+    find_device_module,
+    is_managed_data,
+)
 from flang_passes.cuda.utils.sizes import size_of
 
 _CONSTRUCTOR = "__cudaFortranConstructor"
@@ -56,12 +61,6 @@ def _variables_to_register(host: ir.Block, device: gpu.Module, report: Report) -
         if variable.data_attr not in DEVICE_MEMORY:
             continue
         name = fir.source_name(variable.sym_name)
-        if variable.data_attr == "managed" and not isinstance(variable.type, types.Box):
-            raise Error(
-                f"the managed variable '{name}' must be allocatable or a pointer:"
-                " LLVM 22's runtime can register no other",
-                position_of(variable.location),
-            )
         if variable.init_val is None and entry_block(variable.region) is None:
             report.missed(variable, f"'{name}' is not registered: another file defines it")
         # Flang marks a kernel's own parameters as `device`. LLVM registers those, to no effect.
@@ -96,11 +95,12 @@ def _register(
 
 
 def _register_variable(builder: Builder, handle: Value, variable: fir.Global) -> None:
-    fortran.declare_routine(builder, "CUFRegisterVariable")
+    routine = "CUFRegisterManagedVariable" if is_managed_data(variable) else "CUFRegisterVariable"
+    fortran.declare_routine(builder, routine)
     name = fortran.string_literal(builder, variable.sym_name + "\0")
     size = arith.constant(builder, _registered_size(variable))
     address = fir.address_of(builder, variable)
-    fortran.call_runtime(builder, "CUFRegisterVariable", handle, address, name, size)
+    fortran.call_runtime(builder, routine, handle, address, name, size)
 
 
 def _registered_size(variable: fir.Global) -> int:

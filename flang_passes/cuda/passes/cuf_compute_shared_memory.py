@@ -50,6 +50,11 @@ class CufComputeSharedMemory(Pass):
             _place_dynamic(function, dynamic, report)
 
 
+def global_of(function: gpu.Func, variable: cuf.SharedMemory) -> str:
+    """The name of the global in which this pass has placed a variable."""
+    return function.sym_name + _INFIX + ((variable.bindc_name or "") if variable.is_static else "")
+
+
 def _dynamic_variables(function: gpu.Func) -> list[cuf.SharedMemory]:
     return [v for v in find(function, cuf.SharedMemory) if types.has_dynamic_size(v.in_type)]
 

@@ -9,11 +9,12 @@ from mlir import ir
 
 from flang_passes import builtin, cuf, fir, fortran, func, types
 from flang_passes import AnyOp, Builder, Pass, Report
-from flang_passes import clone, find, has_uses, is_a, ops_in, symbols, type_of, users
+from flang_passes import clone, find, ops_in, symbols, type_of
 from flang_passes.cuda.utils.device import (
     DEVICE_PROCEDURES,
     device_module,
     is_device_variable,
+    is_only_declared,
     procedure_kind,
 )
 
@@ -67,14 +68,8 @@ def _names_used_in(owner: AnyOp) -> Iterator[str]:
     for op in ops:
         if isinstance(op, fir.Embox):
             yield from _type_descriptors(type_of(op.memref))
-        elif not _is_only_declared(op):
+        elif not is_only_declared(op):
             yield op.symbol.name
-
-
-def _is_only_declared(address: fir.AddressOf) -> bool:
-    """Flang declares every variable of a module in each procedure that uses the module."""
-    uses = users(address.result)
-    return len(uses) == 1 and is_a(uses[0], fir.Declare) and not has_uses(uses[0].result)
 
 
 def _type_descriptors(type: types.Type) -> list[str]:

@@ -25,17 +25,19 @@ class CufPipeline(Pipeline):
 
     compute_capability: int = 0
     """That of the GPU, such as 90."""
+    alloc_delay: bool = True
+    """Run `cuf-alloc-delay`."""
 
     def passes(self) -> list[Pass]:
         return [
-            CufAllocDelay(),
+            *([CufAllocDelay()] if self.alloc_delay else []),
             CufPredefinedVarToGpu(),
             CufTransformDeviceFunc(compute_capability=self.compute_capability),
             CufDeviceGlobal(gpu_functions=True),
             CufFunctionRewrite(),
             CufComputeSharedMemory(align=True),
             CufAllocationConvert(),
-            CufConvert(),
+            CufConvert(address_at_use=True),
             CufAddConstructor(),
             CufLaunchAttachAttr(),
         ]

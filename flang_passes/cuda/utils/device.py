@@ -6,10 +6,10 @@ from collections.abc import Callable
 
 from mlir import ir
 
-from flang_passes import builtin, cuf, fir, fortran, func, gpu
+from flang_passes import builtin, cuf, fir, fortran, func, gpu, types
 from flang_passes import AnyOp, Symbol
-from flang_passes import ancestors, enum_attribute, find, get_attribute, has_trait, is_a, ops_in
-from flang_passes import set_attribute, symbols
+from flang_passes import ancestors, enum_attribute, find, get_attribute, has_trait, has_uses, is_a
+from flang_passes import ops_in, set_attribute, symbols, users
 
 DEVICE_MODULE = "cuda_device_mod"
 
@@ -63,6 +63,17 @@ def runs_on_device(op: AnyOp) -> bool:
 def is_device_variable(variable: fir.Global) -> bool:
     """Whether the runtime knows a device copy of a global by the address of the host's."""
     return variable.data_attr in DEVICE_MEMORY and not variable.constant
+
+
+def is_managed_data(variable: fir.Global) -> bool:
+    """Whether a global is itself in managed memory, and not just what it points to."""
+    return variable.data_attr == "managed" and not isinstance(variable.type, types.Box)
+
+
+def is_only_declared(address: fir.AddressOf) -> bool:
+    """Flang declares every variable of a module in each procedure that uses the module."""
+    uses = users(address.result)
+    return len(uses) == 1 and is_a(uses[0], fir.Declare) and not has_uses(uses[0].result)
 
 
 def find_device_module(module: AnyOp) -> gpu.Module | None:

@@ -26,6 +26,8 @@ const char *fpy_load_driver(void) {
   return *problem ? problem : NULL;
 }
 
+bool fpy_has_driver(void) { return driver; }
+
 void *fpy_optional_driver_function(const char *name) { return dlsym(driver, name); }
 
 void *fpy_driver_function(const char *name) {

@@ -52,6 +52,7 @@ void *fpy_grow(void *items, size_t count, size_t item_size);
 
 /* Loads the driver if need be. Gives null if there is a GPU, and else why there is none. */
 const char *fpy_load_driver(void);
+bool fpy_has_driver(void);
 void *fpy_driver_function(const char *name);
 void *fpy_optional_driver_function(const char *name);
 void fpy_check(CUresult result, const char *what);

@@ -28,19 +28,22 @@ class Build:
 
     def _choose_target(self) -> Target:
         flang, options, plan, scratch = self.flang, self.options, self.plan, self.scratch
-        if not _has_flag(OPENACC.name, flang, options.flang_arguments, plan, scratch):
+        arguments = options.flang_arguments
+        if not (
+            options.has_cuda_fortran or _has_flag(OPENACC.name, flang, arguments, plan, scratch)
+        ):
             return Target()
         if options.architectures:
-            from flang_passes.tools.flang.gpu.target import OnGpu
+            from flang_passes.tools.flang.gpu.cuda_fortran import WithCudaFortran
 
-            return OnGpu(flang, options, plan.banner, scratch)
+            return WithCudaFortran(flang, options, plan.banner, scratch)
         return OpenAccOnHost(OpenAccRuntime(flang, plan.banner, scratch), threads=options.threads)
 
     def run(self) -> int:
-        messages = self.plan.messages
-        for flag in self.target.linker_flags_to_accept:
-            lines = messages.splitlines(keepends=True)
-            messages = "".join(line for line in lines if f"compilation: '{flag}'" not in line)
+        needless = [f"compilation: '{flag}'" for flag in self.target.linker_flags_to_accept]
+        needless.append("'-x none' after last input")  # Of `with_languages`.
+        lines = self.plan.messages.splitlines(keepends=True)
+        messages = "".join(line for line in lines if not any(each in line for each in needless))
         jobs.show(self.plan.banner + messages if self.verbose else messages)
         if self.plan.status:
             return self.plan.status
@@ -66,7 +69,7 @@ class Build:
 
     def _run(self, job: Job) -> None:
         if job.is_flang:
-            job = job.with_flags(*self.target.compile_flags())
+            job = self.target.prepare(job)
         links = _FORTRAN_RUNTIME in job.command
         if links:
             job = self._with_libraries(job)

@@ -64,10 +64,10 @@ class Compilation:
             self._flang(steps.front_end)
         self.job = self.job.without(*steps.spent_flags)
         self._make_reals_exact(Path(self.ir).read_bytes().decode(errors="surrogateescape"))
-        if options.fir_arguments:
+        if options.fir_arguments or steps.fir_flags:
             self._passes(steps.first_passes, options.hlfir_arguments, steps.hlfir_passes)
             to_fir = self._from_ir().with_output("-emit-fir", self.ir)
-            self._flang(to_fir.with_flags(*_FLANG_EXCHANGE))
+            self._flang(to_fir.with_flags(*_FLANG_EXCHANGE, *steps.fir_flags))
             self._passes((), options.fir_arguments, steps.last_passes)
         else:
             self._passes(steps.first_passes, options.hlfir_arguments, steps.last_passes)

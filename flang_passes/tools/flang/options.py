@@ -26,10 +26,12 @@ OPENACC = Flag(
 )
 OFFLOAD_ARCH = Flag(
     "--offload-arch",
-    "With -fopenacc, build for this NVIDIA GPU, such as sm_90. Give it when you link, too",
+    "Build OpenACC and CUDA Fortran for this NVIDIA GPU, such as sm_90. Link with it, too",
     "=<gpu>",
     is_flangs_too=True,
 )
+CUDA = Flag("-fcuda", "Take every source for CUDA Fortran, and not only .cuf and .CUF files")
+NO_ALLOC_DELAY = Flag("-fno-cuf-alloc-delay", "Build CUDA Fortran without the pass cuf-alloc-delay")
 THREADS = Flag("-fopenacc-threads")
 NO_THREADS = Flag(
     "-fno-openacc-threads", "With -fopenacc, make serial code, which needs no OpenMP library"
@@ -53,6 +55,8 @@ class Options(NamedTuple):
     flang: str | None
     emit_before: str | None
     threads: bool
+    all_cuda: bool
+    delays_descriptors: bool
 
     @property
     def has_passes(self) -> bool:
@@ -66,15 +70,43 @@ class Options(NamedTuple):
         return [word.partition("=")[2] for word in words if names_architecture(word)]
 
     @property
+    def has_cuda_fortran(self) -> bool:
+        """Objects for a GPU are linked without a source. Only OpenMP's are Flang's business."""
+        if self.all_cuda:
+            return True
+        arguments = [word for each in self.flang_arguments for word in _words_of(each)]
+        if any(map(is_cuda_source, arguments)):
+            return bool(self.architectures) or not any(word.startswith("-x") for word in arguments)
+        return bool(self.architectures) and "-fopenmp" not in arguments
+
+    @property
     def may_need_passes(self) -> bool:
         """False if Flang alone can do all. A file of flags may hold `-fopenacc`."""
         hints = (OPENACC.name, *_FILES_OF_FLAGS)
         may_have_openacc = any(word.startswith(hints) for word in self.flang_arguments)
-        return may_have_openacc or self.has_passes or self.emit_before is not None
+        wants_ir = self.has_passes or self.emit_before is not None
+        return may_have_openacc or self.has_cuda_fortran or wants_ir
 
 
 def names_architecture(argument: str) -> bool:
     return argument.startswith(f"{OFFLOAD_ARCH.name}=")
+
+
+def is_cuda_source(argument: str) -> bool:
+    return argument.endswith((".cuf", ".CUF")) and not argument.startswith("-")
+
+
+def with_languages(arguments: list[str]) -> list[str]:
+    """Flang's driver would hand a `.cuf` file to the linker."""
+    if any(word.startswith("-x") for word in arguments):
+        return arguments
+    return [
+        word
+        for each in arguments
+        for word in (
+            ["-x", "f95-cpp-input", each, "-x", "none"] if is_cuda_source(each) else [each]
+        )
+    ]
 
 
 def _words_of(argument: str) -> list[str]:
@@ -111,6 +143,8 @@ def parse(arguments: list[str]) -> Options:
         flang=next(reversed(values(FLANG)), None),
         emit_before=next(reversed(values(EMIT_BEFORE)), None),
         threads=threading[-1:] != [NO_THREADS],
+        all_cuda=bool(values(CUDA)),
+        delays_descriptors=not values(NO_ALLOC_DELAY),
     )
 
 

@@ -9,7 +9,7 @@ from functools import partial
 from flang_passes.tools.flang import jobs, optimizer
 from flang_passes.tools.flang.failure import Failure
 from flang_passes.tools.flang.flang import Flang
-from flang_passes.tools.flang.options import OPENACC, Options, names_architecture
+from flang_passes.tools.flang.options import OPENACC, Options, names_architecture, with_languages
 from flang_passes.tools.flang.scratch import temporary_folder
 
 
@@ -22,7 +22,12 @@ def plan_and_build(flang: Flang, options: Options) -> int:
         flang.take_over(arguments)
     if options.emit_before:
         arguments = ["-S", "-o", "-", *arguments]
-    if OPENACC.name in arguments:  # Flang would take the GPU for one of OpenMP's.
+    if options.has_cuda_fortran:
+        if not options.architectures:
+            raise Failure("CUDA Fortran needs a GPU to build for, such as --offload-arch=sm_90")
+        arguments = with_languages(arguments)
+    if OPENACC.name in arguments or options.has_cuda_fortran:
+        # Flang would take the GPU for one of OpenMP's.
         arguments = [word for word in arguments if not names_architecture(word)]
     with temporary_folder() as scratch:
         plan = jobs.plan(flang, arguments, scratch, partial(_load, arguments))

@@ -35,7 +35,9 @@ class Steps(NamedTuple):
     first_passes: tuple[str, ...] = ()
     """They run before the user's."""
     hlfir_passes: tuple[str, ...] = ()
-    """They run before Flang makes FIR, if the user's passes need FIR."""
+    """They run before Flang makes FIR, if any passes need FIR."""
+    fir_flags: tuple[str, ...] = ()
+    """If there are any, the last passes need FIR, and Flang makes it with these."""
     last_passes: tuple[str, ...] = ()
     """They run after the user's."""
     spent_flags: tuple[str, ...] = ()
@@ -51,6 +53,10 @@ class Target:
 
     def compile_flags(self) -> list[str]:
         return []
+
+    def prepare(self, job: Job) -> Job:
+        """One of the driver's jobs for `flang -fc1`, as this target needs it."""
+        return job.with_flags(*self.compile_flags())
 
     def libraries(self) -> list[str]:
         return []

@@ -30,7 +30,8 @@ def keep_device_code(module: builtin.Module) -> None:
             kept.append(description)
             needed += [symbol.name for op in walk(description) for symbol in symbol_references(op)]
 
-    for op in code:
+    # Flang gives an address its memory's address space only if it has lowered the global before.
+    for op in sorted(code, key=lambda each: each.name != "fir.global"):
         move_to_end(op, module.entry_block)
     erase(*set(ops_in(module.entry_block)).difference(code, kept))
     _drop_host_procedures(module, on_device)

@@ -27,7 +27,6 @@ def lower_transfer(transfer: cuf.DataTransfer, rewriter: Rewriter) -> None:
         _assign(rewriter, transfer, target)
         rewriter.erase(transfer)
         return
-    _check_padding(transfer, source, target)
     mode = arith.constant(rewriter, _MODES[transfer.transfer_kind], types.I32)
     if isinstance(target, types.Box):
         routine = _ASSIGN_AND_SYNC if declared_global(transfer.dst) else _ASSIGN
@@ -69,18 +68,6 @@ def _assign(builder: Builder, transfer: cuf.DataTransfer, target: types.Type) ->
     elif types.is_box_address(type_of(variable)) and not reallocates:
         variable = fir.load(builder, variable)
     hlfir.Assign.create(builder, value, variable, realloc=reallocates)
-
-
-def _check_padding(transfer: cuf.DataTransfer, source: types.Type, target: types.Type) -> None:
-    """The runtime writes blanks from the host, which cannot reach `device` memory."""
-    given, wanted = (types.element_type(types.unwrap_ref(side)) for side in (source, target))
-    if not isinstance(given, types.Character) or not isinstance(wanted, types.Character):
-        return
-    declare = defining_op(transfer.dst, fir.AnyDeclare)
-    is_shorter = given.length is not None and given.length < (wanted.length or 0)
-    is_on_device = declare is not None and declare.data_attr in ("device", "constant")
-    if is_shorter and is_on_device and not _is_block_copy(source, target):
-        raise InvalidOperation(transfer, "cannot pad these strings in device memory")
 
 
 def _is_block_copy(source: types.Type, target: types.Type) -> bool:

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
-from flang_passes import builtin, cuf, fir, fortran, types
+from mlir import ir
+
+from flang_passes import acc, builtin, cuf, fir, fortran, types
 from flang_passes import Builder, InvalidOperation, Report, Rewriter, Symbol, Value
-from flang_passes import defining_op, find, has_uses, is_a, ops_in, pattern, symbols, users
+from flang_passes import ancestors, clone, defining_op, find, has_uses, is_a, is_inside, ops_in
+from flang_passes import pattern, replace_uses, symbols, users
 from flang_passes.cuda.utils.allocation import replace_with_call
-from flang_passes.cuda.utils.device import is_device_variable, runs_on_device
+from flang_passes.cuda.utils.device import is_device_region, is_device_variable, runs_on_device
 
 
 def declared_global(value: Value) -> fir.AddressOf | None:
@@ -78,23 +81,41 @@ def host_declarations(module: builtin.Module) -> list[tuple[fir.Declare, fir.Glo
     ]
 
 
-def transfer_host_loads(address: Value, report: Report) -> None:
-    """Fetch what the host loads from device memory, as Flang has it do for `<<<blocks, 1>>>`."""
-    parts = [address]
-    for part in parts:
-        for user in users(part):
-            if is_a(user, fir.ArrayCoor, fir.CoordinateOf):
-                parts.append(user.result)
-            elif (load := fir.Load.of(user)) and not runs_on_device(load):
-                builder = Builder.before(load)
-                load.memref = fortran.temporary(builder, load.result.type)
-                cuf.DataTransfer.create(builder, part, load.memref, transfer_kind="device_host")
-                report.passed(load, "the value is fetched from the device")
-
-
 def declare_on_device(declare: fir.Declare, variable: fir.Global, report: Report) -> None:
     builder = Builder.after_value(declare.memref, declare.location)
     declare.memref = fir.convert(builder, device_address(builder, variable), declare.memref.type)
     report.count("runtime calls made")
     if report.wants_remarks:
         report.passed(declare, f"{fir.describe(declare.result)} stands for its copy on the device")
+
+
+def declare_at_uses(declare: fir.Declare, variable: fir.Global) -> list[fir.Declare]:
+    """Repeat a declaration before each use, since a call may have chosen another device."""
+    uses: dict[ir.Operation, list[ir.Operation]] = {}
+    for user in users(declare.result):
+        uses.setdefault(_last_chance_before(user, declare), []).append(user)
+    copies = []
+    for place, its_users in uses.items():
+        builder = Builder.before(place)
+        address = fir.address_of(builder, variable)
+        copy = clone(declare, builder.point)
+        copy.memref = address
+        replace_uses(declare.result, copy.result, within=its_users)
+        copies.append(copy)
+    return copies
+
+
+def _last_chance_before(user: ir.Operation, declare: fir.Declare) -> ir.Operation:
+    """The op itself, the device code around it, or a loop around it that keeps to one device."""
+    place = user
+    for outer in ancestors(user):
+        if is_inside(declare, outer):
+            break
+        if is_device_region(outer) or (is_a(outer, fir.DoLoop) and not _may_set_device(outer)):
+            place = outer
+    return place
+
+
+def _may_set_device(loop: ir.Operation) -> bool:
+    calls = find(loop, fir.Call, fir.Dispatch, acc.Set)
+    return any(not (fir.callee_name(op) or "").startswith(fortran.RUNTIME_PREFIX) for op in calls)

@@ -132,6 +132,8 @@ Accelerator *fpy_acc_activate(int64_t number);
 int64_t fpy_acc_default_queue(void);
 /* The accelerator must be active. */
 Stream *fpy_acc_stream(Accelerator *accelerator, int64_t queue);
+/* A queue number that stands for a stream of the current device that is not OpenACC's. */
+int64_t fpy_acc_queue_for(Stream *stream);
 /* Waits for the work of a directive that has no queue. */
 void fpy_acc_finish(Stream *stream);
 /* Of all queues, if `queues` is null. */

@@ -1,7 +1,8 @@
 /* OpenACC's numbered queues. Each is a stream, and work without a queue is on the null stream. */
 #include "openacc.h"
 
-enum { FIRST_DEFAULT_QUEUE = 0 };
+/* Programs have no queues below zero, so other streams get numbers from the second one down. */
+enum { FIRST_DEFAULT_QUEUE = 0, FIRST_FOREIGN_QUEUE = -16 };
 
 static _Thread_local int64_t default_queue = FIRST_DEFAULT_QUEUE;
 
@@ -24,15 +25,27 @@ static Stream *existing_stream(Accelerator *accelerator, int64_t queue) {
   return NULL;
 }
 
+static void add_queue(Accelerator *accelerator, int64_t queue, Stream *stream) {
+  accelerator->queues = fpy_grow(accelerator->queues, accelerator->queue_count, sizeof(Queue));
+  accelerator->queues[accelerator->queue_count++] = (Queue){queue, stream};
+}
+
+int64_t fpy_acc_queue_for(Stream *stream) {
+  Accelerator *accelerator = fpy_acc_accelerator(stream->device->number);
+  for (size_t at = 0; at < accelerator->queue_count; at++)
+    if (accelerator->queues[at].stream == stream)
+      return accelerator->queues[at].number;
+  int64_t queue = FIRST_FOREIGN_QUEUE - (int64_t)accelerator->queue_count;
+  add_queue(accelerator, queue, stream);
+  return queue;
+}
+
 Stream *fpy_acc_stream(Accelerator *accelerator, int64_t queue) {
   if ((queue = resolve(queue)) == ASYNC_SYNC)
     return &accelerator->device->null_stream;
   Stream *stream = existing_stream(accelerator, queue);
-  if (!stream) {
-    stream = fpy_new_stream(accelerator->device);
-    accelerator->queues = fpy_grow(accelerator->queues, accelerator->queue_count, sizeof(Queue));
-    accelerator->queues[accelerator->queue_count++] = (Queue){queue, stream};
-  }
+  if (!stream)
+    add_queue(accelerator, queue, stream = fpy_new_stream(accelerator->device));
   return stream;
 }
 
@@ -45,7 +58,7 @@ static bool is_listed(int64_t queue, const int64_t *queues, int64_t count) {
   for (int64_t at = 0; queues && at < count; at++)
     if (resolve(queues[at]) == queue)
       return true;
-  return !queues;
+  return !queues && queue > FIRST_FOREIGN_QUEUE;
 }
 
 /* Null if the host is the device. Since it has no queues, there is nothing to wait for. */

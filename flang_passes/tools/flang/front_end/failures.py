@@ -9,6 +9,7 @@ from flang_passes.tools.flang.front_end.fortran.statements import Refusal, State
 from flang_passes.tools.flang.front_end.lowering import Lowering, Outcome
 
 _NOT_IMPLEMENTED = re.compile(r"(?m)^(.*):(\d+):\d+: error: .*not yet implemented: (.*)")
+_INVALID_TRANSFER = re.compile(r"^(.*):(\d+):\d+: error: 'cuf.data_transfer' op", re.MULTILINE)
 _ADVICE = {
     "reduction": "reduce into a local variable of an intrinsic type",
     "firstprivate": "copy the variable to one that a BLOCK in the body declares",
@@ -21,6 +22,12 @@ def explain(outcome: Outcome, source: Statement, lowering: Lowering) -> Refusal:
     reason = f" (it does not implement: {missing[3]})" if missing else ""
     culprit = _first_failing_directive(source, lowering)
     if culprit is None or (directive := culprit.directive) is None:
+        if invalid := _INVALID_TRANSFER.search(outcome.messages):
+            return Refusal(
+                Statement("", invalid[1], int(invalid[2])),
+                "Flang 22 cannot compile this transfer; copy between variables of one type,"
+                " and for a string whose length is not a constant use an array of one element",
+            )
         first = next(iter(source.body), source)
         return Refusal(
             Statement("", missing[1], int(missing[2])) if missing else first,

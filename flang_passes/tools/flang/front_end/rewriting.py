@@ -23,6 +23,7 @@ from flang_passes.tools.flang.front_end.workarounds import (
     other_files,
     privates,
     scopes,
+    warp_functions,
 )
 
 _ERROR = re.compile(r"^(.*):(\d+):\d+: error: (.*)", re.MULTILINE)
@@ -56,6 +57,7 @@ def after_failure(
     outcome: Outcome, source: Statement, modules: ModuleFiles, inquiry: Inquiry, device_type: str
 ) -> None:
     """For the bugs that depend on types, or on what else only Flang can tell."""
+    warp_functions.add_uses(source, outcome.messages)
     complaints = []
     for statement, message in _errors(outcome, source):
         if _CONFLICT.search(message):

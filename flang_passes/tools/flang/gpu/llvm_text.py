@@ -10,7 +10,9 @@ from flang_passes.ir.strings import unquote
 
 _NAME = r'@("[^"]*"|[\w.$-]+)'
 _LOCAL = "internal|private|linkonce|linkonce_odr"
-_DECLARATION = re.compile(rf"^(?:declare [^@]*{_NAME}|{_NAME} = external (?!addrspace\(3\)))", re.M)
+_DECLARATION = re.compile(
+    rf"^(?:declare [^@]*{_NAME}|{_NAME} = external (?!.*addrspace\(3\) global))", re.M
+)
 _FUNCTION = re.compile(rf"^define (?!(?:{_LOCAL}) )[^@]*{_NAME}", re.M)
 _KERNEL = re.compile(rf"^define [^@]*\bptx_kernel [^@]*{_NAME}", re.M)
 _VARIABLE = re.compile(rf"^{_NAME} = (?!(?:{_LOCAL}|external|appending) )", re.M)

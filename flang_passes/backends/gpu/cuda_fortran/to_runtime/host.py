@@ -1,0 +1,61 @@
+"""The constructor, and host code that Flang builds as if it were plain Fortran."""
+
+from __future__ import annotations
+
+from flang_passes import arith, builtin, cuf, fir, fortran, func, gpu, sources, types
+from flang_passes import Builder
+from flang_passes import erase, find, ops_in, remove_attribute, replace, symbols, type_of, walk
+from flang_passes.backends.gpu.cuda_fortran import runtime
+from flang_passes.backends.gpu.cuda_fortran.to_runtime import launches
+from flang_passes.backends.gpu.host import calls
+
+# Flang puts each descriptor of what routines of these names give in managed memory, and never frees
+# that. No launch needs it here.
+_OTHER_NAMES = {
+    f"{fortran.RUNTIME_PREFIX}CUFMemAlloc": runtime.name_of("allocate"),
+    f"{fortran.RUNTIME_PREFIX}CUFAllocDescriptor": runtime.name_of("allocate_descriptor"),
+}
+_MEMORY = "cuf.data_attr"
+
+
+def register(module: builtin.Module) -> None:
+    """The image stands for the handle of a registered module, since it is loaded on first use."""
+    for kernel in find(module, cuf.RegisterKernel):
+        builder, name = Builder.before(kernel), kernel.name_.name
+        address = launches.address_of(builder, launches.stub_of(module, name))
+        text = fortran.string_literal(builder, name + "\0")
+        runtime.call(builder, "register_kernel", kernel.module_ptr, address, text)
+        erase(kernel)
+    for handle in find(module, cuf.RegisterModule):
+        builder = Builder.before(handle)
+        replace(handle, fir.convert(builder, calls.image(builder), handle.result.type))
+    for call in find(module, fir.Call):
+        if fir.callee_name(call) == f"{fortran.RUNTIME_PREFIX}CUFRegisterVariable":
+            address = sources.trace(call.args[1], sources.Via.CAST)[-1]
+            if types.is_box_address(type_of(address)):
+                runtime.call(Builder.after(call), "register_descriptor", address)
+
+
+def make_plain(module: builtin.Module) -> None:
+    for variable in ops_in(module.entry_block, fir.Global):
+        variable.data_attr = None
+    for function in ops_in(module.entry_block, func.Func):
+        if any(_MEMORY in each for each in function.arg_attrs or ()):
+            function.arg_attrs = [
+                {name: value for name, value in each.items() if name != _MEMORY}
+                for each in function.arg_attrs or ()
+            ]
+        if "cuf.proc_attr" in function.attributes:
+            remove_attribute(function, "cuf.proc_attr")
+            _drop_thread_indices(function)
+    fortran.redirect_references(module, _OTHER_NAMES, skip=[gpu.Module])
+    for old, new in _OTHER_NAMES.items():
+        if (declaration := symbols(module).lookup(module, old, func.Func)) is not None:
+            declaration.sym_name = new
+
+
+def _drop_thread_indices(function: func.Func) -> None:
+    """The host's copy of a `host, device` procedure may name `threadIdx` under `on_device()`."""
+    for op in walk(function):
+        if op.name.startswith("nvvm.read."):
+            replace(op, arith.constant(Builder.before(op), 0, op.result.type))
