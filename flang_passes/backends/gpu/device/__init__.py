@@ -5,8 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from flang_passes import Pass, Report, builtin
-from flang_passes.backends.gpu.device import extraction, functions, intrinsics, variables
-from flang_passes.backends.host import control_flow
+from flang_passes.backends.gpu.device import extraction, functions, intrinsics, loops, variables
 
 
 @dataclass(frozen=True)
@@ -23,4 +22,4 @@ class GpuExtractDeviceCode(Pass):
         variables.set_linkage(module)
         functions.lower(module)
         intrinsics.lower(module)
-        control_flow.lower(module.operation)
+        loops.lower(module)
