@@ -261,7 +261,7 @@ void fpy_acc_leave(Directive *directive, Counter counter) {
     count_down(directive, clause, counter);
   FOR_EACH(clause, directive) {
     if (is_unused(clause->entry) && is_first_to_move(directive, clause, MAP_FROM)) {
-      fpy_acc_follow_uses(clause->entry, stream, false);
+      fpy_acc_follow_uses(clause->entry, stream);
       move(directive, clause, TO_HOST);
     }
   }

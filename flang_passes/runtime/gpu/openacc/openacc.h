@@ -53,11 +53,6 @@ typedef struct {
   Descriptor *value; /* What the device has. */
 } Attachment;
 
-typedef struct {
-  Fence fence;
-  const void *thread;
-} Use;
-
 /* Data that is present. Its copy has the same gaps as the host's data. */
 typedef struct {
   Layout layout;
@@ -68,7 +63,9 @@ typedef struct {
   bool is_removed; /* It is out of the table, and lives on only for the constructs that hold it. */
   Attachment *attachments; /* By ascending address. */
   size_t attachment_count;
-  Use creation, *uses; /* The last use on each stream. */
+  const void *creator; /* The host thread. */
+  Fence creation;
+  Fence *uses; /* The last on each stream. */
   size_t use_count;
 } Entry;
 
@@ -148,8 +145,8 @@ Entry *fpy_acc_at_device_address(Accelerator *accelerator, CUdeviceptr address);
 Entry *fpy_acc_add(Accelerator *accelerator, Stream *stream, const Layout *layout,
                    CUdeviceptr storage, const char *name);
 void fpy_acc_note_use(Entry *entry, Stream *stream);
-/* Puts the stream's later work after the uses of an entry: all, or those by other host threads. */
-void fpy_acc_follow_uses(Entry *entry, Stream *stream, bool of_own_thread_too);
+/* Puts the stream's later work after all uses of an entry that is about to be removed. */
+void fpy_acc_follow_uses(Entry *entry, Stream *stream);
 /* Puts it after the first copy to the device, if another host thread has asked for that. */
 void fpy_acc_follow_creation(Entry *entry, Stream *stream);
 /* Frees the copy. The entry is freed too, unless its structured count says that it is held. */

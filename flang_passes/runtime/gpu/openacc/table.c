@@ -72,27 +72,28 @@ Entry *fpy_acc_add(Accelerator *accelerator, Stream *stream, const Layout *layou
 
 void fpy_acc_note_use(Entry *entry, Stream *stream) {
   size_t at = 0;
-  while (at < entry->use_count && entry->uses[at].fence.stream != stream)
+  while (at < entry->use_count && entry->uses[at].stream != stream)
     at++;
   if (at == entry->use_count)
-    entry->uses = fpy_grow(entry->uses, entry->use_count++, sizeof(Use));
-  entry->uses[at] = (Use){fpy_fence(stream), &this_thread};
-  if (!entry->creation.thread)
-    entry->creation = entry->uses[at];
+    entry->uses = fpy_grow(entry->uses, entry->use_count++, sizeof(Fence));
+  entry->uses[at] = fpy_fence(stream);
+  if (!entry->creator)
+    entry->creator = &this_thread, entry->creation = fpy_fence(stream);
 }
 
-static void follow(Use use, Stream *stream, bool of_own_thread_too) {
-  if (use.thread && (of_own_thread_too || use.thread != &this_thread) && !fpy_has_passed(use.fence))
-    fpy_join(stream, use.fence.stream);
+static void follow(Fence fence, Stream *stream) {
+  if (!fpy_has_passed(fence))
+    fpy_join(stream, fence.stream);
 }
 
-void fpy_acc_follow_uses(Entry *entry, Stream *stream, bool of_own_thread_too) {
-  for (size_t at = 0; at < entry->use_count; at++)
-    follow(entry->uses[at], stream, of_own_thread_too);
+void fpy_acc_follow_uses(Entry *entry, Stream *stream) {
+  while (entry->use_count)
+    follow(entry->uses[--entry->use_count], stream);
 }
 
 void fpy_acc_follow_creation(Entry *entry, Stream *stream) {
-  follow(entry->creation, stream, false);
+  if (entry->creator && entry->creator != &this_thread)
+    follow(entry->creation, stream);
 }
 
 void fpy_acc_remove(Accelerator *accelerator, Stream *stream, Entry *entry) {
@@ -102,7 +103,7 @@ void fpy_acc_remove(Accelerator *accelerator, Stream *stream, Entry *entry) {
 
   if (entry->owns_memory) {
     /* A kernel on another queue may still use the memory, which must not be reused before. */
-    fpy_acc_follow_uses(entry, stream, true);
+    fpy_acc_follow_uses(entry, stream);
     fpy_release(stream, entry->layout.start + entry->offset, fpy_span(&entry->layout));
   }
   while (entry->attachment_count)
