@@ -40,6 +40,9 @@ _COMPUTING_ROUTINE = re.compile(
 )
 """The routines of Flang's runtime that give a result or fill their first argument, and no more."""
 
+_NAMELIST_ROUTINES = ("_FortranAioInputNamelist", "_FortranAioOutputNamelist")
+"""They get a table of addresses, which may be of any variables."""
+
 _MOST_CALL_DEPTH = 16
 
 
@@ -174,6 +177,9 @@ class Accesses(Memory):
             yield from self._of_unknown(op)
         elif function is not None and (inner := self._summary(function)) is not None:
             yield from self._at_call_site(call, function, inner)
+        elif name.name in _NAMELIST_ROUTINES:
+            group = Location(call.args[1], Origin.UNKNOWN)
+            yield Access(op, None, group, reads=True, writes=True, is_assumed=True)
         elif _only_computes(call, name.name, function):
             has_result = any(type_of(result) != types.NONE for result in call.results)
             is_complex = name.name.startswith("_FortranACpp")

@@ -118,13 +118,14 @@ def _least_gap(body: LoopBody, high: Sum, low: Sum) -> int:
 
     This is Banerjee's test, which tells `a(i)` from `a(n + i)` if `i` goes from 1 to `n`.
     """
-    least, most = _extreme(body, high, largest=False), _extreme(body, low, largest=True)
+    least, most = extreme(body, high, largest=False), extreme(body, low, largest=True)
     if least is None or most is None:
         return 0
     return constant_of(combined((least, 1), (most, -1))) or 0
 
 
-def _extreme(body: LoopBody, terms: Sum, *, largest: bool) -> Sum | None:
+def extreme(body: LoopBody, terms: Sum, *, largest: bool) -> Sum | None:
+    """The largest or the smallest value that a subscript takes in the loop."""
     parts = [(terms, 1)]
     for key in body.varying(terms):
         counter, factor = body.ranges.get(key), terms[key]

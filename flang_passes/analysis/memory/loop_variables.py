@@ -7,13 +7,15 @@ from functools import cached_property
 
 from flang_passes.analysis.memory.access import Access
 from flang_passes.analysis.memory.accumulations import reduction_operator
+from flang_passes.analysis.memory.fills import Fills, pieces
 from flang_passes.analysis.memory.flow import reads_of_old_values
 from flang_passes.analysis.memory.locations import Location, Origin, may_overlap
 from flang_passes.analysis.memory.loop_values import LoopBody
-from flang_passes.dialects import types
+from flang_passes.dialects import hlfir, types
 from flang_passes.dialects.ods.type_parser import type_of
 from flang_passes.dialects.sources import Via, trace
 from flang_passes.ir import Value
+from flang_passes.ir.traversal import defining_op
 
 
 @dataclass
@@ -55,10 +57,10 @@ class WrittenVariable:
         own = self.location
         return location.is_exact and location.has_path_of(own)
 
-    @property
+    @cached_property
     def type(self) -> types.Type | None:
         """That of its data. None if it is behind a descriptor, or has no `addresses`."""
-        found = {type_of(address) for address in self.addresses or ()}
+        found = {type_of(_storage(address)) for address in self.addresses or ()}
         held = {each.element for each in found if isinstance(each, types.Pointer)}
         is_plain = len(held) == 1 and all(isinstance(each, types.Pointer) for each in found)
         return held.pop() if is_plain else None
@@ -66,13 +68,26 @@ class WrittenVariable:
     @cached_property
     def is_set_before_read(self) -> bool:
         """Whether no iteration reads a value that it has not written itself."""
-        parts = {access.location for access in self.accesses if access.reads}
-        return not reads_of_old_values(self.body.region, self.body.memory.of, parts)[0]
+        parts = self._pieces or {access.location for access in self.accesses if access.reads}
+        reads, _ = reads_of_old_values(self.body.region, self.body.memory.of, parts)
+        return all(self._fills and self._fills.come_before(read) for read in reads)
 
     @cached_property
     def is_always_set(self) -> bool:
         """Whether each iteration writes all of it."""
-        return not reads_of_old_values(self.body.region, self.body.memory.of, {self.location})[1]
+        parts = self._pieces or {self.location}
+        _, unset = reads_of_old_values(self.body.region, self.body.memory.of, parts)
+        return not unset or bool(self._fills and self._fills.set_everything())
+
+    @cached_property
+    def _pieces(self) -> set[Location] | None:
+        return pieces(self.location, self.type)
+
+    @cached_property
+    def _fills(self) -> Fills | None:
+        if not isinstance(self.type, types.Array) or not self.type.shape:
+            return None
+        return Fills(self.body, self.location, self.type, self.accesses)
 
     @cached_property
     def reduction_operator(self) -> str | None:
@@ -80,6 +95,15 @@ class WrittenVariable:
         is_scalar = self.type is not None and not isinstance(self.type, types.Array)
         is_whole = all(self._is_all_of_it(access.location) for access in self.accesses)
         return reduction_operator(self.accesses) if is_scalar and is_whole else None
+
+
+def _storage(address: Value) -> Value:
+    """An array of fixed size has a descriptor only to hold its lower bounds."""
+    declare = defining_op(address, hlfir.Declare)
+    is_fixed = declare is not None and not types.has_dynamic_size(
+        types.unwrap_ref(type_of(address))
+    )
+    return declare.results[1] if declare is not None and is_fixed else address
 
 
 def written_variables(body: LoopBody) -> list[WrittenVariable]:

@@ -107,8 +107,8 @@ class Memory:
         if (copy := hlfir.CopyIn.of(op)) is not None:
             return self.locate(copy.var).somewhere()
         choices = [self.locate(v) for v in _choices(op, value) if not _is_null(v)]
-        if len(choices) == 1:
-            return choices[0]
+        if len(choices) == 1:  # The other choice is an absent argument.
+            return replace(choices[0], is_optional=True)
         if choices and all(choice.has_root_of(choices[0]) for choice in choices):
             return replace(choices[0], path=(), is_exact=False)
         return Location(value, Origin.UNKNOWN)

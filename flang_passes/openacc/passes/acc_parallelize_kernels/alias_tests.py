@@ -61,9 +61,15 @@ def _whole(body: memory.LoopBody, access: memory.Access) -> Value | None:
         location = body.memory.locate(value)
         is_usable = location.is_exact and not location.is_optional and _has_known_size(value)
         is_fixed = is_usable and body.invariant(value) is not None
-        if is_fixed and all(_can_run_early(body, op) for op in _ops_in_loop(body, [value])):
+        if is_fixed and ops_to_run_early(body, value) is not None:
             return value
     return None
+
+
+def ops_to_run_early(body: memory.LoopBody, variable: Value) -> list[ir.Operation] | None:
+    """Those of a loop that give a variable's address. None if they cannot run in front of it."""
+    ops = _ops_in_loop(body, [variable])
+    return ops if all(_can_run_early(body, op) for op in ops) else None
 
 
 def _has_known_size(variable: Value) -> bool:

@@ -6,7 +6,7 @@ from mlir import ir
 
 from flang_passes import acc, arith, fir, fortran, memory, types
 from flang_passes import Builder, Declined, Value
-from flang_passes import enclosing, optional_operand, replace, replace_uses, type_of
+from flang_passes import enclosing, optional_operand, replace, replace_uses, to_attribute, type_of
 from flang_passes.openacc.passes.acc_parallelize_kernels import elements
 from flang_passes.openacc.utils.new_reductions import reduce_in
 from flang_passes.openacc.utils.reduction_values import (
@@ -45,8 +45,6 @@ def expand(op: ir.Operation) -> acc.Loop:
     mask = optional_operand(op, "mask") if op.name in _WITH_MASK else None
     elements.check_numeric(*arrays, op.result)
     if not can_reduce(operator, type) or not elements.shape_of(arrays[0]) or _may_be_absent(mask):
-        raise Declined("no reduction clause does the same")
-    if op.name == "hlfir.dot_product" and type.name == "complex":
         raise Declined("no reduction clause does the same")
 
     # As Flang's runtime does, add single precision in double, so that a long sum keeps its digits.
@@ -95,8 +93,18 @@ def _term(builder: Builder, op: ir.Operation, values: list[Value], type: types.T
         one, zero = (arith.constant(builder, number, type) for number in (1, 0))
         return arith.Select.create(builder, is_true, one, zero).result
     first, *second = (fir.convert(builder, value, type) for value in values)
+    if second and type.name == "complex":
+        first = _conjugate(builder, first)
     product = "land" if _is_logical_product(op) else "mul"
     return combine(builder, product, first, second[0]) if second else first
+
+
+def _conjugate(builder: Builder, number: Value) -> Value:
+    coor = [to_attribute(1, builder.context, "index")]
+    part = ir.ComplexType(number.type).element_type
+    imaginary = fir.ExtractValue.create(builder, number, coor=coor, result_type=part).result
+    negated = arith.Negf.create(builder, imaginary).result
+    return fir.InsertValue.create(builder, number, negated, coor=coor).result
 
 
 def _ask_again_if_unchanged(op: ir.Operation, result: Value, start: Value) -> None:

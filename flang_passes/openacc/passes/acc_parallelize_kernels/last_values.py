@@ -1,4 +1,4 @@
-"""The value that a private scalar has after its loop: that of the last iteration that set it.
+"""The value that a private variable has after its loop: that of the last iteration that set it.
 
 It is a reduction on pairs of an iteration's number and a value, which keeps the larger number. So
 it holds in whatever order the iterations run.
@@ -8,9 +8,11 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from flang_passes import Builder, Value, acc, arith, exits, fir, fortran, func, memory, types
+from flang_passes import acc, arith, fir, fortran, func, memory, types
+from flang_passes import Builder, Value
+from flang_passes import exits, type_of
 from flang_passes.openacc.passes.acc_parallelize_kernels.planning import LoopPlan, Private, is_local
-from flang_passes.openacc.utils.iterations import iteration_number
+from flang_passes.openacc.utils.iterations import iteration_count, iteration_number
 from flang_passes.openacc.utils.new_reductions import add_reduction
 
 _NEVER_SET = -1
@@ -55,10 +57,14 @@ def keep_last_value(loop: acc.Loop, private: Private, copy: Value) -> None:
     entry = Builder.at_start(loop.entry_block)
     set_in = fir.alloca(entry, types.I64)
     fir.store(entry, arith.constant(entry, _NEVER_SET, types.I64), set_in)
-    iteration = fortran.Arithmetic(entry).value(iteration_number(entry, loop))
-    iteration = fir.convert(entry, iteration, types.I64)
-    for write in private.writes:
-        if write.overwrites:
+    math, position = fortran.Arithmetic(entry), iteration_number(entry, loop)
+    iteration = fir.convert(entry, math.value(position), types.I64)
+    if private.is_always_set:  # Then only the last iteration copies its value.
+        is_early = math.is_less(math.add(position, 1), iteration_count(before, loop))
+        offered = math.value(math.select(is_early, _NEVER_SET, position))
+        fir.store(entry, fir.convert(entry, offered, types.I64), set_in)
+    else:
+        for write in private.writes:
             fir.store(Builder.after(write.op), iteration, set_in)
     for end in map(Builder.before, exits(loop.region)):
         own.offer(end, fir.load(end, set_in), copy)
@@ -71,7 +77,14 @@ def keep_last_value(loop: acc.Loop, private: Private, copy: Value) -> None:
     was_set = Builder.at_start(
         fir.if_then(after, arith.compare(after, "ne", number, never)).entry_block
     )
-    fir.store(was_set, fir.load(was_set, last.value(was_set)), private.addresses[0])
+    _copy(was_set, last.value(was_set), fortran.address_in(was_set, private.addresses[0]))
+
+
+def _copy(builder: Builder, source: Value, target: Value) -> None:
+    if types.is_trivial(types.pointee(type_of(source))):
+        fir.store(builder, fir.load(builder, source), target)
+    else:
+        fir.Copy.create(builder, source, fir.convert(builder, target, source.type), no_overlap=True)
 
 
 class _Pair:
@@ -102,4 +115,4 @@ class _Pair:
         is_later = arith.compare(builder, "sgt", number, fir.load(builder, self.number(builder)))
         inside = Builder.at_start(fir.if_then(builder, is_later).entry_block)
         fir.store(inside, number, self.number(inside))
-        fir.store(inside, fir.load(inside, value_address), self.value(inside))
+        _copy(inside, value_address, self.value(inside))

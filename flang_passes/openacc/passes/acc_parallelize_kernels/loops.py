@@ -5,8 +5,11 @@ from __future__ import annotations
 from collections.abc import Collection, Sequence
 from typing import Literal
 
-from flang_passes import Builder, Report, Value, acc, clone, fir, memory, move_to, types
+from flang_passes import acc, fir, hlfir, memory, types
+from flang_passes import Builder, Report, Value
+from flang_passes import clone, defining_op, move_to, type_of
 from flang_passes.openacc.passes.acc_parallelize_kernels.last_values import keep_last_value
+from flang_passes.openacc.passes.acc_parallelize_kernels.parts import reduce_part
 from flang_passes.openacc.passes.acc_parallelize_kernels.planning import LoopPlan
 from flang_passes.openacc.utils.new_reductions import reduce_in, replace_in_loop
 
@@ -34,14 +37,31 @@ def make_independent(plan: LoopPlan, live: Collection[memory.Location], report: 
     for addresses, operator in plan.reductions:
         report.passed(loop, f"{fir.describe(addresses[0])} is a reduction")
         reduce_in(loop, addresses, operator)
+    for part in plan.reduced_parts:
+        report.passed(loop, f"a part of {part.accesses[0].description} is a reduction")
+        reduce_part(loop, part)
     for private in plan.privates:
         report.passed(loop, f"{private.description} is private")
         start = Builder.at_start(loop.entry_block)
         copy = fir.alloca(start, private.type)
         for address in private.addresses:
-            replace_in_loop(loop, address, fir.convert(start, copy, address.type))
+            replace_in_loop(loop, address, _in_form_of(start, copy, address))
         if private.location in live:
             keep_last_value(loop, private, copy)
+
+
+def _in_form_of(builder: Builder, copy: Value, original: Value) -> Value:
+    declare = defining_op(original, hlfir.Declare)
+    if declare is None or not isinstance(type_of(original), types.Box):
+        return fir.convert(builder, copy, original.type)
+    return hlfir.Declare.create(
+        builder,
+        copy,
+        declare.shape,
+        declare.typeparams,
+        uniq_name=declare.uniq_name,
+        result_types=[original.type, copy.type],
+    ).results[0]
 
 
 def open_nest(

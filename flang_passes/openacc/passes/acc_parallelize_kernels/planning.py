@@ -4,9 +4,12 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
-from flang_passes import Declined, Value, acc, enclosing, func, memory, types
+from flang_passes import Declined, Value, acc, enclosing, fortran, func, is_inside, memory, types
 from flang_passes.openacc.passes.acc_parallelize_kernels.alias_tests import AliasTest, plan_test
+from flang_passes.openacc.passes.acc_parallelize_kernels.parts import ReducedPart, reduced_parts
 from flang_passes.openacc.utils.new_reductions import can_be_reduced, loop_body
+
+_MOST_BYTES_OF_LAST_VALUE = 4096
 
 
 @dataclass(frozen=True)
@@ -20,6 +23,16 @@ class Private:
     description: str
     can_keep_last_value: bool
     """If not, nothing reads it after the loop."""
+    is_always_set: bool
+
+    @staticmethod
+    def of(variable: memory.WrittenVariable) -> Private | None:
+        """None unless copies can take its place."""
+        if variable.addresses is None or variable.type is None or not _is_private(variable):
+            return None
+        writes = [access for access in variable.accesses if access.writes]
+        facts = variable.description, _can_keep_last_value(variable), variable.is_always_set
+        return Private(variable.location, variable.addresses, variable.type, writes, *facts)
 
 
 @dataclass
@@ -28,6 +41,7 @@ class LoopPlan:
     privates: list[Private] = field(default_factory=list)
     reductions: list[tuple[list[Value], str]] = field(default_factory=list)
     """The addresses of each scalar, with its operator."""
+    reduced_parts: list[ReducedPart] = field(default_factory=list)
     alias_test: AliasTest | None = None
 
 
@@ -38,17 +52,14 @@ def plan_loop(loop: acc.Loop, accesses: memory.Accesses, *, is_asserted: bool) -
         raise Declined("its iterations cannot be counted before it starts")
     settled: set[memory.Access] = set()
     for variable in memory.written_variables(body):
-        if _is_private(variable):
-            assert variable.addresses is not None and variable.type is not None
-            writes = [access for access in variable.accesses if access.writes]
-            facts = writes, variable.description, _can_keep_last_value(variable)
-            plan.privates.append(
-                Private(variable.location, variable.addresses, variable.type, *facts)
-            )
+        if (private := Private.of(variable)) is not None:
+            plan.privates.append(private)
         elif can_be_reduced(variable):
             assert variable.addresses is not None and variable.reduction_operator is not None
             plan.reductions.append((variable.addresses, variable.reduction_operator))
         else:
+            plan.reduced_parts += (parts := reduced_parts(variable))
+            settled.update(access for part in parts for access in part.accesses)
             continue
         settled.update(variable.accesses)
     rest = [access for access in body.shared if access not in settled]
@@ -75,12 +86,20 @@ def _is_private(variable: memory.WrittenVariable) -> bool:
 
 
 def _can_keep_last_value(variable: memory.WrittenVariable) -> bool:
-    """Whether it is a scalar, and it is known which iterations set it."""
-    if variable.type is None or not types.is_trivial(variable.type):
+    """Whether it is small, and it is known which iterations set it."""
+    if variable.type is None or not _is_small(variable.type, variable.body):
         return False
     writes = (access for access in variable.accesses if access.writes)
     set_all = (write.overwrites and write.location.covers(variable.location) for write in writes)
     return all(set_all) or variable.is_always_set
+
+
+def _is_small(type: types.Type, body: memory.LoopBody) -> bool:
+    if types.is_trivial(type):
+        return True
+    layout = fortran.data_layout(body.loop, allow_default=True)
+    size = layout and layout.size_of(type)
+    return size is not None and size.bytes <= _MOST_BYTES_OF_LAST_VALUE
 
 
 def _is_plain_data(type: types.Type) -> bool:
@@ -103,7 +122,8 @@ def _may_be_read_afterwards(variable: memory.WrittenVariable) -> bool:
     if not is_local(variable.location) or (function := enclosing(loop, func.Func)) is None:
         return True
     after = {loop: {variable.location}}
-    return bool(memory.reads_of_old_values(function.body, variable.body.memory.of, after=after)[0])
+    reads, _ = memory.reads_of_old_values(function.body, variable.body.memory.of, after=after)
+    return not all(is_inside(read.op, loop) for read in reads)  # The loop sets what it reads.
 
 
 def _writes_one_place(body: memory.LoopBody, access: memory.Access) -> bool:
