@@ -18,7 +18,7 @@ contains
     z = cmplx(a(:,1), a(:,2))
     !$acc kernels
     do l = 1, 2
-      ! CHECK-DAG: :[[@LINE+1]]:{{.*}} is shared among
+      ! CHECK-DAG: :[[# @LINE + 1]]:{{.*}} is shared among
       do j = 1, n
         do k = 1, nz
           w(k) = a(k,j); a(k,j) = w(k) + 1
@@ -28,7 +28,7 @@ contains
         end do
       end do
     end do
-    ! CHECK-DAG: :[[@LINE+1]]:{{.*}} is shared among
+    ! CHECK-DAG: :[[# @LINE + 1]]:{{.*}} is shared among
     do j = 1, n
       do k = 4, 1, -1
         do i = 1, 5
@@ -37,60 +37,60 @@ contains
       end do
       a(1,j) = sum(u) + u(mod(j,5)+1, 2)
     end do
-    ! CHECK-DAG: :[[@LINE+1]]:{{.*}} is shared among
+    ! CHECK-DAG: :[[# @LINE + 1]]:{{.*}} is shared among
     do j = 1, n
       do k = 1, 5000
         big(k) = k + j
       end do
       a(2,j) = maxval(big)
     end do
-    ! CHECK-DAG: :[[@LINE+1]]:{{.*}} is shared among
+    ! CHECK-DAG: :[[# @LINE + 1]]:{{.*}} is shared among
     do j = 1, n
       p%x = j; p%y = -j; p%v(1) = 1; p%v(2) = j
       a(3,j) = p%x + sum(p%v)
     end do
-    ! CHECK-DAG: :[[@LINE+1]]:{{.*}} is shared among
+    ! CHECK-DAG: :[[# @LINE + 1]]:{{.*}} is shared among
     do j = 1, n
       if (mod(j,7) == 0) then
         c = achar(64+j); v = j
         a(4,j) = v(0) + len_trim(c)
       end if
     end do
-    ! CHECK-DAG: :[[@LINE+1]]:{{.*}} is shared among
+    ! CHECK-DAG: :[[# @LINE + 1]]:{{.*}} is shared among
     do j = 1, n
       g%total = g%total + a(j,j); g%top = max(g%top, a(1,j)); g%cnt(2) = g%cnt(2) + 1
       h(1) = h(1) + j; h(2) = ior(h(2), j); g%u(j) = g%cnt(1) + h(3)
     end do
-    ! CHECK-DAG: :[[@LINE+1]]:{{.*}} runs on one thread
+    ! CHECK-DAG: :[[# @LINE + 1]]:{{.*}} runs on one thread
     do j = 1, n
       h(1) = h(1) + 1; a(5,j) = h(mod(j,2)+1)
     end do
-    ! CHECK-DAG: :[[@LINE+1]]:{{.*}} runs on one thread
+    ! CHECK-DAG: :[[# @LINE + 1]]:{{.*}} runs on one thread
     do j = 1, n
       g%cnt(1) = g%cnt(1) + 1; a(6,j) = sum(g%cnt)
     end do
-    ! CHECK-DAG: :[[@LINE+1]]:{{.*}} runs on one thread
+    ! CHECK-DAG: :[[# @LINE + 1]]:{{.*}} runs on one thread
     do j = 1, n
       do k = 1, nz
         o(k) = o(k+1) + j
       end do
       a(7,j) = o(1)
     end do
-    ! CHECK-DAG: :[[@LINE+1]]:{{.*}} runs on one thread
+    ! CHECK-DAG: :[[# @LINE + 1]]:{{.*}} runs on one thread
     do j = 1, n
       do k = 1, 40, 2
         o2(k) = j
       end do
       a(8,j) = o2(2); o2(2) = j
     end do
-    ! CHECK-DAG: :[[@LINE+1]]:{{.*}} runs on one thread
+    ! CHECK-DAG: :[[# @LINE + 1]]:{{.*}} runs on one thread
     do j = 1, n
       do k = 1, 40
         if (k < j) o3(k) = j
       end do
       a(9,j) = sum(o3)
     end do
-    ! CHECK-DAG: :[[@LINE+1]]:{{.*}} runs on one thread
+    ! CHECK-DAG: :[[# @LINE + 1]]:{{.*}} runs on one thread
     do j = 1, n
       do k = 1, 40
         do i = 1, mod(j,2)
@@ -99,21 +99,21 @@ contains
       end do
       a(10,j) = sum(o4)
     end do
-    ! CHECK-DAG: :[[@LINE+1]]:{{.*}} runs on one thread
+    ! CHECK-DAG: :[[# @LINE + 1]]:{{.*}} runs on one thread
     do j = 1, n
       do k = 1, 1+mod(j*7,11)
         o5(k) = j
       end do
       a(11,j) = o5(9)
     end do
-    ! CHECK-DAG: :[[@LINE+1]]:{{.*}} runs on one thread
+    ! CHECK-DAG: :[[# @LINE + 1]]:{{.*}} runs on one thread
     do j = 1, n
       do k = 1, 40
         o6(k,k) = j
       end do
       a(12,j) = o6(1,2); o6(1,2) = j
     end do
-    ! CHECK-DAG: :[[@LINE+1]]:{{.*}} is shared among
+    ! CHECK-DAG: :[[# @LINE + 1]]:{{.*}} is shared among
     d = dot_product(z, z*z)
     !$acc end kernels
     print *, u, p, c, v, d
@@ -125,7 +125,7 @@ contains
     namelist /group/ t
     t = -1
     !$acc kernels
-    ! CHECK-DAG: :[[@LINE+1]]:{{.*}} is shared among
+    ! CHECK-DAG: :[[# @LINE + 1]]:{{.*}} is shared among
     do i = 1, 100
       t = 2*i; a(i) = t
     end do
@@ -144,7 +144,7 @@ program scratch
   g%total = 1; g%top = 0; g%cnt = 2; allocate(g%u(20))
   call s(a, 20, 10, g, h)
   !$acc kernels
-  ! CHECK-DAG: :[[@LINE+1]]:{{.*}} is shared among
+  ! CHECK-DAG: :[[# @LINE + 1]]:{{.*}} is shared among
   do j = 1, 20
     do i = 1, 50
       w(i) = i*j
