@@ -2,6 +2,9 @@
 module device_arrays
   use device_derived_types
   implicit none
+  enum, bind(c)
+    enumerator :: by_and, by_or, by_xor
+  end enum
 contains
   subroutine allocate_vector(result, model, count)
     type(descriptor) :: result, model
@@ -145,6 +148,82 @@ contains
     type(*) :: file
     integer(4), value :: line, dim
     norm_4 = real(norm_8(x, file, line, dim), 4)
+  end function
+
+  integer(8) function combined_bits(x, mask, operation) result(bits)
+    type(descriptor) :: x
+    type(descriptor), optional :: mask
+    integer, value :: operation
+    integer(8) :: i, next
+    bits = merge(-1, 0, operation == by_and)
+    do i = 0, elements(x) - 1
+      if (.not. is_true(mask, i)) cycle
+      next = integer_at(element(x, i), x%size)
+      select case (operation)
+      case (by_and); bits = iand(bits, next)
+      case (by_or); bits = ior(bits, next)
+      case default; bits = ieor(bits, next)
+      end select
+    end do
+  end function
+
+  integer(4) function any_bits_4(x, file, line, dim, mask) bind(c, name='_FortranAIAny4')
+    type(descriptor) :: x
+    type(descriptor), optional :: mask
+    type(*) :: file
+    integer(4), value :: line, dim
+    any_bits_4 = int(combined_bits(x, mask, by_or), 4)
+  end function
+
+  integer(8) function any_bits_8(x, file, line, dim, mask) bind(c, name='_FortranAIAny8')
+    type(descriptor) :: x
+    type(descriptor), optional :: mask
+    type(*) :: file
+    integer(4), value :: line, dim
+    any_bits_8 = combined_bits(x, mask, by_or)
+  end function
+
+  integer(4) function all_bits_4(x, file, line, dim, mask) bind(c, name='_FortranAIAll4')
+    type(descriptor) :: x
+    type(descriptor), optional :: mask
+    type(*) :: file
+    integer(4), value :: line, dim
+    all_bits_4 = int(combined_bits(x, mask, by_and), 4)
+  end function
+
+  integer(8) function all_bits_8(x, file, line, dim, mask) bind(c, name='_FortranAIAll8')
+    type(descriptor) :: x
+    type(descriptor), optional :: mask
+    type(*) :: file
+    integer(4), value :: line, dim
+    all_bits_8 = combined_bits(x, mask, by_and)
+  end function
+
+  integer(4) function odd_bits_4(x, file, line, dim, mask) bind(c, name='_FortranAIParity4')
+    type(descriptor) :: x
+    type(descriptor), optional :: mask
+    type(*) :: file
+    integer(4), value :: line, dim
+    odd_bits_4 = int(combined_bits(x, mask, by_xor), 4)
+  end function
+
+  integer(8) function odd_bits_8(x, file, line, dim, mask) bind(c, name='_FortranAIParity8')
+    type(descriptor) :: x
+    type(descriptor), optional :: mask
+    type(*) :: file
+    integer(4), value :: line, dim
+    odd_bits_8 = combined_bits(x, mask, by_xor)
+  end function
+
+  logical(c_bool) function odd_count(x, file, line, dim) bind(c, name='_FortranAParity')
+    type(descriptor) :: x
+    type(*) :: file
+    integer(4), value :: line, dim
+    integer(8) :: i
+    odd_count = .false.
+    do i = 0, elements(x) - 1
+      odd_count = odd_count .neqv. is_true(x, i)
+    end do
   end function
 
   logical function equals(x, number, value)

@@ -1,8 +1,10 @@
 ! Flang's runtime for PRINT and WRITE. The host does the formatting. What Flang takes for the
 ! address of a statement's state is the offset of its first entry.
 module device_output
-  use device_descriptors
+  use device_derived_types
   implicit none
+  integer, parameter :: write_formatted = 5
+  character(*), parameter :: no_defined_output = 'a GPU cannot call a procedure for defined output'
 contains
   logical(c_bool) function add_item(statement, code, address, size)
     type(c_ptr), value :: statement
@@ -53,6 +55,42 @@ contains
     call close_entry(offset)
   end function
 
+  logical(c_bool) function put_derived(statement, d, procedures) &
+      bind(c, name='_FortranAioOutputDerivedType')
+    type(c_ptr), value :: statement, procedures
+    type(descriptor) :: d
+    integer(8) :: i
+    ! The table of defined I/O that is not bound to a type starts with its length.
+    if (c_associated(procedures)) then
+      if (integer_at(address_in(procedures), 8_8) /= 0) call fail(no_defined_output)
+    end if
+    do i = 0, elements(d) - 1
+      call put_components(statement, element(d, i), type_of(d))
+    end do
+    put_derived = .true.
+  end function
+
+  recursive subroutine put_components(statement, value, type)
+    type(c_ptr), value :: statement
+    integer(8), value :: value, type
+    type(derived_type), pointer :: t
+    integer(8) :: k, at
+    logical(c_bool) :: fits
+    call c_f_pointer(pointer_to(type), t)
+    if (btest(t%special_bits, write_formatted)) call fail(no_defined_output)
+    do k = lbound(t%components, 1), ubound(t%components, 1)
+      associate (c => t%components(k))
+        do at = value + c%offset, value + c%offset + component_size(c) - 1, max(element_size(c), 1_8)
+          if (associated(c%derived)) then
+            call put_components(statement, at, loc(c%derived))
+          else
+            fits = add_item(statement, type_code(c), at, element_size(c))
+          end if
+        end do
+      end associate
+    end do
+  end subroutine
+
   logical(c_bool) function put_text(statement, text, length) bind(c, name='_FortranAioOutputAscii')
     type(c_ptr), value :: statement
     type(*) :: text(*)
@@ -88,6 +126,12 @@ contains
     type(c_ptr), value :: statement
     integer(8), value :: x
     put_i8 = add_item(statement, int64_code, loc(x), 8_8)
+  end function
+
+  logical(c_bool) function put_i16(statement, x) bind(c, name='_FortranAioOutputInteger128')
+    type(c_ptr), value :: statement
+    integer(16), value :: x
+    put_i16 = add_item(statement, int64_code + 1_1, loc(x), 16_8)
   end function
 
   logical(c_bool) function put_r4(statement, x) bind(c, name='_FortranAioOutputReal32')
