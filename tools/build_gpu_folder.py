@@ -56,6 +56,7 @@ def add_test(source: Path, folder: Path, architectures: list[str], scratch: str)
 
 def add_benchmarks(folder: Path, architectures: list[str], scratch: str) -> None:
     build(PARTS / "benchmark.f90", folder / "openacc", architectures, scratch)
+    build(PARTS / "benchmark.cuf", folder / "cuda-fortran", architectures, scratch)
     codes = (f"-gencode=arch={each.replace('sm', 'compute')},code={each}" for each in architectures)
     flags = ["-O3", *codes, "-L", cuda_file("lib"), "-Xcompiler=-static-libstdc++,-s"]
     nvcc = cuda_file("bin/nvcc")
