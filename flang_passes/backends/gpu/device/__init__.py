@@ -18,8 +18,9 @@ class GpuExtractDeviceCode(Pass):
     name = "gpu-extract-device-code"
 
     def run(self, module: builtin.Module, report: Report) -> None:
+        functions.replace_gpu_functions(module)
         extraction.keep_device_code(module)
         variables.set_linkage(module)
-        functions.lower(module)
+        functions.mark_for_threads(module)
         intrinsics.lower(module)
         loops.lower(module)

@@ -12,11 +12,19 @@ from flang_passes import call_graph, callee, erase, find, move_blocks, ops_in, s
 from flang_passes import symbol_name, walk
 from flang_passes.backends.gpu.device import intrinsics
 
+_OF_THE_INTERFACE = ("fir.proc_attrs", "fir.bindc_name")
 
-def lower(module: builtin.Module) -> None:
+
+def replace_gpu_functions(module: builtin.Module) -> None:
+    on_host = {function.sym_name: function for function in ops_in(module.entry_block, func.Func)}
+    for old in find(module, gpu.Func):
+        twin = on_host.get(old.sym_name)
+        is_alike = twin is not None and twin.function_type == old.function_type
+        _replace_by_function(old, twin if twin is not None and is_alike else old)
+
+
+def mark_for_threads(module: builtin.Module) -> None:
     unit = ir.UnitAttr.get(module.operation.context)
-    for old in ops_in(module.entry_block, gpu.Func):
-        _replace_by_function(old)
     meeting = _where_threads_meet(module)
     for function in ops_in(module.entry_block, func.Func):
         if function.operation in meeting:
@@ -26,12 +34,15 @@ def lower(module: builtin.Module) -> None:
             _limit_noalias(function, unit, threads_meet=function.operation in meeting)
 
 
-def _replace_by_function(old: gpu.Func) -> None:
+def _replace_by_function(old: gpu.Func, source: func.AnyFunction) -> None:
+    """`source` has what Flang said of the procedure, such as that it is `bind(c)`."""
     builder, name = Builder.before(old), old.sym_name
     old.sym_name = f"{name}.old"
     new = func.Func.create(
-        builder, sym_name=name, function_type=old.function_type, arg_attrs=old.arg_attrs
+        builder, sym_name=name, function_type=old.function_type, arg_attrs=source.arg_attrs
     )
+    for key in _OF_THE_INTERFACE:
+        set_attribute(new, key, source.attributes.get(key))
     move_blocks(old.body, new.body)
     for end in find(new, gpu.Return):
         func.Return.create(Builder.before(end), end.operands_)

@@ -34,7 +34,7 @@ def _problems(program: LlvmText) -> Iterator[tuple[str, str]]:
 
 def _why_undefined(name: str, program: LlvmText) -> str:
     if name.startswith(f"{fortran.RUNTIME_PREFIX}io"):
-        return "device code can do no I/O but plain output of intrinsic types, as by 'print'"
+        return "device code can do no I/O but plain output to a unit, as by 'print'"
     if name.startswith(fortran.RUNTIME_PREFIX):
         routine = name.removeprefix(fortran.RUNTIME_PREFIX)
         return f"device code cannot call '{routine}' of Flang's runtime, which this line needs"
