@@ -13,7 +13,7 @@ from flang_passes.tools.flang.front_end.fortran.statements import Statement
 from flang_passes.tools.flang.front_end.lowering import Lowering, Outcome
 from flang_passes.tools.flang.front_end.module_files import ModuleFiles
 from flang_passes.tools.flang.front_end.variables import Inquiry
-from flang_passes.tools.flang.front_end.workarounds import other_files
+from flang_passes.tools.flang.front_end.workarounds import kernel_loops, other_files
 from flang_passes.tools.flang.jobs import Job
 
 
@@ -31,6 +31,7 @@ def lower_with_workarounds(
     as_written = lowered = _texts(source)
     if any(source.directives()):
         rewriting.before_lowering(source, modules, inquiry)
+    kernel_loops.expand_concurrent_loops(source)
     if _texts(source) == as_written:
         outcome = Outcome.of(job, original)
     else:

@@ -60,7 +60,8 @@ def lower(job: Job, folder: Path, device_type: str, meanwhile: Callable[[], None
     job = _with_rereadable_source(job, folder)
     with ExitStack() as running:
         original = running.enter_context(job.start(keep_output=True))
-        is_likely = _may_have_directives(Path(job.stdin or job.source).read_bytes().lower())
+        text = Path(job.stdin or job.source).read_bytes().lower()
+        is_likely = _may_have_directives(text, is_cuda=job.value("-x") == "cuda")
         if not is_likely and original.wait() == 0 and not _has_openacc(job):
             jobs.show(original.output())
             return Lowered(job, False, [])
@@ -99,9 +100,11 @@ def _with_rereadable_source(job: Job, folder: Path) -> Job:
     return Job([*job.command[:-1], "-"], stdin=str(saved))
 
 
-def _may_have_directives(source: bytes) -> bool:
+def _may_have_directives(source: bytes, *, is_cuda: bool) -> bool:
     """Directives from elsewhere show in the IR, except for a module's `routine(name)`."""
-    return b"$acc" in source or (b"include" in source and b"module" in source)
+    has_includes = b"include" in source
+    may_have_kernel_loop = is_cuda and (has_includes or b"concurrent" in source)
+    return b"$acc" in source or (has_includes and b"module" in source) or may_have_kernel_loop
 
 
 def _has_openacc(job: Job) -> bool:

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from math import prod
 
 from flang_passes import acc, arith, cuf, fir, func, memory, types
-from flang_passes import Builder, Declined, InvalidOperation, Report, Value
-from flang_passes import enclosing, erase, is_a, is_defined_inside, last_op, move_blocks
-from flang_passes import replace_uses, type_of, users
+from flang_passes import Builder, Declined, Error, InvalidOperation, Report, Value
+from flang_passes import defining_op, enclosing, erase, is_a, is_defined_inside, last_op
+from flang_passes import move_blocks, position_of, replace_uses, type_of, users
 from flang_passes.backends.gpu.cuda_fortran.kernel_loops.constructs import ANY_DEVICE, enclose
 from flang_passes.cuda.utils.sizes import product
 from flang_passes.openacc.passes.acc_parallelize_kernels.last_values import read_afterwards
@@ -85,12 +85,31 @@ def _take_body(builder: Builder, kernel: cuf.Kernel) -> acc.Loop:
 
 
 def _privatize_indices(loop: acc.Loop) -> None:
-    """The body starts by storing each index to the host's variable, which has no value after."""
-    for index in loop.entry_block.arguments:
+    """The body starts by storing each index to the host's variable."""
+    outer: list[Value] = []
+    controls = zip(loop.lowerbound, loop.upperbound, loop.step, strict=True)
+    for index, bounds in zip(loop.entry_block.arguments, controls, strict=True):
+        if (used := _first_read(bounds, outer)) is not None:
+            message = f"the bounds of these loops depend on {fir.describe(used)}"
+            raise Error(
+                f"{message}; leave the inner ones out of 'do(n)'", position_of(loop.location)
+            )
         converted = [op.result for op in users(index, fir.Convert)]
         for store in [op for value in (index, *converted) for op in users(value, fir.Store)]:
             if not is_defined_inside(store.memref, loop):
+                outer.append(store.memref)
                 _use_copy(loop, [store.memref])
+
+
+def _first_read(values: Sequence[Value], variables: Sequence[Value]) -> Value | None:
+    """One of the variables from which the values are computed."""
+    pending = list(values) if variables else []
+    while pending:
+        if (value := pending.pop()) in variables:
+            return value
+        if (op := defining_op(value)) is not None and not is_a(op, fir.AnyDeclare):
+            pending += op.operands
+    return None
 
 
 def _copy_arguments(loop: acc.Loop) -> None:

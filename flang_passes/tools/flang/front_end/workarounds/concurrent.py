@@ -29,6 +29,11 @@ def _expand(loop: Statement, header: loops.Concurrent, inquiry: Inquiry) -> None
         construct.set_body([loop])
     _set_first_values(construct, loop, header, inquiry)
     _add_clauses(construct, header)
+    construct.set_body([*construct.body[:-1], as_nest(loop, header)])
+    construct.enclose("block", own_indices(construct, header))
+
+
+def as_nest(loop: Statement, header: loops.Concurrent) -> Statement:
     if header.mask:
         loop.set_body([loop.new(f"if ({header.mask}) then"), *loop.body, loop.new("end if")])
     # The loop itself becomes the innermost, so that a CYCLE keeps its meaning.
@@ -36,13 +41,17 @@ def _expand(loop: Statement, header: loops.Concurrent, inquiry: Inquiry) -> None
     nest = loop
     for statement in reversed(outer):
         nest = loop.new_construct(statement, nest)
-    construct.set_body([*construct.body[:-1], nest])
+    return nest
+
+
+def own_indices(construct: Statement, header: loops.Concurrent) -> list[str]:
+    """Give the indices new names in a construct. The result is their declarations."""
     declarations = []
     for index in header.ranges:
         name = fresh_name(construct, index)
         rename(construct.walk(), index, name)
         declarations.append(f"{header.type or f'integer({index}%kind)'} :: {name}")
-    construct.enclose("block", declarations)
+    return declarations
 
 
 def _add_clauses(construct: Statement, header: loops.Concurrent) -> None:
