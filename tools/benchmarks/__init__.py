@@ -1,0 +1,1 @@
+"""The inputs and the tables of `tools/benchmark.py`."""
