@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from itertools import islice
 from typing import Any
 
 from mlir import ir
@@ -21,7 +22,10 @@ from flang_passes.ir.traversal import (
     owner_of,
     users,
     users_by_use,
+    walk,
 )
+
+_MANY_USES = 64
 
 
 def _graveyard(context: Context) -> tuple[ir.Block, Value]:
@@ -285,7 +289,7 @@ def replace_uses(
         ops = users_by_use(old)
         old.replace_all_uses_with(new)
     else:
-        ops = users(old) if within is None else [live(op) for op in within]
+        ops = _users_near(old, inside) if within is None else [live(op) for op in within]
         check_live(old.context, *ops)
         ops = [op for op in ops if op not in spared and (inside is None or _holds(inside, op))]
         for op in ops:
@@ -294,6 +298,14 @@ def replace_uses(
         for op in ops:
             listener.on_modify(op)
         listener.on_use_dropped(old)
+
+
+def _users_near(value: Value, outer: AnyOp | ir.Region | None) -> list[ir.Operation]:
+    """At least those in `outer`. Thousands of other constructs may use the value too."""
+    if outer is None or next(islice(value.uses, _MANY_USES, None), None) is None:
+        return users(value)
+    ops = walk(owner_of(outer) if isinstance(outer, ir.Region) else outer)
+    return [op for op in reversed(ops) if value in op.operands]
 
 
 def _holds(outer: AnyOp | ir.Region, op: ir.Operation) -> bool:

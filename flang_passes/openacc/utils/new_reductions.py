@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 
 from flang_passes import acc, fir, fortran, memory, types
 from flang_passes import Builder, Value
-from flang_passes import enclosing, replace_uses, symbols, type_of, walk
+from flang_passes import enclosing, replace_uses, symbols, type_of
 from flang_passes.openacc.utils.reduction_values import (
     can_reduce,
     combine,
@@ -46,7 +46,7 @@ def reduce_in(loop: acc.Loop, addresses: Sequence[Value], operator: str) -> None
     name = f"{operator}_{fortran.type_in_name(type)}{'_finite' * finite}"
     copy = add_reduction(loop, addresses[0], name, operator, start, join)
     for address in addresses:
-        replace_in_loop(loop, address, copy)
+        replace_uses(address, copy, inside=loop)
 
 
 def add_reduction(
@@ -89,9 +89,3 @@ def add_reduction(
     )
     loop.reduction_operands += [clause.result]
     return clause.result
-
-
-def replace_in_loop(loop: acc.Loop, variable: Value, copy: Value) -> None:
-    """It goes through the loop's ops, since thousands of other loops may use the variable too."""
-    users = [op for op in reversed(walk(loop)) if variable in op.operands]
-    replace_uses(variable, copy, within=users)

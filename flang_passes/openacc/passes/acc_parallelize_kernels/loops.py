@@ -7,11 +7,11 @@ from typing import Literal
 
 from flang_passes import acc, fir, hlfir, memory, types
 from flang_passes import Builder, Report, Value
-from flang_passes import clone, defining_op, move_to, type_of
+from flang_passes import clone, defining_op, move_to, replace_uses, type_of
 from flang_passes.openacc.passes.acc_parallelize_kernels.last_values import keep_last_value
 from flang_passes.openacc.passes.acc_parallelize_kernels.parts import reduce_part
 from flang_passes.openacc.passes.acc_parallelize_kernels.planning import LoopPlan
-from flang_passes.openacc.utils.new_reductions import reduce_in, replace_in_loop
+from flang_passes.openacc.utils.new_reductions import reduce_in
 
 _ANY_DEVICE = ["none"]
 
@@ -45,7 +45,7 @@ def make_independent(plan: LoopPlan, live: Collection[memory.Location], report: 
         start = Builder.at_start(loop.entry_block)
         copy = fir.alloca(start, private.type)
         for address in private.addresses:
-            replace_in_loop(loop, address, _in_form_of(start, copy, address))
+            replace_uses(address, _in_form_of(start, copy, address), inside=loop)
         if private.location in live:
             keep_last_value(loop, private, copy)
 

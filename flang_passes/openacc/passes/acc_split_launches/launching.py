@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from functools import cmp_to_key
 from typing import NamedTuple
 
 from mlir import ir
@@ -15,6 +16,8 @@ from flang_passes.openacc.passes.acc_split_launches.planning import Split, Unit
 from flang_passes.openacc.utils.device_memory import WORD_BYTES, allocated_words, borrow
 from flang_passes.openacc.utils.device_memory import element_of, inner_environment, map_of, words_of
 from flang_passes.openacc.utils.host_values import HostValues
+
+_IN_BLOCK_ORDER = cmp_to_key(lambda one, other: -1 if one.is_before_in_block(other) else 1)
 
 
 class _Launch(NamedTuple):
@@ -133,9 +136,10 @@ class Launcher:
             if value in self._on_host:
                 launch.mapping[value] = _take(region, self._on_host[value])
         earlier = {value for value in taken if value not in self._on_host}
+        concerned = {place, *path, *needed, *filter(None, map(defining_op, earlier))}
 
         def copy(block: ir.Block, at: Builder) -> None:
-            for op in ops_in(block):
+            for op in sorted((op for op in concerned if op.block == block), key=_IN_BLOCK_ORDER):
                 if op in needed:
                     clone(op, at.point, launch.mapping)
                 for value in earlier.intersection(op.results):
