@@ -62,14 +62,17 @@ class AccImplicitReduction(Pass):
         ]
 
     def _outermost_independent_loops(self, outer: ir.Operation) -> list[acc.Loop]:
+        """A `parallel loop` without any counts as one, unless several gangs repeat it."""
         found = []
         for loop in find(outer, acc.Loop, skip=[acc.Loop]):
             if loop == outer:
                 continue
             if Clauses(loop, self.device_type).mode() == "independent":
                 found.append(loop)
-            else:
-                found += self._outermost_independent_loops(loop.operation)
+            elif inner := self._outermost_independent_loops(loop.operation):
+                found += inner
+            elif loop.combined and (parallel := acc.Parallel.of(outer)) and not parallel.num_gangs:
+                found.append(loop)
         return found
 
 

@@ -55,6 +55,13 @@ program clauses
   do i = 1, 9
     !$acc atomic
     line(1) = line(1) - i + 2*i*i
+    !$acc atomic capture
+    line(3) = -1 * line(3)
+    last = line(3)
+    !$acc end atomic
+    !$acc atomic
+    line(5) = line(5) * 1
+    !$acc cache(line(:))
   end do
   print *, line
 end program

@@ -18,6 +18,11 @@ program implied
       if (a(i) > 50) total = total + j
     end do
   end do
+  ! WARN-DAG: :[[# @LINE + 1]]:{{.*}} warning: 'total' has no 'reduction' clause
+  !$acc parallel loop auto
+  do i = 1, 100
+    total = total + 1
+  end do
   ! WARN-NOT: warning:
   ! These stay private: one by its clause, and one because the loop uses its value.
   !$acc parallel loop firstprivate(own)
@@ -26,6 +31,6 @@ program implied
     running = running + 1
     a(i) = running
   end do
-  ! CHECK: 100 150 100 0 0
+  ! CHECK: 100 250 100 0 0
   print *, worst, total, mapped, own, running
 end program

@@ -30,7 +30,7 @@ def lower_with_workarounds(
 
     as_written = lowered = _texts(source)
     if any(source.directives()):
-        rewriting.before_lowering(source, modules, inquiry)
+        rewriting.before_lowering(source, modules, inquiry, device_type)
     kernel_loops.expand_concurrent_loops(source)
     if _texts(source) == as_written:
         outcome = Outcome.of(job, original)

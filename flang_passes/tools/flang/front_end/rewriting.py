@@ -32,13 +32,16 @@ _NO_CLAUSE = re.compile(r"The DEFAULT\(NONE\) clause requires that '(.*?)'")
 _CONFLICT = re.compile(r"is not allowed if clause SEQ|mutually exclusive|At most one")
 
 
-def before_lowering(source: Statement, modules: ModuleFiles, inquiry: Inquiry) -> None:
+def before_lowering(
+    source: Statement, modules: ModuleFiles, inquiry: Inquiry, device_type: str
+) -> None:
     """For the bugs that the text shows. They include all that give a wrong program."""
     clauses.drop_hard_cache_hints(source)
     clauses.drop_empty_data_constructs(source)
     clauses.drop_directives_of_uncounted_loops(source)
     clauses.drop_blanks_before_colons(source)
     clauses.drop_repeated_clauses(source)
+    device_types.choose_nests(source, device_type)
     clauses.drop_declares_of_interfaces(source)
     clauses.add_in_minus_reductions(source)
     clauses.list_common_members(source, modules)
@@ -64,6 +67,10 @@ def after_failure(
             device_types.choose_clauses(statement, device_type)
         if message.startswith("Arguments to the atomic update operation cannot reference"):
             atomics.group_operands(statement)
+        if message.startswith("Invalid atomic update operation"):
+            atomics.hide_factor(statement)
+        if message.startswith("The CACHE directive requires") and statement.directive:
+            statement.drop_directive()
         if message.startswith("stride cannot be specified") and device_type == "host":
             clauses.drop_strides(statement)
         name = _NO_CLAUSE.match(message)

@@ -112,14 +112,16 @@ def _describe(selector: Value) -> Variable:
     stored = types.pointee(type_of(declare.memref if declare else value))
     box = stored if isinstance(stored, types.Box) else None
     held = types.unwrap_ref(stored)
+    # The name of a SELECT TYPE has the descriptor of its selector, and is no allocatable.
+    is_holder = types.is_box_address(type_of(declare.memref if declare else value))
     if held.name == "!fir.boxchar" and isinstance(held, types.Numbered):
         held = types.Character(held.number, None)
     return Variable(
         element=held.element if isinstance(held, types.Array) else held,
         shape=held.shape if isinstance(held, types.Array) else (),
         has_descriptor=box is not None,
-        is_allocatable=box is not None and box.element.name == "!fir.heap",
-        is_pointer=box is not None and box.element.name == "!fir.ptr",
+        is_allocatable=is_holder and box is not None and box.element.name == "!fir.heap",
+        is_pointer=is_holder and box is not None and box.element.name == "!fir.ptr",
         is_polymorphic=box is not None and box.name == "!fir.class",
         is_optional=declare is not None and "optional" in (declare.fortran_attrs or ()),
     )

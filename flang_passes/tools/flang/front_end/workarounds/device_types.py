@@ -9,6 +9,16 @@ _MODES = {"seq", "auto", "independent"}
 _LEVELS = {"gang", "worker", "vector"}
 
 
+def choose_nests(source: Statement, device_type: str) -> None:
+    """Flang joins the loops that any device's `collapse` or `tile` names, for all devices."""
+    for statement, directive in source.directives(*LOOPS):
+        own = (
+            each for device, group in directive.by_device_type().items() if device for each in group
+        )
+        if any(clause.name in ("collapse", "tile") for clause in own):
+            choose_clauses(statement, device_type)
+
+
 def choose_clauses(statement: Statement, device_type: str) -> None:
     """Leave a loop directive only the clauses that apply to this type of device."""
     directive = statement.directive

@@ -35,12 +35,10 @@ def keep_external_routines(source: Statement, modules: ModuleFiles) -> None:
     So an empty subroutine gets the directive, and the pass `acc-restore-source` hands it on. For
     the users of a module, a named constant carries it through the module file.
     """
-    units = [each for each in source.walk() if each.kind == "unit" and each.parent is not source]
-    explicit = set(map(nesting.unit_name, units))
     routines = dict(_routines_of_modules(modules))
     for statement, routine in source.directives("routine"):
         unit, name = statement.parent, routine.argument
-        if unit is None or not name or name in explicit or name == nesting.unit_name(unit):
+        if unit is None or not name or name in _procedures_around(statement):
             continue
         routines[name] = routine._replace(argument=None)
         if nesting.is_module(unit):
@@ -50,6 +48,12 @@ def keep_external_routines(source: Statement, modules: ModuleFiles) -> None:
         holder = last.new_construct(f"subroutine {ROUTINE_PREFIX}{name}", str(routine))
         holder.kind = "unit"
         source.set_body([*source.body, holder])
+
+
+def _procedures_around(place: Statement) -> set[str]:
+    """Those that the outermost unit around a place defines, or has an interface body for."""
+    *_, outermost, _ = place.enclosing()
+    return {nesting.unit_name(each) for each in outermost.walk() if each.kind == "unit"}
 
 
 def _add_constant(module: Statement, place: Statement, name: str, routine: Directive) -> None:

@@ -33,7 +33,7 @@ def associate_guarded_names(source: Statement) -> None:
     for construct, directive in source.directives(*COMPUTE, *COMBINED):
         selects = [outer for outer in construct.enclosing() if outer.kind == "select"]
         guarded = {name for select in selects for name in _associations(select)}
-        for name in sorted(guarded.intersection(directive.items(*DATA_CLAUSES))):
+        for name in sorted(guarded.intersection(directive.items(*DATA_CLAUSES, "firstprivate"))):
             new = fresh_name(construct, name)
             rename(construct.walk(), name, new)
             construct.enclose(f"associate ({new} => {name})")
