@@ -25,14 +25,20 @@ LIKE_SERIAL = re.compile(r"RUN: %like-serial %s %t$", re.MULTILINE)
 CHECKED = re.compile(r"RUN: .* %s -o %t && flang-py-sim %t \| FileCheck %s$", re.MULTILINE)
 
 
-def output_of(*command: str | Path, folder: str, input: bytes = b"") -> bytes:
-    words = list(map(str, command))
-    return subprocess.run(words, cwd=folder, input=input, stdout=subprocess.PIPE, check=True).stdout
+def output_of(*command: str | Path, folder: str) -> bytes:
+    return subprocess.run(command, cwd=folder, stdout=subprocess.PIPE, check=True).stdout
 
 
 def build(source: Path, program: Path, architectures: list[str], scratch: str) -> None:
     flags = ["-O2", "-fopenacc", f"--offload-arch={','.join(architectures)}", "-w"]
     output_of("flang-py", *flags, "-Wl,-s,--gc-sections", source, "-o", program, folder=scratch)
+
+
+def checked_output(program: Path, source: Path, devices: int) -> bytes | None:
+    """What it prints on the simulator, if that is what the source's CHECK lines say."""
+    run = subprocess.run(["flang-py-sim", f"--devices={devices}", program], capture_output=True)
+    check = subprocess.run([llvm_tool("FileCheck"), source], input=run.stdout, capture_output=True)
+    return None if run.returncode or check.returncode else run.stdout
 
 
 def add_test(source: Path, folder: Path, architectures: list[str], scratch: str) -> None:
@@ -44,9 +50,13 @@ def add_test(source: Path, folder: Path, architectures: list[str], scratch: str)
     if LIKE_SERIAL.search(text):
         output_of(Flang.find(None).path, source, "-o", "serial", folder=scratch)
         expected = output_of("./serial", folder=scratch)
+    elif (simulated := checked_output(program, source, devices=1)) is not None:
+        expected = simulated
+    elif checked_output(program, source, devices=2) is not None:
+        print(f"{source.name} is left out, since it needs two GPUs")
+        return program.unlink()
     else:
-        expected = output_of("flang-py-sim", program, folder=scratch)
-        output_of(llvm_tool("FileCheck"), source, folder=scratch, input=expected)
+        sys.exit(f"{source} fails on the simulator")
     if "CHECK-DAG" in text:
         lines = sorted(expected.splitlines())
         program.with_suffix(".sorted").write_bytes(b"".join(line + b"\n" for line in lines))

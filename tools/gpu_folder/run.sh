@@ -4,6 +4,7 @@
 cd "$(dirname "$0")" || exit
 found=$(mktemp -d) && trap 'rm -rf "$found"' EXIT
 passed=0 failed=0
+export CUDA_VISIBLE_DEVICES="${CUDA_VISIBLE_DEVICES:-0}"  # The right outputs are those of one GPU.
 
 for expected in tests/*.expected tests/*.sorted; do
   [ -e "$expected" ] || continue
