@@ -35,6 +35,8 @@ class OnGpu(OpenAcc):
         cuda_file("bin/ptxas")  # Say at once if it is missing.
         super().__init__(GpuRuntime(flang, banner, scratch))
         self._flang, self._scratch = flang, scratch
+        # Flang's driver sees them if they are in a response file.
+        self.linker_flags_to_accept += tuple(f"--offload-arch={x}" for x in options.architectures)
         self._library = DeviceLibrary(flang, banner, scratch)
         self._triple = re.findall(r"^Target: (.*)", banner, re.MULTILINE)[0]
         debugging = [word for word in options.flang_arguments if re.match(r"-g(?!cc)", word)]
