@@ -31,7 +31,7 @@ class CufPrepareHostCode(Pass):
                 _initialize_from_host(declare.result)
             # A descriptor forgets its allocator in `nullify`, and a component's may have none.
             for allocate in find(function, cuf.Allocate):
-                if number := _ALLOCATORS.get(allocate.data_attr):
+                if number := _ALLOCATORS.get(allocate.data_attr or ""):
                     runtime.call(Builder.before(allocate), "choose_allocator", allocate.box, number)
 
 

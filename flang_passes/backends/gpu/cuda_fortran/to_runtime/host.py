@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 from flang_passes import arith, builtin, cuf, fir, fortran, func, gpu, sources, types
 from flang_passes import Builder
-from flang_passes import erase, find, ops_in, remove_attribute, replace, symbols, type_of, walk
+from flang_passes import erase, find, ops_in, remove_attribute, replace, symbols, to_attribute
+from flang_passes import type_of, walk
 from flang_passes.backends.gpu.cuda_fortran import runtime
 from flang_passes.backends.gpu.cuda_fortran.to_runtime import launches
 from flang_passes.backends.gpu.host import calls
@@ -41,10 +44,7 @@ def make_plain(module: builtin.Module) -> None:
         variable.data_attr = None
     for function in ops_in(module.entry_block, func.Func):
         if any(_MEMORY in each for each in function.arg_attrs or ()):
-            function.arg_attrs = [
-                {name: value for name, value in each.items() if name != _MEMORY}
-                for each in function.arg_attrs or ()
-            ]
+            function.arg_attrs = [_for_host(each, function) for each in function.arg_attrs or ()]
         if "cuf.proc_attr" in function.attributes:
             remove_attribute(function, "cuf.proc_attr")
             _drop_thread_indices(function)
@@ -52,6 +52,14 @@ def make_plain(module: builtin.Module) -> None:
     for old, new in _OTHER_NAMES.items():
         if (declaration := symbols(module).lookup(module, old, func.Func)) is not None:
             declaration.sym_name = new
+
+
+def _for_host(attributes: dict[str, Any], function: func.Func) -> dict[str, Any]:
+    """A kernel or a copy may change the argument during any call, so it must not be `noalias`."""
+    if _MEMORY not in attributes:
+        return attributes
+    others = {name: value for name, value in attributes.items() if name != _MEMORY}
+    return {**others, "fir.asynchronous": to_attribute(True, function.context, "unit")}
 
 
 def _drop_thread_indices(function: func.Func) -> None:
