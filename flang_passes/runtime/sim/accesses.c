@@ -1,7 +1,6 @@
 /* Each access of a kernel comes here to be checked, and learns where its bytes really are. */
 #include "races.h"
 
-#define INLINE static inline __attribute__((always_inline))
 #define COLD static __attribute__((noinline, cold))
 
 enum { LARGEST_CELL_SHIFT = 3 };
@@ -70,8 +69,8 @@ static size_t cell_count(const Allocation *memory) {
   return ((memory->size - 1) >> memory->cell_shift) + 1;
 }
 
-static __attribute__((noinline)) Allocation *look_up(const char *address, size_t size,
-                                                     AccessKind kind, SiteNumber site) {
+OUT_OF_LINE Allocation *look_up(const char *address, size_t size, AccessKind kind,
+                                SiteNumber site) {
   Allocation *memory = allocation_at(address);
   if (memory && (memory->is_freed || memory->is_retired))
     FAULT(site, "use after free: the kernel %s %s", verb(kind), describe(memory));

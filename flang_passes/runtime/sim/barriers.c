@@ -8,7 +8,7 @@ typedef struct {
   unsigned true_count, count;
 } Tally;
 
-static Tally wait_at(unsigned barrier, unsigned count, bool is_aligned, bool predicate,
+INLINE Tally wait_at(unsigned barrier, unsigned count, bool is_aligned, bool predicate,
                      SiteNumber site) {
   if (barrier >= BARRIERS)
     FAULT(site, "invalid barrier: its number is %u, and there are %d", barrier, BARRIERS);
@@ -17,8 +17,8 @@ static Tally wait_at(unsigned barrier, unsigned count, bool is_aligned, bool pre
   Thread *self = running.thread;
   self->site = site, self->barrier = barrier, self->barrier_count = count;
   self->is_aligned = is_aligned, self->operand = predicate;
-  suspend(AT_BARRIER);
-  return (Tally){self->result >> 32, (unsigned)self->result};
+  uint64_t result = suspend(AT_BARRIER);
+  return (Tally){result >> 32, (unsigned)result};
 }
 
 static bool waits_at(const Thread *thread, unsigned barrier) {

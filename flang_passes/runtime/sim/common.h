@@ -16,6 +16,8 @@
 #define INTERNAL __attribute__((visibility("hidden"))) /* Such a variable is quicker to reach. */
 #define PRINTF(position) __attribute__((format(printf, position, position + 1)))
 #define UNUSED __attribute__((unused))
+#define INLINE static inline __attribute__((always_inline))
+#define OUT_OF_LINE static __attribute__((noinline))
 #define RARELY(condition) __builtin_expect(!!(condition), 0)
 
 enum { MAX_DEVICES = 8, WARP_SIZE = 32, MAX_THREADS = 1024, MAX_WARPS = MAX_THREADS / WARP_SIZE };

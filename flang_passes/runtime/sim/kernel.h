@@ -34,7 +34,7 @@ struct Thread {
   unsigned number, id[3];
   char *stack; /* Its lowest address. NULL until the thread starts. */
   void *stack_pointer;
-  uint64_t stamp; /* See races.h. */
+  uint64_t stamp;       /* See races.h. */
   SiteNumber call_site; /* Its last call of code that has no source lines */
   /* What it waits for */
   SiteNumber site;
@@ -44,7 +44,8 @@ struct Thread {
   uint64_t operand, result;
 };
 
-enum { STACK_SIZE = 1 << 20 };
+/* An odd number of pages, or the tops of all stacks would compete for one set of the TLB. */
+enum { STACK_SIZE = (1 << 20) + PAGE };
 
 /* threads.c */
 typedef struct {
@@ -59,8 +60,8 @@ typedef struct {
 } Running;
 extern INTERNAL Running running;
 void run_launch(Work *work);
-/* Lets other threads run, until this one is ready again. */
-void suspend(ThreadState state);
+/* Lets other threads run, until this one is ready again. Gives its `result`. */
+uint64_t suspend(ThreadState state);
 bool is_on_a_thread_stack(const void *address);
 bool is_in_kernel(void);
 

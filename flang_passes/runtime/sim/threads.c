@@ -12,8 +12,9 @@
 
 Running running;
 
-/* Saves the callee-saved registers on this stack, and returns on the other one. */
-void switch_stack(void **save, void *stack_pointer);
+/* Saves the callee-saved registers on this stack, and returns `result` on the other one. It returns
+   by a jump, since a processor would predict `ret` to go where this thread called from. */
+uint64_t switch_stack(void **save, void *stack_pointer, uint64_t result);
 __asm__(
     ".pushsection .text\n"
     ".globl switch_stack\n.hidden switch_stack\n.type switch_stack, @function\n"
@@ -21,7 +22,7 @@ __asm__(
     "  push %rbp; push %rbx; push %r12; push %r13; push %r14; push %r15\n"
     "  mov %rsp, (%rdi); mov %rsi, %rsp\n"
     "  pop %r15; pop %r14; pop %r13; pop %r12; pop %rbx; pop %rbp\n"
-    "  ret\n"
+    "  mov %rdx, %rax; pop %rcx; jmp *%rcx\n"
     ".popsection");
 enum { SAVED_REGISTERS = 6 };
 
@@ -37,7 +38,7 @@ bool is_on_a_thread_stack(const void *address) {
 }
 
 /* The lowest page of each stack stays closed. */
-static char *take_stack(void) {
+OUT_OF_LINE char *take_stack(void) {
   if (free_count) return free_stacks[--free_count];
   if (!stacks)
     stacks = mmap(NULL, (size_t)MAX_THREADS * STACK_SIZE, PROT_NONE,
@@ -103,7 +104,7 @@ static void start_block(void) {
 }
 
 /* Each lane of the warp has had its turn. Returns false at the end of the kernel. */
-static bool choose_next_warp(void) {
+OUT_OF_LINE bool choose_next_warp(void) {
   if (settings.report) count_logged_accesses();
   if (warp_has_waiters && release_lanes(warp, lanes.count)) {
     lanes.left = lanes.count;
@@ -123,7 +124,7 @@ static bool choose_next_warp(void) {
   return true;
 }
 
-static inline Thread *next_thread(void) {
+INLINE Thread *next_thread(void) {
   running.turn++;
   do {
     while (lanes.left) {
@@ -134,9 +135,9 @@ static inline Thread *next_thread(void) {
   return NULL;
 }
 
-static _Noreturn void leave_for(void *stack_pointer) {
+static _Noreturn void leave_for(void *stack_pointer, uint64_t result) {
   void *unused;
-  switch_stack(&unused, stack_pointer);
+  switch_stack(&unused, stack_pointer, result);
   __builtin_unreachable();
 }
 
@@ -147,13 +148,13 @@ static inline void exit_thread(void) {
   self->state = EXITED, self->stack = NULL;
   running.live_count--;
   Thread *next = next_thread();
-  if (!next) leave_for(host_stack_pointer);
+  if (!next) leave_for(host_stack_pointer, 0);
   if (!next->stack) {
     next->stack = stack;
     return;
   }
   free_stacks[free_count++] = stack;
-  leave_for(next->stack_pointer);
+  leave_for(next->stack_pointer, next->result);
 }
 
 static _Noreturn void run_threads(void) {
@@ -172,18 +173,18 @@ static void *first_frame(const Thread *thread) {
   return top - 2 - SAVED_REGISTERS;
 }
 
-static void switch_to(Thread *next, void **save) {
-  if (!next->stack) next->stack = take_stack(), next->stack_pointer = first_frame(next);
-  switch_stack(save, next->stack_pointer);
+static inline uint64_t switch_to(Thread *next, void **save) {
+  if (RARELY(!next->stack)) next->stack = take_stack(), next->stack_pointer = first_frame(next);
+  return switch_stack(save, next->stack_pointer, next->result);
 }
 
-void suspend(ThreadState state) {
+uint64_t suspend(ThreadState state) {
   Thread *self = running.thread;
   self->state = state;
   warp_has_waiters |= state == AT_WARP_OPERATION;
   has_yielded |= state == READY;
   Thread *next = next_thread();
-  if (next != self) switch_to(next, &self->stack_pointer);
+  return next == self ? self->result : switch_to(next, &self->stack_pointer);
 }
 
 static void prepare_threads(const Launch *launch) {
@@ -228,7 +229,7 @@ void run_launch(Work *work) {
 
 EXPORT void sim_trap(void) {
   running.context->error = CUDA_ERROR_LAUNCH_FAILED;
-  leave_for(host_stack_pointer);
+  leave_for(host_stack_pointer, 0);
 }
 
 EXPORT void sim_nvvm_exit(void) {

@@ -5,13 +5,12 @@
   for (unsigned rest_ = (lanes), lane; rest_ && (lane = __builtin_ctz(rest_), true); \
        rest_ &= rest_ - 1)
 
-static uint64_t meet(WarpOperation *operation, unsigned mask, uint64_t operand, SiteNumber site) {
+INLINE uint64_t meet(WarpOperation *operation, unsigned mask, uint64_t operand, SiteNumber site) {
   Thread *self = running.thread;
   if (RARELY(!(mask >> self->number % WARP_SIZE & 1)))
     FAULT(site, "invalid warp operation: the thread is not in its own mask 0x%x", mask);
   self->operation = operation, self->mask = mask, self->operand = operand, self->site = site;
-  suspend(AT_WARP_OPERATION);
-  return self->result;
+  return suspend(AT_WARP_OPERATION);
 }
 
 static uint64_t synchronize(const Thread *self UNUSED, const Thread *warp UNUSED,
@@ -69,8 +68,8 @@ static uint64_t operand_of_source(const Thread *self, const Thread *warp, unsign
 
 /* `bounds` holds the last lane of a segment, and above bit 8 the bits that choose the segment. */
 typedef enum { UP, DOWN, BUTTERFLY, INDEX } ShuffleMode;
-static inline IntegerAndBit shuffle(ShuffleMode mode, unsigned mask, unsigned value,
-                                    unsigned operand, unsigned bounds, SiteNumber site) {
+INLINE IntegerAndBit shuffle(ShuffleMode mode, unsigned mask, unsigned value, unsigned operand,
+                             unsigned bounds, SiteNumber site) {
   int lane = running.thread->number % WARP_SIZE, offset = operand & 31, segment = bounds >> 8 & 31;
   int first = lane & segment, limit = first | (bounds & 31 & ~segment);
   int source = mode == UP          ? lane - offset
@@ -93,7 +92,7 @@ typedef union {
   EXPORT IntegerAndBit sim_nvvm_shfl_sync_##name##_i32p(SHUFFLE_PARAMETERS(unsigned)) { \
     return shuffle(mode, mask, value, operand, bounds, site); \
   } \
-  EXPORT unsigned sim_nvvm_shfl_sync_##name##_i32(SHUFFLE_PARAMETERS(unsigned)) { \
+  EXPORT uint64_t sim_nvvm_shfl_sync_##name##_i32(SHUFFLE_PARAMETERS(unsigned)) { \
     return shuffle(mode, mask, value, operand, bounds, site).value; \
   } \
   EXPORT FloatAndBit sim_nvvm_shfl_sync_##name##_f32p(SHUFFLE_PARAMETERS(float)) { \
