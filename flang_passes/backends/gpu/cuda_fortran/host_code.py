@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from flang_passes import builtin, cuf, fir, fortran, func, sources
+from flang_passes import builtin, cuf, fir, fortran, func, sources, types
 from flang_passes import Builder, Pass, Report, Value
 from flang_passes import defining_op, erase, find, ops_in, users
 from flang_passes.backends.gpu.cuda_fortran import runtime
@@ -29,6 +29,8 @@ class CufPrepareHostCode(Pass):
             for declare in filter(_is_in_device_memory, find(function, fir.Declare)):
                 transfer_host_accesses(declare.result, report)
                 _initialize_from_host(declare.result)
+            for free in find(function, fir.Freemem):
+                _free_by_allocator(free)
             # A descriptor forgets its allocator in `nullify`, and a component's may have none.
             for allocate in find(function, cuf.Allocate):
                 if number := _ALLOCATORS.get(allocate.data_attr or ""):
@@ -51,3 +53,17 @@ def _initialize_from_host(variable: Value) -> None:
             if is_initialize and not runs_on_device(call):
                 runtime.call(Builder.before(call), "initialize", *call.args)
                 erase(call)
+
+
+def _free_by_allocator(free: fir.Freemem) -> None:
+    """Flang gives the data of an `intent(out)` allocatable to C's `free`, wherever it is."""
+    load = defining_op(sources.trace(free.heapref, sources.Via.VIEW)[-1], fir.Load)
+    declare = defining_op(load.memref, fir.Declare) if load else None
+    if declare is None or not declare.data_attr or runs_on_device(free):
+        return
+    cuf.Deallocate.create(
+        Builder.before(free), declare.result, data_attr=declare.data_attr, result_type=types.I32
+    )
+    # The descriptor that Flang stores next has no allocator.
+    stores = [store for store in users(declare.result, fir.Store) if store.block == free.block]
+    erase(free, *(each for each in stores if free.operation.is_before_in_block(each.operation)))
