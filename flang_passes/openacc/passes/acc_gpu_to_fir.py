@@ -38,8 +38,8 @@ class AccGpuToFir(Pass):
             self._lower(function)
 
     def _lower(self, function: gpu.Func) -> None:
-        for op in find(function, gpu.AllReduce):
-            _lower_all_reduce(op, function)
+        for reduction in find(function, gpu.AllReduce):
+            _lower_all_reduce(reduction, function)
         _drop_repeated_barriers(function)
         for barrier in filter(gpu_threads.is_subgroup_barrier, find(function, gpu.Barrier)):
             builder = Builder.before(barrier)
@@ -73,7 +73,9 @@ def _drop_repeated_barriers(function: gpu.Func) -> None:
             following = next_op(following)
         if following is None or not gpu.Barrier.of(following):
             continue
-        is_narrow, next_is_narrow = map(gpu_threads.is_subgroup_barrier, (barrier, following))
+        is_narrow, next_is_narrow = map(
+            gpu_threads.is_subgroup_barrier, (barrier.operation, following)
+        )
         if is_narrow or not next_is_narrow:
             erase(barrier)
 

@@ -39,7 +39,10 @@ def _replace_by_function(old: gpu.Func, source: func.AnyFunction) -> None:
     builder, name = Builder.before(old), old.sym_name
     old.sym_name = f"{name}.old"
     new = func.Func.create(
-        builder, sym_name=name, function_type=old.function_type, arg_attrs=source.arg_attrs
+        builder,
+        sym_name=name,
+        function_type=old.function_type,
+        arg_attrs=source.attributes.get("arg_attrs"),
     )
     for key in _OF_THE_INTERFACE:
         set_attribute(new, key, source.attributes.get(key))
@@ -80,9 +83,11 @@ def _limit_noalias(function: func.Func, unit: ir.Attribute, *, threads_meet: boo
     That is wrong across a barrier, after which another thread's stores must be seen. And only for
     a dummy argument of the source does Fortran promise it at all.
     """
-    arguments: list[dict[str, Any]] = function.arg_attrs or [
-        {} for _ in function.entry_block.arguments
-    ]
+    # As Python values, unit attributes would come back as booleans.
+    given = function.attributes.get("arg_attrs")
+    arguments: list[dict[str, Any]] = [{} for _ in function.entry_block.arguments]
+    for attributes, own in zip(arguments, ir.ArrayAttr(given) if given else (), strict=False):
+        attributes.update((each.name, each.attr) for each in ir.DictAttr(own))
     for attributes in arguments:
         if threads_meet:
             attributes.pop("llvm.noalias", None)

@@ -13,9 +13,14 @@ from flang_passes import Builder, Pass, Report, Symbol, Value
 from flang_passes import clone, defining_op, enclosing, erase
 from flang_passes import find, has_uses, is_constant, is_trivially_dead, memref_shape, move_body
 from flang_passes import move_to, position, replace, replace_uses, symbol_references, symbols
-from flang_passes import ancestors, type_of, users, values_from_above, walk
+from flang_passes import ancestors, set_attribute, type_of, users, values_from_above, walk
 from flang_passes.openacc import ParDim
-from flang_passes.openacc.passes.acc_outline_kernels.arguments import Argument, plan_argument
+from flang_passes.openacc.passes.acc_outline_kernels.arguments import (
+    Argument,
+    aliasing_of,
+    attributes_of,
+    plan_argument,
+)
 from flang_passes.openacc.utils import gpu_threads
 from flang_passes.openacc.utils.device_memory import borrow, bytes_of, inner_environment
 from flang_passes.openacc.utils.private_storage import private_base_type
@@ -99,12 +104,17 @@ def _outline(launch: gpu.Launch, device: gpu.Module) -> None:
     sizes = _sizes(launch)
     block_shape = list(map(arith.constant_value, sizes[3:]))
     kernel = _new_kernel(launch, device, plans, block_shape)
+    aliasing = aliasing_of(inputs, launch, accesses)
+    attributes = [
+        each for pair in zip(plans, aliasing, strict=True) for each in attributes_of(*pair)
+    ]
+    if any(attributes):
+        set_attribute(kernel, "arg_attrs", ir.ArrayAttr.get(list(map(ir.DictAttr.get, attributes))))
     inside = Builder.in_new_block(kernel.body, kernel.function_type.inputs)
     parameters = iter(inside.block.arguments)
-    for plan in plans:
-        replace_uses(
-            plan.value, plan.receive(inside, [next(parameters) for _ in plan.types]), inside=launch
-        )
+    for plan, kind in zip(plans, aliasing, strict=True):
+        value = plan.receive(inside, [next(parameters) for _ in plan.types], kind)
+        replace_uses(plan.value, value, inside=launch)
     registers = [
         get(inside, dim) for get in (gpu_threads.position, gpu_threads.width) for dim in _DIMS
     ]

@@ -3,13 +3,25 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from enum import Enum
 
-from flang_passes import acc, arith, fir, fortran, gpu, llvm, memory, types
+from mlir import ir
+
+from flang_passes import acc, arith, fir, fortran, gpu, llvm, memory, sources, types
 from flang_passes import Builder, Value
-from flang_passes import defining_op, is_a, is_inside, type_of, users
+from flang_passes import callee, defining_op, is_a, is_inside, type_of, users, walk
 from flang_passes.openacc.utils.device_memory import element_of, words_of
 
 _ADDRESS = types.reference_to(types.I8)
+
+
+class Aliasing(Enum):
+    """Each value is the attribute that says so."""
+
+    USUAL = ""
+    TARGET = "fir.target"
+    """Another argument or a pointer may lead to the same memory."""
+    ALONE = "llvm.noalias"
 
 
 @dataclass(frozen=True)
@@ -22,7 +34,7 @@ class Argument:
     def send(self, builder: Builder) -> list[Value]:
         return [self.value]
 
-    def receive(self, builder: Builder, parts: list[Value]) -> Value:
+    def receive(self, builder: Builder, parts: list[Value], aliasing: Aliasing) -> Value:
         return parts[0]
 
 
@@ -58,14 +70,20 @@ class _InWords(Argument):
             words.append(fir.convert(builder, load.result, type))
         return words + present
 
-    def receive(self, builder: Builder, parts: list[Value]) -> Value:
+    def receive(self, builder: Builder, parts: list[Value], aliasing: Aliasing) -> Value:
         slot = fir.alloca(builder, types.Array((len(self._words),), types.I64))
         for index, (type, part) in enumerate(zip(self._words, parts, strict=False)):
             word = fir.convert(builder, part, _in_llvm(type))
             llvm.Store.create(builder, word, _word(builder, slot, index))
+        holder = fir.convert(builder, slot, types.reference_to(self.held))
+        if aliasing is Aliasing.TARGET and isinstance(self.held, types.Box):
+            # Flang does not follow a descriptor back to the words that it was made from.
+            holder = fir.Declare.create(
+                builder, holder, uniq_name="", fortran_attrs=("target",), result_type=holder.type
+            ).result
         if self._is_address:
-            return fir.convert(builder, slot, self.value.type)
-        value = fir.load(builder, fir.convert(builder, slot, types.reference_to(self.held)))
+            return fir.convert(builder, holder, self.value.type)
+        value = fir.load(builder, holder)
         if not self.is_optional:
             return value
         absent = fir.Absent.create(builder, result_type=value.type).result
@@ -112,3 +130,32 @@ def _is_only_loaded(address: Value, launch: gpu.Launch) -> bool:
         for user in users(address)
         if is_inside(user, launch)
     )
+
+
+def aliasing_of(
+    inputs: list[Value], launch: gpu.Launch, accesses: memory.Accesses
+) -> list[Aliasing]:
+    """Flang takes the arguments of a function to lie apart, unless they are targets."""
+    places = {value: accesses.locate_data(value) for value in inputs if sources.is_address(value)}
+    has_calls = any(callee(op) for op in walk(launch))
+    found = []
+    for value in inputs:
+        place, others = places.get(value), (each for key, each in places.items() if key != value)
+        if place is None:
+            found.append(Aliasing.USUAL)
+        elif place.is_target or any(memory.may_overlap(place, other) for other in others):
+            found.append(Aliasing.TARGET)
+        else:
+            # A routine may find a module's variable by itself.
+            is_alone = (
+                place.holds_numbers and not has_calls and not types.is_box_address(type_of(value))
+            )
+            found.append(Aliasing.ALONE if is_alone else Aliasing.USUAL)
+    return found
+
+
+def attributes_of(argument: Argument, aliasing: Aliasing) -> list[dict[str, ir.Attribute]]:
+    """Those of each of its parts. The first is the address of its data."""
+    is_address = isinstance(argument.types[0], types.Pointer) and aliasing.value
+    first = {aliasing.value: ir.UnitAttr.get()} if is_address else {}
+    return [first, *({} for _ in argument.types[1:])]

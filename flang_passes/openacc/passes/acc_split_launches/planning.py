@@ -12,8 +12,8 @@ from mlir import ir
 
 from flang_passes import acc, fir, hlfir, memory, scf, sources, types
 from flang_passes import Declined, Value
-from flang_passes import ancestors, defining_op, find, is_a, is_inside, is_terminator, ops_in
-from flang_passes import owner_of, type_of, users
+from flang_passes import ancestors, defining_op, is_a, is_inside, is_terminator, ops_in
+from flang_passes import owner_of, type_of, users, walk
 from flang_passes.openacc.utils.device_memory import is_scoped
 
 
@@ -65,6 +65,9 @@ class Split:
     def _variable_of(self, access: memory.Access) -> ir.Operation | None:
         root = access.location.root
         return None if isinstance(root, str) else self._variables.get(root)
+
+    def _is_to(self, access: memory.Access, variable: ir.Operation) -> bool:
+        return (own := self._variable_of(access)) is not None and own == variable
 
     def _refine(self) -> bool:
         """Place all ops. True if that shows another variable to change, or to be a temporary."""
@@ -179,7 +182,7 @@ class Split:
             op: own
             for op, accesses in self._uses.items()
             if op not in self.companions[variable]
-            if (own := [access for access in accesses if self._variable_of(access) == variable])
+            if (own := [access for access in accesses if self._is_to(access, variable)])
         }
         writers = [op for op, own in uses.items() if any(access.writes for access in own)]
         if not writers:
@@ -225,7 +228,7 @@ class Split:
 
 def _has_lasting_result(op: ir.Operation) -> bool:
     """Whether a second run would give another result, or leave something to free."""
-    if find(op, fir.Allocmem) or find(op, fir.Call):
+    if any(is_a(inner, fir.Allocmem, fir.Call) for inner in walk(op)):
         return True
     values = (*op.operands, *op.results)
     is_temporary = is_a(op, hlfir.EndAssociate, hlfir.CopyIn, hlfir.Associate)
