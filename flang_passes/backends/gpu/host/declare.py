@@ -7,7 +7,7 @@ from mlir import ir
 from flang_passes import acc, builtin, fir, fortran, func, llvm, types
 from flang_passes import Builder, InvalidOperation, Op, Report
 from flang_passes import call_graph, enclosing, erase, find, get_attribute, ops_in
-from flang_passes import symbols, users
+from flang_passes import has_uses, is_a, symbols, users
 from flang_passes.backends.gpu.device.variables import is_defined
 from flang_passes.backends.gpu.host import calls, constructs, maps
 from flang_passes.backends.gpu.host.remarks import report_moves
@@ -34,8 +34,10 @@ _TYPE_DESCRIPTION = "_QM__fortran_type_infoTderivedtype"
 def register_globals(module: builtin.Module, report: Report) -> None:
     """One constructor takes the place of Flang's. It tells the runtime, and touches no device."""
     declared = _remove_constructors(module)
-    changed = _changed_on_device(module)
-    variables = [v for v in ops_in(module.entry_block, fir.Global) if _is_registered(v)]
+    used = _used_on_device(module)
+    changed = {address.symbol.name for address in used if not is_only_read(address.result)}
+    needed = declared | {address.symbol.name for address in used}
+    variables = [v for v in ops_in(module.entry_block, fir.Global) if _is_registered(v, needed)]
     if not variables:
         return
     name = symbols(module).unique_name(module, _CONSTRUCTOR)
@@ -66,17 +68,24 @@ def _remove_constructors(module: builtin.Module) -> set[str]:
     return declared
 
 
-def _changed_on_device(module: builtin.Module) -> set[str]:
+def _used_on_device(module: builtin.Module) -> list[fir.AddressOf]:
+    """Flang also declares names of modules that a procedure never uses."""
+
+    def is_idle(user: ir.Operation) -> bool:
+        return is_a(user, fir.AnyDeclare) and not any(map(has_uses, user.results))
+
     code = ops_in(module.entry_block, "gpu.module")
     addresses = (address for device in code for address in find(device, fir.AddressOf))
-    return {address.symbol.name for address in addresses if not is_only_read(address.result)}
+    return [address for address in addresses if not all(map(is_idle, users(address.result)))]
 
 
-def _is_registered(variable: fir.Global) -> bool:
+def _is_registered(variable: fir.Global, needed: set[str]) -> bool:
     """The device has its own copy of a constant whose value this file knows."""
     if "acc.declare" not in variable.attributes:
         return False
-    return not variable.constant or _describes_type(variable) or not is_defined(variable)
+    if not is_defined(variable) and not _describes_type(variable):
+        return variable.sym_name in needed  # Some of the intrinsic modules' exist in no library.
+    return not variable.constant or _describes_type(variable)
 
 
 def _describes_type(variable: fir.Global) -> bool:
