@@ -17,7 +17,10 @@ from flang_passes.openacc.utils.device_memory import WORD_BYTES, allocated_words
 from flang_passes.openacc.utils.device_memory import element_of, inner_environment, map_of, words_of
 from flang_passes.openacc.utils.host_values import HostValues
 
-_IN_BLOCK_ORDER = cmp_to_key(lambda one, other: -1 if one.is_before_in_block(other) else 1)
+
+@cmp_to_key
+def _in_block_order(one: ir.Operation, other: ir.Operation) -> int:
+    return -1 if one.is_before_in_block(other) else 1
 
 
 class _Launch(NamedTuple):
@@ -139,7 +142,7 @@ class Launcher:
         concerned = {place, *path, *needed, *filter(None, map(defining_op, earlier))}
 
         def copy(block: ir.Block, at: Builder) -> None:
-            for op in sorted((op for op in concerned if op.block == block), key=_IN_BLOCK_ORDER):
+            for op in sorted((op for op in concerned if op.block == block), key=_in_block_order):
                 if op in needed:
                     clone(op, at.point, launch.mapping)
                 for value in earlier.intersection(op.results):
