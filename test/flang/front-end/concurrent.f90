@@ -45,4 +45,17 @@ program concurrent
     do concurrent (k = 1:3, k == 2); a(i, j) = k; end do
   end do
   print *, 'nested', a
+  call scratch()
 end program
+
+! An iteration may set an array without a locality specifier, and then read it.
+subroutine scratch()
+  integer :: i, w(2), wrong
+  wrong = 0
+  !$acc parallel loop reduction(+:wrong)
+  do concurrent (i = 1:3000000)
+    w = i
+    if (w(1) + w(2) /= 2*i) wrong = wrong + 1
+  end do
+  print *, 'scratch', wrong
+end subroutine

@@ -76,10 +76,12 @@ class GangCode:
         return [access for access in accesses if not self.is_private(access.location)]
 
     def shared_temporary(self, accesses: Iterable[memory.Access]) -> memory.Access | None:
-        """A write to a scalar that a loop also reads, and that its iterations share."""
+        """A write to one place that a loop also reads, and that its iterations share."""
         shared = [access for access in self.shared(accesses) if is_plain(access)]
         writes = [
-            access for access in shared if access.writes and self._is_one_scalar(access.location)
+            access
+            for access in shared
+            if access.writes and (self._is_one_scalar(access.location) or _is_scratch(access))
         ]
         return first_overlapping(writes, (access for access in shared if access.reads))
 
@@ -93,6 +95,14 @@ class GangCode:
     def reductions_into_shared(self) -> list[acc.ReductionCombineRegion]:
         combines = (each for root in self._roots for each in find(root, acc.ReductionCombineRegion))
         return [c for c in combines if not self.is_private(self._accesses.locate_data(c.dest_var))]
+
+
+def _is_scratch(write: memory.Access) -> bool:
+    """Whether each iteration sets the same array or element, as DO CONCURRENT may."""
+    location = write.location
+    is_named = location.origin not in (memory.Origin.POINTEE, memory.Origin.UNKNOWN)
+    is_one_place = write.overwrites and is_named and location.covers(location)
+    return is_one_place and is_a(write.op.parent, "scf.parallel")
 
 
 def is_plain(access: memory.Access) -> bool:

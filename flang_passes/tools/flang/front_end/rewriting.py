@@ -23,12 +23,16 @@ from flang_passes.tools.flang.front_end.workarounds import (
     other_files,
     privates,
     scopes,
+    sections,
     warp_functions,
 )
 
 _ERROR = re.compile(r"^(.*):(\d+):\d+: error: (.*)", re.MULTILINE)
 _COLOUR = re.compile(r"\x1b\[[\d;]*m")
 _NO_CLAUSE = re.compile(r"The DEFAULT\(NONE\) clause requires that '(.*?)'")
+_NESTED_LEVEL = re.compile(
+    r"Nested (GANG) loops|(\w+) clause is not allowed in the region of a loop"
+)
 _CONFLICT = re.compile(r"is not allowed if clause SEQ|mutually exclusive|At most one")
 
 
@@ -42,6 +46,8 @@ def before_lowering(
     clauses.drop_blanks_before_colons(source)
     clauses.drop_repeated_clauses(source)
     device_types.choose_nests(source, device_type)
+    clauses.drop_needless_waits(source)
+    clauses.create_in_module_declares(source)
     clauses.drop_declares_of_interfaces(source)
     clauses.add_in_minus_reductions(source)
     clauses.list_common_members(source, modules)
@@ -51,6 +57,7 @@ def before_lowering(
     scopes.associate_guarded_names(source)
     concurrent.expand_concurrent_loops(source, inquiry)
     clauses.list_private_variables_once(source)
+    sections.join_adjacent_sections(source)
     jumps.keep_jumps_inside(source)
     collapse.collapse_only_tight_nests(source)
     kernels.mark_loops_with_jumps(source)
@@ -71,6 +78,8 @@ def after_failure(
             atomics.hide_factor(statement)
         if message.startswith("The CACHE directive requires") and statement.directive:
             statement.drop_directive()
+        if level := _NESTED_LEVEL.match(message):
+            clauses.drop_level(statement, (level[1] or level[2]).lower())
         if message.startswith("stride cannot be specified") and device_type == "host":
             clauses.drop_strides(statement)
         name = _NO_CLAUSE.match(message)

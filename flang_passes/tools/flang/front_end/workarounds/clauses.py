@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from flang_passes.tools.flang.front_end.fortran import loops, tokens
+from flang_passes.tools.flang import jobs
+from flang_passes.tools.flang.front_end.fortran import loops, nesting, tokens
 from flang_passes.tools.flang.front_end.fortran.declarations import common_members
 from flang_passes.tools.flang.front_end.fortran.directives import (
     DATA_CLAUSES,
@@ -13,7 +14,7 @@ from flang_passes.tools.flang.front_end.fortran.directives import (
     Directive,
 )
 from flang_passes.tools.flang.front_end.fortran.renaming import fresh_name
-from flang_passes.tools.flang.front_end.fortran.statements import Refusal, Statement
+from flang_passes.tools.flang.front_end.fortran.statements import Refusal, Statement, diagnostic
 from flang_passes.tools.flang.front_end.module_files import ModuleFiles
 from flang_passes.tools.flang.front_end.variables import Inquiry
 
@@ -68,6 +69,31 @@ def drop_repeated_clauses(source: Statement) -> None:
                 each for at, each in enumerate(clauses) if each.argument or each not in clauses[:at]
             )
             statement.set_directive(directive._replace(clauses=tuple(once)))
+
+
+def drop_level(statement: Statement, level: str) -> None:
+    """NVIDIA's compiler takes `gang` or `vector` on several loops of a nest. One is enough."""
+    if (directive := statement.directive) is not None and directive.named(level):
+        message = f"'{level}' is ignored, since a loop around this one uses that level already"
+        jobs.show(diagnostic(statement, "warning", message))
+        statement.set_directive(directive.without(level))
+
+
+def drop_needless_waits(source: Statement) -> None:
+    """A bare `wait` is for all queues, and Flang makes invalid IR if another stands beside it."""
+    bare = Clause("wait")
+    for statement, directive in source.directives():
+        has_several = bare in directive.clauses and len(directive.named("wait")) > 1
+        if has_several and not directive.named(*DEVICE_TYPE):
+            statement.set_directive(directive.without("wait").adding(bare))
+
+
+def create_in_module_declares(source: Statement) -> None:
+    """NVIDIA's compiler takes `declare present` in a module, where only `create` can make it so."""
+    for statement, declare in source.directives("declare"):
+        if statement.parent and nesting.is_module(statement.parent) and declare.named("present"):
+            created = (Clause("create", each.argument) for each in declare.named("present"))
+            statement.set_directive(declare.without("present").adding(*created))
 
 
 def drop_declares_of_interfaces(source: Statement) -> None:
