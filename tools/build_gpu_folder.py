@@ -56,7 +56,8 @@ def add_test(source: Path, folder: Path, architectures: list[str], scratch: str)
         print(f"{source.name} is left out, since it needs two GPUs")
         return program.unlink()
     else:
-        sys.exit(f"{source} fails on the simulator")
+        program.unlink()
+        raise subprocess.SubprocessError("its output on the simulator is wrong")
     if "CHECK-DAG" in text:
         lines = sorted(expected.splitlines())
         program.with_suffix(".sorted").write_bytes(b"".join(line + b"\n" for line in lines))
@@ -86,14 +87,19 @@ def main() -> None:
     for part in "tests", "benchmarks":
         (folder / part).mkdir(parents=True)
     shutil.copy(PARTS / "run.sh", folder)
+    problems = []
     with tempfile.TemporaryDirectory() as scratch:
         for source in args.tests:
-            add_test(source.resolve(), folder / "tests", args.offload_arch, scratch)
+            try:
+                add_test(source.resolve(), folder / "tests", args.offload_arch, scratch)
+            except subprocess.SubprocessError as error:
+                problems.append(f"{source.name} is missing: {error}")
         add_benchmarks(folder / "benchmarks", args.offload_arch, scratch)
     size = sum(path.stat().st_size for path in folder.rglob("*"))
     print(f"{folder}: {size / 1e6:.0f} MB")
     if size > LIMIT:
-        sys.exit(f"that is more than {LIMIT / 1e6:.0f} MB")
+        problems.append(f"that is more than {LIMIT / 1e6:.0f} MB")
+    sys.exit("\n".join(problems) or 0)
 
 
 if __name__ == "__main__":
