@@ -10,10 +10,11 @@ program counts
   a = 1
   !$acc enter data copyin(a)
   call acc_create(a)
-  call add(a, a, 3)
+  call add(a, [1, 1, 1], 3)
   !$acc exit data copyout(a)
   ! CHECK: dynamic T 1 1 1{{$}}
   print row, 'dynamic', acc_is_present(a), a
+  call acc_copyin(a)
   !$acc data present(a)
   call acc_delete_finalize(a)
   ! CHECK-NEXT: structured T 1 1 1{{$}}
@@ -24,7 +25,7 @@ program counts
   ! CHECK-NEXT: last F 2 2 2{{$}}
   print row, 'last', acc_is_present(a), a
 
-  ! The implicit copy of a constant is not written back.
+  ! The copy of a constant is not written back.
   call add(a, constants, 3)
   ! CHECK-NEXT: constant F 9 10 11{{$}}
   print row, 'constant', acc_is_present(a), a
@@ -50,8 +51,9 @@ program counts
   call add(b(1:0), b(1:0), 0)
 contains
   subroutine add(x, y, n)
-    integer :: n, x(n), y(n), i
-    !$acc parallel loop
+    integer :: n, x(n), i
+    integer, intent(in) :: y(n)
+    !$acc parallel loop copy(y)
     do i = 1, n
       x(i) = x(i) + y(i)
     end do
