@@ -55,7 +55,7 @@ def gang_dimensions(piece: ir.Operation, device: DeviceType) -> list[ParDim]:
 
 def inner_gang_loops(loop: ir.Operation) -> list[ir.Operation]:
     """Those in a loop that other dimensions of gangs share, inner ones first."""
-    inner = find(loop, *_LOOPS, post_order=True)
+    inner = find(loop, *_LOOPS, post_order=True, skip=[acc.ComputeRegion])
     return [each for each in inner if each != loop and has_gang_clause(each)]
 
 
@@ -65,7 +65,9 @@ def asks_for_gangs(piece: ir.Operation) -> bool:
 
 
 def children(op: AnyOp) -> list[ir.Operation]:
-    return [inner for region in op.operation.regions for b in region for inner in ops_in(b)]
+    """The ops directly in an op, but for a compute region, which has gangs of its own."""
+    inside = (inner for region in op.operation.regions for b in region for inner in ops_in(b))
+    return [inner for inner in inside if acc.ComputeRegion.of(inner) is None]
 
 
 def gang_work(scope: AnyOp, device: DeviceType) -> list[ir.Operation]:
