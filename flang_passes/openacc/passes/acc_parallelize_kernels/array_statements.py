@@ -17,6 +17,7 @@ from flang_passes.openacc.passes.acc_parallelize_kernels import (
     elements,
     intrinsics,
     masked,
+    positions,
 )
 from flang_passes.openacc.passes.acc_parallelize_kernels.alias_tests import AliasTest, plan_test
 from flang_passes.openacc.utils.new_reductions import loop_body
@@ -27,7 +28,8 @@ _FEWEST_ELEMENTS_IN_SERIAL_LOOP = 64
 def is_array_statement(op: ir.Operation) -> bool:
     if (assignment := hlfir.Assign.of(op)) is not None:
         return bool(elements.shape_of(assignment.lhs))
-    return is_a(op, hlfir.Where, hlfir.Forall, hlfir.RegionAssign) or intrinsics.is_reduction(op)
+    is_masked = is_a(op, hlfir.Where, hlfir.Forall, hlfir.RegionAssign)
+    return is_masked or intrinsics.is_reduction(op) or positions.is_search(op)
 
 
 def expand(statement: ir.Operation) -> acc.Loop:
@@ -43,6 +45,8 @@ def expand(statement: ir.Operation) -> acc.Loop:
             return _expand_masked(statement)
         if intrinsics.is_reduction(statement):
             return intrinsics.expand(statement)
+        if positions.is_search(statement):
+            return positions.expand(statement)
         raise Declined("it has a vector subscript, or a defined assignment")
 
 

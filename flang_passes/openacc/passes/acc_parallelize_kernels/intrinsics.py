@@ -27,7 +27,6 @@ _OPERATORS = {
     "hlfir.dot_product": "add",
 }
 _WITH_MASK = ("hlfir.sum", "hlfir.product", "hlfir.maxval", "hlfir.minval")
-_SERIAL = ("hlfir.maxloc", "hlfir.minloc")
 _SERIAL_ROUTINES = ("Norm2", "Findloc", "IAll", "IAny", "IParity", "Parity")
 
 
@@ -75,7 +74,7 @@ def expand(op: ir.Operation) -> acc.Loop:
 
 def _is_serial(op: ir.Operation) -> bool:
     routine = (fir.callee_name(op) or "").removeprefix(fortran.RUNTIME_PREFIX)
-    return op.name in _SERIAL or routine.startswith(_SERIAL_ROUTINES)
+    return routine.startswith(_SERIAL_ROUTINES)
 
 
 def _is_logical_product(op: ir.Operation) -> bool:
