@@ -26,7 +26,10 @@ program counts
   print row, 'last', acc_is_present(a), a
 
   ! The copy of a constant is not written back.
-  call add(a, constants, 3)
+  !$acc parallel loop copy(constants)
+  do i = 1, 3
+    a(i) = a(i) + constants(i)
+  end do
   ! CHECK-NEXT: constant F 9 10 11{{$}}
   print row, 'constant', acc_is_present(a), a
 
@@ -53,7 +56,7 @@ contains
   subroutine add(x, y, n)
     integer :: n, x(n), i
     integer, intent(in) :: y(n)
-    !$acc parallel loop copy(y)
+    !$acc parallel loop
     do i = 1, n
       x(i) = x(i) + y(i)
     end do
