@@ -73,7 +73,7 @@ def _possibly_misaligned(variables: list[cuf.SharedMemory]) -> list[cuf.SharedMe
     end_is_multiple_of: dict[cuf.SharedMemory | None, int] = {None: 0}
     for variable, previous in _predecessors(variables).items():
         start = end_is_multiple_of[previous]
-        if not _is_assumed_size(variable) and start % _element_size(variable).alignment:
+        if not is_assumed_size(variable) and start % _element_size(variable).alignment:
             found.append(variable)
         end_is_multiple_of[variable] = gcd(_fixed_bytes(variable), start)
     return found
@@ -85,7 +85,7 @@ def _order_by_alignment(variables: list[cuf.SharedMemory]) -> None:
     Padding would not do: the program gives the launch just the sum of their sizes.
     """
     last_in: dict[ir.Block, ir.Operation] = {}
-    automatic = [variable for variable in variables if not _is_assumed_size(variable)]
+    automatic = [variable for variable in variables if not is_assumed_size(variable)]
     for variable in sorted(automatic, key=lambda v: -_element_size(v).alignment):
         anchor = last_in.get(variable.block)
         if anchor is not None and not _delay(variable.operation, anchor):
@@ -137,7 +137,7 @@ def _place_dynamic(function: gpu.Func, variables: list[cuf.SharedMemory], report
     for variable, previous in _predecessors(variables).items():
         builder = Builder.before(variable)
         factors = run_time_factors(variable, variable.in_type, variable.shape, variable.typeparams)
-        if previous is None or _is_assumed_size(variable):
+        if previous is None or is_assumed_size(variable):
             variable.offset = arith.constant(builder, 0, types.I32)
         else:
             variable.offset = fir.convert(builder, ends[previous], types.I32)
@@ -161,16 +161,16 @@ def _predecessors(
     found: dict[cuf.SharedMemory, cuf.SharedMemory | None] = {}
     previous = None
     for variable in variables:
-        has_size = not _is_assumed_size(variable)
+        has_size = not is_assumed_size(variable)
         while previous is not None and (
-            not dominates(previous, variable) or (has_size and _is_assumed_size(previous))
+            not dominates(previous, variable) or (has_size and is_assumed_size(previous))
         ):
             previous = found[previous]
         found[variable], previous = previous, variable
     return found
 
 
-def _is_assumed_size(variable: cuf.SharedMemory) -> bool:
+def is_assumed_size(variable: cuf.SharedMemory) -> bool:
     return any(defining_op(extent, fir.AssumedSizeExtent) for extent in variable.shape)
 
 

@@ -175,14 +175,14 @@ static void fill_in_grid(Device *device, CUfunction kernel, int64_t sizes[6], si
   }
 }
 
-/* Each parameter of the kernel is at the start of a word. As in CUDA, a launch that fails only
-   leaves an error for cudaGetLastError. */
-void flang_py_cuf_launch(const void *stub, int64_t sizes[6], const int64_t *handle,
-                         int shared_bytes, int count, int64_t *words) {
+/* Each parameter of the kernel is at the start of a word. As in CUDA, sizes that no kernel may have
+   only leave an error for cudaGetLastError. */
+void flang_py_cuf_launch(const char *position, const void *stub, int64_t sizes[6],
+                         const int64_t *handle, int shared_bytes, int count, int64_t *words) {
   void *parameters[count + 1];
   for (int at = 0; at < count; at++)
     parameters[at] = &words[at];
-  fpy_lock(NULL);
+  fpy_lock(position);
   Device *device = fpy_cuf_activate();
   CUfunction kernel = fpy_cuf_kernel(device, stub);
   if (!kernel)
@@ -191,6 +191,11 @@ void flang_py_cuf_launch(const void *stub, int64_t sizes[6], const int64_t *hand
   fpy_cuf_refresh_variables(stream);
   fill_in_grid(device, kernel, sizes, (size_t)shared_bytes);
   CUresult result = fpy_try_launch(stream, kernel, sizes, (size_t)shared_bytes, parameters);
+  /* That depends on the compiler, so a program that is right with another may not ask. */
+  if (result == CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES)
+    fpy_fail("the kernel needs too many registers for a block of %ld threads;"
+             " give it 'launch_bounds', or launch smaller blocks",
+             (long)(sizes[3] * sizes[4] * sizes[5]));
   fpy_cuf_note_error(result == CUDA_ERROR_INVALID_VALUE ? ERROR_INVALID_CONFIGURATION : (int)result);
   fpy_unlock();
 }

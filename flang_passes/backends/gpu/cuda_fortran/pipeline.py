@@ -8,6 +8,7 @@ from flang_passes import Pass, Pipeline
 from flang_passes.backends.gpu.cuda_fortran.host_code import CufPrepareHostCode
 from flang_passes.backends.gpu.cuda_fortran.to_runtime import CufToGpuRuntime
 from flang_passes.cuda.passes.cuf_pipeline import CufPipeline
+from flang_passes.cuda.passes.cuf_shared_as_alloca import CufSharedAsAlloca
 from flang_passes.openacc.passes.acc_gpu_pipeline import AccGpuPipeline
 
 
@@ -22,6 +23,7 @@ class CufGpuPipeline(Pipeline):
 
     def passes(self) -> list[Pass]:
         return [
+            CufSharedAsAlloca(undo=True),
             CufPrepareHostCode(),
             *AccGpuPipeline().passes(),
             *CufPipeline(alloc_delay=self.alloc_delay).passes(),

@@ -11,7 +11,16 @@ _ROUTINES = {
     "register_descriptor": ("void", "void *"),
     "choose_allocator": ("void", "Descriptor &", "int"),
     "initialize": ("void", "const Descriptor &", "const char *", "int"),
-    "launch": ("void", "void *", "int64_t *", "int64_t *", "int", "int", "int64_t *"),
+    "launch": (
+        "void",
+        "const char *",
+        "void *",
+        "int64_t *",
+        "int64_t *",
+        "int",
+        "int",
+        "int64_t *",
+    ),
 }
 """The C types of each routine's result and parameters."""
 

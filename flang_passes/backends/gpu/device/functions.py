@@ -8,8 +8,8 @@ from mlir import ir
 
 from flang_passes import builtin, fir, fortran, func, gpu
 from flang_passes import Builder
-from flang_passes import call_graph, callee, erase, find, move_blocks, ops_in, set_attribute
-from flang_passes import symbol_name, walk
+from flang_passes import call_graph, callee, erase, find, get_attribute, move_blocks, ops_in
+from flang_passes import set_attribute, symbol_name, walk
 from flang_passes.backends.gpu.device import intrinsics
 
 _OF_THE_INTERFACE = ("fir.proc_attrs", "fir.bindc_name")
@@ -53,8 +53,9 @@ def _replace_by_function(old: gpu.Func, source: func.AnyFunction) -> None:
     if "gpu.kernel" in old.attributes:
         convention = ir.Attribute.parse("#llvm.cconv<ptx_kernelcc>", builder.context)
         set_attribute(new, "CConv", convention)
-    if old.known_block_size:
-        most_threads = ",".join(map(str, old.known_block_size))
+    # The second is CUDA Fortran's `launch_bounds`.
+    if block := old.known_block_size or get_attribute(old, "nvvm.maxntid"):
+        most_threads = ",".join(map(str, block))
         set_attribute(new, "passthrough", [["nvvm.maxntid", most_threads]])
     erase(old)
 

@@ -66,7 +66,12 @@ class WithCudaFortran(OnGpu):
         before = [each for each in steps.last_passes if each not in replaced]
         return steps._replace(
             first_passes=(*steps.first_passes, "--cuf-repair-frontend"),
-            hlfir_passes=(*steps.hlfir_passes, *kernels, "--cuf-kernel-to-acc"),
+            hlfir_passes=(
+                *steps.hlfir_passes,
+                *kernels,
+                "--cuf-kernel-to-acc",
+                "--cuf-shared-as-alloca",
+            ),
             # At -O0, Flang would leave the array assignments of kernels to its runtime.
             fir_flags=("-O2",),
             last_passes=(*before, f"--cuf-gpu-pipeline{delay}", *self.lowering_flags),

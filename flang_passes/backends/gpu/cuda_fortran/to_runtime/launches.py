@@ -8,6 +8,7 @@ from flang_passes import add_argument, defining_op, erase, erase_arguments, find
 from flang_passes import replace_uses, symbols
 from flang_passes.backends.gpu.cuda_fortran import runtime
 from flang_passes.backends.gpu.cuda_fortran.to_runtime.parameters import Words, parameters_of
+from flang_passes.backends.gpu.host import calls
 from flang_passes.cuda.utils.device import DEVICE_MODULE, find_device_module, runs_on_device
 
 
@@ -57,7 +58,8 @@ def _lower_launch(launch: gpu.LaunchFunc, stub: func.Func) -> None:
     casts = [cast for t in launch.async_dependencies if (cast := defining_op(t, cuf.StreamCast))]
     stream = casts[0].stream if casts else runtime.no_stream(builder)
     how = sizes.address(0), stream, launch.dynamic_shared_memory_size or 0
-    runtime.call(builder, "launch", address_of(builder, stub), *how, count, buffer.address(0))
+    where = calls.word(builder, calls.position(builder)), address_of(builder, stub)
+    runtime.call(builder, "launch", *where, *how, count, buffer.address(0))
     erase(launch, *casts)
 
 
