@@ -11,10 +11,9 @@ from mlir import ir
 
 from flang_passes import acc, arith, fir, fortran, gpu, memref, nvvm, openacc, types
 from flang_passes import Builder, InvalidOperation, Pass, Report, Value
-from flang_passes import defining_op, erase, erase_arguments, find
-from flang_passes import next_op, remove_attribute, replace
-from flang_passes import is_effect_free, is_terminator, memref_shape, owner_of
-from flang_passes import replace_uses, set_attribute, symbols, type_of, typed, walk
+from flang_passes import defining_op, erase, erase_arguments, find, is_effect_free, is_terminator
+from flang_passes import memref_shape, next_op, owner_of, remove_attribute, replace, replace_uses
+from flang_passes import set_attribute, symbols, type_of, typed, walk
 from flang_passes.openacc.passes.acc_cg_to_gpu import operators
 from flang_passes.openacc.utils import gpu_threads
 from flang_passes.openacc.utils.device_memory import WORD_BYTES, element_of

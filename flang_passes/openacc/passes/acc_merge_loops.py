@@ -9,15 +9,8 @@ from mlir import ir
 from flang_passes import acc, fir, hlfir, memory, openacc, scf
 from flang_passes import Builder, IRMapping, Pass, Report, Value
 from flang_passes import add_argument, clone, defining_op, erase, find, is_a, is_defined_inside
-from flang_passes import (
-    is_effect_free,
-    known_integer,
-    move_body,
-    operands_first,
-    ops_in,
-    set_attribute,
-)
-from flang_passes import update_operands
+from flang_passes import is_effect_free, known_integer, move_body, operands_first, ops_in
+from flang_passes import set_attribute, update_operands
 from flang_passes.openacc.utils.device_memory import allocation_of
 from flang_passes.openacc.utils.gpu_team import THREADS, loop_dims
 

@@ -10,16 +10,24 @@ from mlir import ir
 
 from flang_passes import acc, fir, fortran, memory, openacc, types
 from flang_passes import Builder, Error, Pass, Report, Value
-from flang_passes import add_argument, defining_op, enum_attribute, erase, find, known_integer
+from flang_passes import defining_op, enclosing, enum_attribute, erase, find, known_integer
 from flang_passes import move_before, position_of, replace, set_attribute, to_type, type_of, users
 from flang_passes.openacc import ParDim
 from flang_passes.openacc.utils import gpu_threads
-from flang_passes.openacc.utils.device_memory import MOST_BYTES_ON_STACK, WORD_BYTES, Allocation
-from flang_passes.openacc.utils.device_memory import allocated_words, allocations_in, frees_of
-from flang_passes.openacc.utils.device_memory import element_of, is_placeable
+from flang_passes.openacc.utils.device_memory import (
+    MOST_BYTES_ON_STACK,
+    WORD_BYTES,
+    Allocation,
+    allocated_words,
+    allocations_in,
+    as_input,
+    element_of,
+    frees_of,
+    is_placeable,
+)
+from flang_passes.openacc.utils.dimensions import canonical_par_dims
 from flang_passes.openacc.utils.gpu_team import COUNTED_GANGS, LANES, WORKERS, Team
 from flang_passes.openacc.utils.gpu_threads import MOST_ROWS
-from flang_passes.openacc.utils.host_values import HostValues
 
 _MOST_BYTES_OF_LAUNCH = 1 << 28
 """Fewer gangs are launched if their private variables would take more."""
@@ -55,18 +63,20 @@ class _Plan(NamedTuple):
 
 def _plan(team: Team, report: Report) -> list[_Plan]:
     accesses, plans = memory.Accesses(), []
-    host = None if team.is_routine else HostValues(team.region, accesses, exact=True)
     math = fortran.Arithmetic(Builder.before(team.region))
     for allocation in allocations_in(team.region):
         owners = openacc.par_dims(allocation)
-        if not is_placeable(allocation, accesses, host):
-            if isinstance(allocation, fir.Allocmem):
-                report.missed(allocation, "this is allocated on the device's heap, which is slow")
-            elif owners is not None:
+        if not is_placeable(allocation, accesses):
+            is_on_heap = isinstance(allocation, fir.Allocmem)
+            if owners is not None and not (
+                is_on_heap and enclosing(allocation, acc.PredicateRegion)
+            ):
                 message = "the threads of a GPU cannot share this variable, whose size is unknown"
                 raise Error(message, position_of(allocation.location))
+            if is_on_heap:
+                report.missed(allocation, "this is allocated on the device's heap, which is slow")
             continue
-        sizes = [host.compute(math.builder, size) for size in allocation.operands] if host else []
+        sizes = [team.region.operands[ir.BlockArgument(n).arg_number] for n in allocation.operands]
         words = allocated_words(math, allocation, sizes)
         is_small = isinstance(words, int) and words * WORD_BYTES < MOST_BYTES_ON_STACK
         stays = team.is_routine or (is_small and isinstance(allocation, fir.Alloca))
@@ -81,9 +91,9 @@ def _place(plan: _Plan, team: Team) -> fortran.Term:
     math = fortran.Arithmetic(Builder.before(region))
     rows = (team.width(WORKERS) or MOST_ROWS) if WORKERS in (plan.owners or ()) else 1
     words = math.multiply(plan.words, rows)
-    # Lanes count even where there is only one, since that is what asks for a copy for each thread.
-    dims = [*team.active(frozenset())] if plan.owners is None else team.gangs
-    dims = list(dict.fromkeys([*dims, LANES])) if plan.owners is None else dims
+    dims = team.gangs
+    if plan.owners is None:  # `thread_x` asks for a copy for each thread, even in a row of one.
+        dims = canonical_par_dims([*dims, *team.threads, LANES])
 
     extent = words if isinstance(words, int) else ir.ShapedType.get_dynamic_size()
     type = ir.MemRefType.get([extent], to_type(types.I64, region.context))
@@ -93,10 +103,8 @@ def _place(plan: _Plan, team: Team) -> fortran.Term:
         par_dims=[str(dim) for dim in dims],
         result_type=types.Wrapper("!acc.private_type", type_of(type)),
     )
-    region.input_args = [*region.input_args, handle.result]
     start = Builder.at_start(region.entry_block, allocation.location)
-    given = add_argument(region.entry_block, handle.result.type)
-    local = acc.PrivateLocal.create(start, given, result_type=type)
+    local = acc.PrivateLocal.create(start, as_input(region, handle.result), result_type=type)
     openacc.set_active_par_dims(local, dims)
     if name := _name_of(allocation):
         set_attribute(local, "acc.var_name", enum_attribute("acc.var_name", name))
@@ -114,9 +122,7 @@ def _row_of(
     builder: Builder, storage: Value, words: fortran.Term, region: acc.ComputeRegion
 ) -> Value:
     """The copy of this thread's worker."""
-    if not isinstance(words, int):
-        region.input_args = [*region.input_args, words]
-        words = add_argument(region.entry_block, words.type)
+    words = words if isinstance(words, int) else as_input(region, words)
     math = fortran.Arithmetic(builder)
     offset = math.value(math.multiply(gpu_threads.position(builder, WORKERS), words))
     array = fir.convert(builder, storage, types.reference_to(types.Array((None,), types.I64)))

@@ -6,11 +6,10 @@ from collections.abc import Iterator, Sequence
 
 from mlir import ir
 
-from flang_passes import acc, fir, fortran, memory, sources, types
+from flang_passes import acc, fir, fortran, hlfir, memory, sources, types
 from flang_passes import AnyOp, Builder, Error, Value
-from flang_passes import defining_op, enclosing, find, is_defined_inside, owner_of, position_of
-from flang_passes import is_a, parent_of, type_of, users
-from flang_passes.openacc.utils.host_values import HostValues
+from flang_passes import add_argument, defining_op, enclosing, find, is_a, is_defined_inside
+from flang_passes import owner_of, parent_of, position_of, type_of, users
 
 Allocation = fir.Alloca | fir.Allocmem
 
@@ -48,6 +47,17 @@ def uses_of_address(allocation: Allocation) -> Iterator[tuple[Value, ir.Operatio
                 yield address, user
 
 
+def may_reallocate(access: memory.Access) -> bool:
+    """Whether it could change a descriptor. A number that is stored or assigned cannot."""
+    if assignment := hlfir.Assign.of(access.op):
+        is_number = types.is_trivial(types.unwrap_ref(type_of(assignment.rhs)))
+        if is_number and types.rank(type_of(assignment.lhs)):
+            return False
+    if (store := fir.Store.of(access.op)) and types.is_trivial(type_of(store.value)):
+        return False
+    return access.writes and not access.location.holds_numbers
+
+
 def frees_of(allocation: Allocation, accesses: memory.Accesses) -> list[fir.Freemem]:
     """Those in the op that holds the allocation or its descriptor, which therefore ends with it."""
     if isinstance(allocation, fir.Alloca):
@@ -65,24 +75,29 @@ def _only_holder(allocation: fir.Allocmem, accesses: memory.Accesses) -> Allocat
     if len(stores) != 1 or (holder := defining_op(stores[0].operands[1], fir.Alloca)) is None:
         return None
     place = accesses.locate(holder.result)
-    writes = (each for each in accesses.inside(owner_of(holder.block)) if each.writes)
-    is_alone = all(
-        each.op == stores[0] for each in writes if memory.may_overlap(each.location, place)
-    )
-    return holder if is_alone else None
+    writes = filter(may_reallocate, accesses.inside(owner_of(holder.block)))
+    others = (each.location for each in writes if each.op != stores[0])
+    return None if any(memory.may_overlap(other, place) for other in others) else holder
 
 
 def is_scoped(allocation: Allocation, accesses: memory.Accesses) -> bool:
     return isinstance(allocation, fir.Alloca) or bool(frees_of(allocation, accesses))
 
 
-def is_placeable(
-    allocation: Allocation, accesses: memory.Accesses, host: HostValues | None
-) -> bool:
-    """Whether memory for it can be set aside before the launch. A routine has no `host`."""
-    sizes = list(allocation.operands)
-    is_known = all(map(host.can_compute, sizes)) if host else not sizes
+def is_placeable(allocation: Allocation, accesses: memory.Accesses) -> bool:
+    """Whether memory for it can be set aside before the launch, since the host gives its sizes."""
+    owners = (None if defining_op(size) else owner_of(size) for size in allocation.operands)
+    regions = map(acc.ComputeRegion.of, owners)
+    is_known = all(region and region.origin != "acc.routine" for region in regions)
     return is_known and is_scoped(allocation, accesses)
+
+
+def as_input(region: acc.ComputeRegion, value: Value) -> Value:
+    """The region's argument for a value of the host. It is added if there is none."""
+    if value not in region.input_args:
+        region.input_args = [*region.input_args, value]
+        return add_argument(region.entry_block, value.type)
+    return region.entry_block.arguments[len(region.launch_args) + region.input_args.index(value)]
 
 
 def bytes_of(type: types.Type, op: AnyOp) -> int:

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from mlir import ir
 
-from flang_passes import acc, arith, fir, hlfir, memory, sources, types
+from flang_passes import acc, arith, fir, fortran, hlfir, memory, sources, types
 from flang_passes import Builder, IRMapping, Value
 from flang_passes import clone, defining_op, dominance, is_a, is_defined_inside, is_effect_free
-from flang_passes import type_of, update_operands
+from flang_passes import known_integer, type_of, update_operands
+from flang_passes.openacc.utils.device_memory import may_reallocate
 
 _DIVISIONS = arith.Divsi, arith.Divui, arith.Remsi, arith.Remui, arith.Ceildivsi, arith.Floordivsi
 
@@ -68,6 +69,12 @@ class HostValues:
             return declare.memref if keeps_bounds and declare.memref.type == value.type else None
         if load := fir.Load.of(op):
             return self._source_of_load(load)
+        if (
+            (dims := fir.BoxDims.of(op))
+            and value == dims.results[1]
+            and (extent := self._extent(dims))
+        ):
+            return extent
         if is_a(op, fir.Convert) and sources.is_address(op.operands[0]) != sources.is_address(
             value
         ):
@@ -83,13 +90,29 @@ class HostValues:
         )
         return op if is_plain and is_effect_free(op) else None
 
+    def _extent(self, dims: fir.BoxDims) -> Value | None:
+        """If the region makes the descriptor itself, as it does for a private copy."""
+        box: Value | ir.Operation | None = dims.val
+        while isinstance(box, ir.Value):
+            if embox := defining_op(box, fir.Embox):
+                extents, dim = fortran.read_shape(embox.shape).extents, known_integer(dims.dim)
+                return extents[dim] if extents and dim is not None and embox.slice is None else None
+            box = self._source(box)
+        return None
+
     def _source_of_load(self, load: fir.Load) -> Value | ir.Operation | None:
         location = self._accesses.locate(load.memref)
+        # No routine of a device changes the descriptor of what the host has allocated.
+        is_allocatable = types.is_allocatable(types.pointee(type_of(load.memref)))
+        trusts_calls = is_allocatable or not self._exact
         writes = [
             each
             for each in self._writes
-            if memory.may_overlap(each.location, location) and (self._exact or not each.is_assumed)
+            if memory.may_overlap(each.location, location)
+            and not (trusts_calls and each.is_assumed)
         ]
+        if location.holds_address:
+            writes = list(filter(may_reallocate, writes))
         root = location.root
         if not isinstance(root, str) and is_defined_inside(root, self._region):
             return self._only_stored_value(load, location, writes)

@@ -10,7 +10,8 @@ from collections.abc import Callable
 from mlir import ir
 
 from flang_passes import acc, arith, fir, fortran, nvvm, scf, types
-from flang_passes import Builder, Value, owner_of, to_type, type_of
+from flang_passes import Builder, Value
+from flang_passes import owner_of, to_type, type_of
 from flang_passes.openacc.utils import gpu_threads
 from flang_passes.openacc.utils.device_memory import WORD_BYTES, bytes_of, element_of, words_of
 from flang_passes.openacc.utils.dimensions import ParDim

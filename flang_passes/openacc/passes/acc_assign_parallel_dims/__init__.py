@@ -9,14 +9,14 @@ from mlir import ir
 from flang_passes import acc, memory, openacc, scf
 from flang_passes import Builder, Pass, Report
 from flang_passes import find, find_with_attribute, move_to, set_attribute
-from flang_passes.openacc.utils.gangs import work
-from flang_passes.openacc.utils.gangs.planning import Gangs, Planner, RegionPlan
 from flang_passes.openacc import ParDim
 from flang_passes.openacc.passes.acc_assign_parallel_dims.lanes import LanePlanner
 from flang_passes.openacc.passes.acc_assign_parallel_dims.sizes import Launch, set_launch_sizes
 from flang_passes.openacc.utils import gpu_threads
 from flang_passes.openacc.utils.dimensions import canonical_par_dims
+from flang_passes.openacc.utils.gangs import work
 from flang_passes.openacc.utils.gangs.order import GangOrder
+from flang_passes.openacc.utils.gangs.planning import Gangs, Planner, RegionPlan
 from flang_passes.openacc.utils.gpu_team import LANES, THREADS, WORKERS, Team
 from flang_passes.openacc.utils.serial_reasons import why_serial
 

@@ -4,12 +4,10 @@ from __future__ import annotations
 
 from mlir import ir
 
-from flang_passes import acc, memory, openacc, scf
-from flang_passes import Report, find, is_defined_inside, ops_in, walk
-from flang_passes.openacc.utils.gangs.ownership import GangCode, is_plain
+from flang_passes import Report, acc, find, is_defined_inside, memory, openacc, ops_in, scf, walk
 from flang_passes.openacc import ParDim
-from flang_passes.openacc.utils.gpu_team import LANES, WORKERS, loop_dims
-from flang_passes.openacc.utils.gpu_team import threads_of_callee
+from flang_passes.openacc.utils.gangs.ownership import GangCode, is_plain
+from flang_passes.openacc.utils.gpu_team import LANES, WORKERS, loop_dims, threads_of_callee
 
 _NONE: frozenset[ParDim] = frozenset()
 

@@ -6,9 +6,7 @@ from dataclasses import dataclass
 
 from mlir import ir
 
-from flang_passes import acc, arith
-from flang_passes import Builder, Error, Pass, Report
-from flang_passes import find, position_of, replace
+from flang_passes import Builder, Error, Pass, Report, acc, arith, find, position_of, replace
 from flang_passes.openacc.passes.acc_cg_to_gpu import launches, loops, predication, reductions
 from flang_passes.openacc.passes.acc_cg_to_gpu.barriers import place_loop_barriers
 from flang_passes.openacc.passes.acc_cg_to_gpu.kernel import Kernel, Target, Unsupported

@@ -40,8 +40,7 @@ def loaded_address(op: ir.Operation | None) -> Value | None:
 
 def load(builder: Builder, address: Value, indices: Sequence[Value] = ()) -> Value:
     if isinstance(address.type, ir.MemRefType):
-        element = address.type.element_type
-        return memref.Load.create(builder, address, indices, result_type=element).result
+        return memref.Load.create(builder, address, indices).result
     return fir.load(builder, address)
 
 

@@ -9,8 +9,14 @@ from flang_passes import Builder, InvalidOperation, Value
 from flang_passes import defining_op, erase, has_uses, is_a, owner_of, type_of, users
 from flang_passes.openacc import ParDim
 from flang_passes.openacc.passes.acc_cg_to_gpu import addresses, operators, ownership
-from flang_passes.openacc.passes.acc_cg_to_gpu.kernel import THREAD_DIMS, Kernel, Unsupported, X
-from flang_passes.openacc.passes.acc_cg_to_gpu.kernel import dims_of, has_block
+from flang_passes.openacc.passes.acc_cg_to_gpu.kernel import (
+    THREAD_DIMS,
+    Kernel,
+    Unsupported,
+    X,
+    dims_of,
+    has_block,
+)
 from flang_passes.openacc.utils import gpu_threads
 
 

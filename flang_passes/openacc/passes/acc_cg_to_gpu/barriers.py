@@ -12,9 +12,15 @@ from flang_passes import callee, defining_op, find, is_a, is_inside, is_terminat
 from flang_passes import operands_first, owner_of, walk
 from flang_passes.openacc import ParDim
 from flang_passes.openacc.passes.acc_cg_to_gpu import addresses, ownership
-from flang_passes.openacc.passes.acc_cg_to_gpu.kernel import Kernel, X, Y
-from flang_passes.openacc.passes.acc_cg_to_gpu.kernel import calls_lane_routine, dims_of, has_block
-from flang_passes.openacc.passes.acc_cg_to_gpu.kernel import is_sequential
+from flang_passes.openacc.passes.acc_cg_to_gpu.kernel import (
+    Kernel,
+    X,
+    Y,
+    calls_lane_routine,
+    dims_of,
+    has_block,
+    is_sequential,
+)
 from flang_passes.openacc.passes.acc_cg_to_gpu.ownership import Scope
 from flang_passes.openacc.utils import gpu_threads
 

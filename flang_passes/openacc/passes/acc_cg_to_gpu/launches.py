@@ -8,8 +8,14 @@ from flang_passes import acc, arith, fir, fortran, gpu, types
 from flang_passes import Builder, InvalidOperation, Value
 from flang_passes import defining_op, find, known_integer, move_body, move_to, replace, walk
 from flang_passes.openacc import ParDim
-from flang_passes.openacc.passes.acc_cg_to_gpu.kernel import BLOCK_DIMS, THREAD_DIMS, Kernel, X, Y
-from flang_passes.openacc.passes.acc_cg_to_gpu.kernel import dims_of
+from flang_passes.openacc.passes.acc_cg_to_gpu.kernel import (
+    BLOCK_DIMS,
+    THREAD_DIMS,
+    Kernel,
+    X,
+    Y,
+    dims_of,
+)
 from flang_passes.openacc.utils import gpu_threads
 from flang_passes.openacc.utils.routine_dims import called_functions
 

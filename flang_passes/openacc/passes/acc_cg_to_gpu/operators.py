@@ -7,9 +7,7 @@ from math import inf, nan
 
 from mlir import ir
 
-from flang_passes import acc, arith, complex, memref, types
-from flang_passes import AnyOp, Builder, Value
-from flang_passes import type_of
+from flang_passes import AnyOp, Builder, Value, acc, arith, complex, memref, type_of, types
 from flang_passes.openacc.passes.acc_cg_to_gpu import addresses
 from flang_passes.openacc.passes.acc_cg_to_gpu.kernel import Unsupported
 from flang_passes.openacc.utils import gpu_threads, reduction_values

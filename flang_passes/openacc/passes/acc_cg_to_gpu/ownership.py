@@ -8,8 +8,7 @@ from typing import NamedTuple
 
 from mlir import ir
 
-from flang_passes import acc, openacc
-from flang_passes import AnyOp, Value, defining_op, users
+from flang_passes import AnyOp, Value, acc, defining_op, openacc, users
 from flang_passes.openacc import ParDim
 from flang_passes.openacc.passes.acc_cg_to_gpu.addresses import root_of
 from flang_passes.openacc.passes.acc_cg_to_gpu.kernel import Kernel, X, Y, dims_of, has_block

@@ -11,10 +11,16 @@ from flang_passes import acc, arith
 from flang_passes import Builder
 from flang_passes import erase, find, move_body, ops_in, own_effects, typed, users, walk
 from flang_passes.openacc import ParDim
-from flang_passes.openacc.passes.acc_cg_to_gpu import addresses, barriers, ownership
-from flang_passes.openacc.passes.acc_cg_to_gpu import reduced_stores
-from flang_passes.openacc.passes.acc_cg_to_gpu.kernel import Kernel, Unsupported, X, Y
-from flang_passes.openacc.passes.acc_cg_to_gpu.kernel import calls_lane_routine, dims_of, has_block
+from flang_passes.openacc.passes.acc_cg_to_gpu import addresses, barriers, ownership, reduced_stores
+from flang_passes.openacc.passes.acc_cg_to_gpu.kernel import (
+    Kernel,
+    Unsupported,
+    X,
+    Y,
+    calls_lane_routine,
+    dims_of,
+    has_block,
+)
 from flang_passes.openacc.passes.acc_cg_to_gpu.ownership import Activity, Combine, Scope
 from flang_passes.openacc.utils import gpu_threads
 from flang_passes.openacc.utils.routine_dims import called_dim

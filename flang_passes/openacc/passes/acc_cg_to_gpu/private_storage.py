@@ -8,15 +8,24 @@ from math import prod
 
 from mlir import ir
 
-from flang_passes import acc, arith, fir, memref, openacc, types
+from flang_passes import acc, arith, fir, memref, openacc, sources, types
 from flang_passes import Builder, Value
-from flang_passes import erase, find, has_uses, is_defined_inside, is_inside
-from flang_passes import move_before, parent_of, replace, sources, to_type, walk
+from flang_passes import erase, find, has_uses, is_defined_inside, is_inside, move_before, parent_of
+from flang_passes import replace, to_type, walk
 from flang_passes.openacc import ParDim
-from flang_passes.openacc.passes.acc_cg_to_gpu import addresses, array_reductions, ownership
-from flang_passes.openacc.passes.acc_cg_to_gpu import routine_storage
-from flang_passes.openacc.passes.acc_cg_to_gpu.kernel import Kernel, Unsupported, X
-from flang_passes.openacc.passes.acc_cg_to_gpu.kernel import dims_of, is_sequential
+from flang_passes.openacc.passes.acc_cg_to_gpu import (
+    addresses,
+    array_reductions,
+    ownership,
+    routine_storage,
+)
+from flang_passes.openacc.passes.acc_cg_to_gpu.kernel import (
+    Kernel,
+    Unsupported,
+    X,
+    dims_of,
+    is_sequential,
+)
 from flang_passes.openacc.passes.acc_cg_to_gpu.routine_storage import Memory, RoutineStorage
 from flang_passes.openacc.utils.routine_dims import called_dim, called_functions
 

@@ -9,8 +9,8 @@ from mlir import ir
 
 from flang_passes import acc, arith, gpu
 from flang_passes import Builder, IRMapping, Value
-from flang_passes import clone, defining_op, dominance, erase, find, is_constant
-from flang_passes import is_defined_inside, operands_first, ops_in, type_of, users
+from flang_passes import clone, defining_op, dominance, erase, find, is_constant, is_defined_inside
+from flang_passes import operands_first, ops_in, type_of, users
 from flang_passes.openacc import ParDim
 from flang_passes.openacc.passes.acc_cg_to_gpu import addresses, launches, operators, ownership
 from flang_passes.openacc.passes.acc_cg_to_gpu.kernel import Kernel, X, dims_of, has_block

@@ -11,10 +11,23 @@ from flang_passes import Builder, Op, Value
 from flang_passes import defining_op, dominance, erase, find, inline_body, is_inside, owner_of
 from flang_passes import replace, type_of, users
 from flang_passes.openacc import ParDim
-from flang_passes.openacc.passes.acc_cg_to_gpu import addresses, array_reductions, barriers
-from flang_passes.openacc.passes.acc_cg_to_gpu import operators, ownership
-from flang_passes.openacc.passes.acc_cg_to_gpu.kernel import THREAD_DIMS, Kernel, Unsupported, X, Y
-from flang_passes.openacc.passes.acc_cg_to_gpu.kernel import dims_of, has_block, is_sequential
+from flang_passes.openacc.passes.acc_cg_to_gpu import (
+    addresses,
+    array_reductions,
+    barriers,
+    operators,
+    ownership,
+)
+from flang_passes.openacc.passes.acc_cg_to_gpu.kernel import (
+    THREAD_DIMS,
+    Kernel,
+    Unsupported,
+    X,
+    Y,
+    dims_of,
+    has_block,
+    is_sequential,
+)
 from flang_passes.openacc.utils import gpu_threads
 
 

@@ -9,15 +9,8 @@ from mlir import ir
 
 from flang_passes import acc, arith, gpu, memref, openacc, types
 from flang_passes import Builder, Value
-from flang_passes import (
-    add_argument,
-    callee,
-    get_attribute,
-    set_attribute,
-    symbol_name,
-    to_type,
-    walk,
-)
+from flang_passes import add_argument, callee, get_attribute, set_attribute, symbol_name, to_type
+from flang_passes import walk
 from flang_passes.openacc import ParDim
 from flang_passes.openacc.passes.acc_cg_to_gpu import addresses, barriers
 from flang_passes.openacc.passes.acc_cg_to_gpu.kernel import Kernel, X, Y

@@ -10,10 +10,10 @@ from mlir import ir
 
 from flang_passes import acc, arith, builtin, fir, fortran, func, gpu, memory, openacc, types
 from flang_passes import Builder, Pass, Report, Symbol, Value
-from flang_passes import clone, defining_op, enclosing, erase
-from flang_passes import find, has_uses, is_constant, is_trivially_dead, memref_shape, move_body
-from flang_passes import move_to, position, replace, replace_uses, symbol_references, symbols
-from flang_passes import ancestors, set_attribute, type_of, users, values_from_above, walk
+from flang_passes import ancestors, clone, defining_op, enclosing, erase, find, has_uses
+from flang_passes import is_constant, is_trivially_dead, memref_shape, move_body, move_to, position
+from flang_passes import replace, replace_uses, set_attribute, symbol_references, symbols, type_of
+from flang_passes import users, values_from_above, walk
 from flang_passes.openacc import ParDim
 from flang_passes.openacc.passes.acc_outline_kernels.arguments import (
     Argument,

@@ -8,12 +8,13 @@ from mlir import ir
 
 from flang_passes import acc, fir, memory, openacc, types
 from flang_passes import Builder, Error, IRMapping, Pass, Report, Value
-from flang_passes import clone, defining_op, entry_block, find, is_a, is_defined_inside
-from flang_passes import is_effect_free, is_inside, move_before, move_to, position_of
-from flang_passes import inputs_of, last_op, replace, replace_uses, type_of, users
+from flang_passes import clone, defining_op, entry_block, find, inputs_of, is_a, is_defined_inside
+from flang_passes import is_effect_free, is_inside, last_op, move_before, move_to, position_of
+from flang_passes import replace, replace_uses, type_of, users
 from flang_passes.openacc.passes.acc_place_predicates.planning import Plan, Single
-from flang_passes.openacc.utils.device_memory import Allocation
+from flang_passes.openacc.utils.device_memory import Allocation, as_input
 from flang_passes.openacc.utils.gpu_team import LANES, WORKERS, Team
+from flang_passes.openacc.utils.host_values import HostValues
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,8 @@ class AccPlacePredicates(Pass):
                 if len(slot.operands):
                     _move_to_heap(slot)
             team = Team(region)
+            if not team.is_routine:
+                _take_sizes_from_host(region)
             if not team.threads:
                 continue
             plan = Plan(team, memory.Accesses())
@@ -64,6 +67,17 @@ def _move_to_heap(slot: fir.Alloca) -> None:
 def _may_yield(end: ir.Operation) -> bool:
     """Whether what it yields could be the slot."""
     return not all(types.is_trivial(type_of(value)) for value in end.operands)
+
+
+def _take_sizes_from_host(region: acc.ComputeRegion) -> None:
+    """Where it can work them out. Such an allocation is then made before the launch."""
+    if not (allocations := [each for each in find(region, fir.Allocmem) if len(each.operands)]):
+        return
+    host, builder = HostValues(region, memory.Accesses(), exact=True), Builder.before(region)
+    known = [each for each in allocations if all(map(host.can_compute, each.operands))]
+    sizes = [(each, size, host.compute(builder, size)) for each in known for size in each.operands]
+    for allocation, size, on_host in sizes:
+        replace_uses(size, as_input(region, on_host), within=[allocation])
 
 
 def _share(allocation: Allocation, team: Team) -> None:

@@ -16,14 +16,24 @@ from mlir import ir
 from flang_passes import arith, fir, hlfir, memory, scf, types
 from flang_passes import Value
 from flang_passes import ancestors, defining_op, find, is_a, is_defined_inside, is_inside
-from flang_passes import is_terminator, ops_in
-from flang_passes import type_of, users, walk
+from flang_passes import is_terminator, ops_in, type_of, users, walk
 from flang_passes.openacc import ParDim
-from flang_passes.openacc.utils.device_memory import PARTIAL_RESULT, Allocation, allocation_of
-from flang_passes.openacc.utils.device_memory import allocations_in, is_placeable, uses_of_address
-from flang_passes.openacc.utils.gpu_team import ALL_THREADS, LANES, THREADS, Team, loop_dims
-from flang_passes.openacc.utils.gpu_team import threads_of_callee
-from flang_passes.openacc.utils.host_values import HostValues
+from flang_passes.openacc.utils.device_memory import (
+    PARTIAL_RESULT,
+    Allocation,
+    allocation_of,
+    allocations_in,
+    is_placeable,
+    uses_of_address,
+)
+from flang_passes.openacc.utils.gpu_team import (
+    ALL_THREADS,
+    LANES,
+    THREADS,
+    Team,
+    loop_dims,
+    threads_of_callee,
+)
 
 
 class Single(NamedTuple):
@@ -45,7 +55,6 @@ class Barriers(NamedTuple):
 class Plan:
     def __init__(self, team: Team, accesses: memory.Accesses) -> None:
         self._team, self._region, self._accesses = team, team.region, accesses
-        self._host = None if team.is_routine else HostValues(team.region, accesses, exact=True)
         ops = walk(team.region)[1:]
         whole = [op for op in ops if ALL_THREADS in op.attributes]
         self._opaque = {inner for op in whole for inner in walk(op)}
@@ -161,9 +170,7 @@ class Plan:
         """Whether it makes memory that each thread needs later, or that is set aside for all."""
         allocation = fir.Allocmem.of(op) or fir.Alloca.of(op)
         if allocation is not None and len(op.operands) + is_a(op, fir.Allocmem):
-            return allocation in self.shared and is_placeable(
-                allocation, self._accesses, self._host
-            )
+            return allocation in self.shared and is_placeable(allocation, self._accesses)
         if (free := fir.Freemem.of(op)) is not None:
             freed = allocation_of(self._accesses.locate(free.heapref), self._region)
             return freed is not None and self._is_kept_out(freed.operation, run)

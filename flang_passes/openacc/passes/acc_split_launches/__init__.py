@@ -6,12 +6,11 @@ from dataclasses import dataclass
 
 from mlir import ir
 
-from flang_passes import acc, memory
-from flang_passes import Declined, Pass, Report, find
-from flang_passes.openacc.utils.gangs.planning import Gangs, Planner
+from flang_passes import Declined, Pass, Report, acc, find, memory
 from flang_passes.openacc.passes.acc_split_launches.launching import Launcher
 from flang_passes.openacc.passes.acc_split_launches.planning import Split
 from flang_passes.openacc.utils.gangs.order import GangOrder
+from flang_passes.openacc.utils.gangs.planning import Gangs, Planner
 
 
 @dataclass(frozen=True)
@@ -35,7 +34,7 @@ class AccSplitLaunches(Pass):
                     report.missed(region, f"the region stays one launch: {reason}")
         for split in splits:
             if split.is_needed:
-                report.passed(split.region, f"the region becomes {len(split.units)} launches")
+                report.passed(split.region, f"the region is split; launches: {len(split.units)}")
                 report.count("regions split")
                 Launcher(split, accesses).run()
 

@@ -10,11 +10,19 @@ from mlir import ir
 
 from flang_passes import acc, arith, fir, fortran, memory, scf, types
 from flang_passes import Builder, IRMapping, Value
-from flang_passes import add_argument, ancestors, clone, defining_op, erase, inline_body, inputs_of
-from flang_passes import ops_in, owner_of, type_of
+from flang_passes import ancestors, clone, defining_op, erase, inline_body, inputs_of, ops_in
+from flang_passes import owner_of, type_of
 from flang_passes.openacc.passes.acc_split_launches.planning import Split, Unit
-from flang_passes.openacc.utils.device_memory import WORD_BYTES, allocated_words, borrow
-from flang_passes.openacc.utils.device_memory import element_of, inner_environment, map_of, words_of
+from flang_passes.openacc.utils.device_memory import (
+    WORD_BYTES,
+    allocated_words,
+    as_input,
+    borrow,
+    element_of,
+    inner_environment,
+    map_of,
+    words_of,
+)
 from flang_passes.openacc.utils.host_values import HostValues
 
 
@@ -100,7 +108,7 @@ class Launcher:
         environment = inner_environment(builder, self._region, [mapped], waits=True)
 
         def write_results(launch: _Launch, inside: Builder) -> None:
-            on_device = _take(launch.region, mapped)
+            on_device = as_input(launch.region, mapped)
             for index, value in enumerate(values):
                 number = fir.convert(inside, launch.mapping[value], types.I64)
                 fir.store(inside, number, element_of(inside, on_device, index))
@@ -137,7 +145,7 @@ class Launcher:
         launch = _Launch(region, {})
         for value in taken:
             if value in self._on_host:
-                launch.mapping[value] = _take(region, self._on_host[value])
+                launch.mapping[value] = as_input(region, self._on_host[value])
         earlier = {value for value in taken if value not in self._on_host}
         concerned = {place, *path, *needed, *filter(None, map(defining_op, earlier))}
 
@@ -146,7 +154,7 @@ class Launcher:
                 if op in needed:
                     clone(op, at.point, launch.mapping)
                 for value in earlier.intersection(op.results):
-                    launch.mapping[value] = fir.load(at, _take(region, self._slot_of(value)))
+                    launch.mapping[value] = fir.load(at, as_input(region, self._slot_of(value)))
                 if op == place and finish is not None:
                     finish(launch, at)
                 if op in path:
@@ -182,7 +190,7 @@ class Launcher:
             slot = self._slots[value] = self._borrow(words_of(type, op), types.reference_to(type))
             source = self._launches[self._split.unit_of[op]]
             own = source.mapping[value]
-            fir.store(Builder.after(owner_of(own)), own, _take(source.region, slot))
+            fir.store(Builder.after(owner_of(own)), own, as_input(source.region, slot))
         return self._slots[value]
 
 
@@ -194,11 +202,3 @@ def _under_condition(at: Builder, op: ir.Operation, inner: ir.Block, mapping: IR
     if inner.region != choice.then_region:
         condition = arith.Xori.create(at, condition, arith.constant(at, True, types.I1)).result
     return Builder.before_terminator(fir.if_then(at, condition).entry_block)
-
-
-def _take(region: acc.ComputeRegion, value: Value) -> Value:
-    """The region's argument for a value of the host."""
-    if value not in region.input_args:
-        region.input_args = [*region.input_args, value]
-        return add_argument(region.entry_block, value.type)
-    return region.entry_block.arguments[len(region.launch_args) + region.input_args.index(value)]

@@ -12,8 +12,8 @@ from mlir import ir
 
 from flang_passes import acc, fir, hlfir, memory, scf, sources, types
 from flang_passes import Declined, Value
-from flang_passes import ancestors, defining_op, is_a, is_inside, is_terminator, ops_in
-from flang_passes import owner_of, type_of, users, walk
+from flang_passes import ancestors, defining_op, is_a, is_inside, is_terminator, ops_in, owner_of
+from flang_passes import type_of, users, walk
 from flang_passes.openacc.utils.device_memory import is_scoped
 
 
@@ -99,29 +99,24 @@ class Split:
         return is_inside(op, self.region) and op not in self._uses
 
     def _place(self, block: ir.Block) -> None:
-        current: list[ir.Operation] = []
+        serial: list[ir.Operation] = []
         touched: set[ir.Operation | None] = set()
-
-        def close() -> None:
-            if current:
-                self.units.append(Unit(list(current)))
-                current.clear()
-
+        read: set[ir.Operation | None] = set()
         for op in ops_in(block):
-            if op in self.spine:
-                close()
-                touched.update(map(self._variable_of, self._accesses.inside(op)))
-            elif is_terminator(op) or op in self.temporaries or self._is_repeated(op, touched):
+            if is_terminator(op) or op in self.temporaries:
                 continue
-            elif op in self._pieces:
-                lead_in = self._take_lead_in(current, op)
-                close()
-                self.units.append(Unit([*lead_in, op]))
-                touched.update(map(self._variable_of, self._accesses.inside(*lead_in, op)))
-            else:
-                current.append(op)
-                touched.update(map(self._variable_of, self._uses[op]))
-        close()
+            if op not in self.spine and self._is_repeated(op, touched):
+                read.update(self._variable_of(each) for each in self._uses[op] if each.reads)
+                continue
+            # A unit may depend on what repeated ops have read, so those variables are set up too.
+            touched.update(read, map(self._variable_of, self._accesses.inside(op)))
+            if op not in self.spine and op not in self._pieces:
+                serial.append(op)
+                continue
+            parallel = [] if op in self.spine else [*self._take_lead_in(serial, op), op]
+            self.units += [Unit(ops) for ops in (serial, parallel) if ops]
+            serial = []
+        self.units += [Unit(serial)] if serial else []
 
     def _take_lead_in(self, serial: list[ir.Operation], piece: ir.Operation) -> list[ir.Operation]:
         """The loads just before a loop, as of its bounds, which all gangs can make."""

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from mlir import ir
 
-from flang_passes import is_defined_inside, memory, walk
+from flang_passes import fir, is_a, is_defined_inside, memory, walk
 from flang_passes.openacc.utils.gangs import work
 from flang_passes.openacc.utils.gangs.ownership import GangCode, first_overlapping, is_plain
 
@@ -43,7 +43,8 @@ class GangEffects:
     def redundant_update(self) -> memory.Access | None:
         """An atomic or a reduction to which each gang adds something, outside the shared work."""
         for access in self._redundant:
-            is_reduction = access.writes and self.code.is_reduction_copy(access.location)
+            is_update = access.writes and not is_a(access.op, fir.Freemem)
+            is_reduction = is_update and self.code.is_reduction_copy(access.location)
             is_shared = not self.code.is_private(self.code.original(access.location))
             if is_shared and (is_reduction or access.is_atomic):
                 return access

@@ -7,8 +7,7 @@ from itertools import combinations_with_replacement, product
 
 from mlir import ir
 
-from flang_passes import acc, fir, memory, scf
-from flang_passes import Value, ancestors, find, is_a, is_inside, walk
+from flang_passes import Value, acc, ancestors, find, fir, is_a, is_inside, memory, scf, walk
 from flang_passes.openacc.utils.gangs.ownership import GangCode
 
 _Test = Callable[[ir.Operation, ir.Operation], bool]

@@ -12,11 +12,11 @@ from typing import NamedTuple
 from mlir import ir
 
 from flang_passes import Report, acc, find, fir, func, hlfir, is_a, known_integer, memory, walk
+from flang_passes.openacc.utils.device_clauses import DeviceType, routine_level
+from flang_passes.openacc.utils.dimensions import ParDim, launch_widths
 from flang_passes.openacc.utils.gangs import work
 from flang_passes.openacc.utils.gangs.effects import GangEffects
 from flang_passes.openacc.utils.gangs.ownership import GangCode
-from flang_passes.openacc.utils.dimensions import ParDim, launch_widths
-from flang_passes.openacc.utils.device_clauses import DeviceType, routine_level
 from flang_passes.openacc.utils.policy import GANG_LEVELS
 from flang_passes.openacc.utils.routine_dims import called_functions
 from flang_passes.openacc.utils.serial_reasons import why_serial

@@ -6,9 +6,7 @@ from functools import cmp_to_key
 
 from mlir import ir
 
-from flang_passes import acc
-from flang_passes import AnyOp, Value
-from flang_passes import ancestor_in, defining_op, find, next_op, ops_in, users
+from flang_passes import AnyOp, Value, acc, ancestor_in, defining_op, find, next_op, ops_in, users
 from flang_passes.openacc.utils.device_clauses import DeviceType
 from flang_passes.openacc.utils.dimensions import ParDim, has_par_dims, launch_widths, par_dims
 from flang_passes.openacc.utils.policy import gang_dim1_par_dims
