@@ -7,15 +7,18 @@ from dataclasses import dataclass, replace
 
 from mlir import ir
 
-from flang_passes import acc, arith, cf, fortran, func, value_bounds
+from flang_passes import acc, arith, cf, fortran, func, memory, value_bounds
 from flang_passes import Builder, GreedyConfig, Pass, Report, Rewriter, Value
 from flang_passes import apply_greedily, erase, exits, find, inline_block, known_integer
 from flang_passes import move_blocks, operand_groups, pattern, runs_to_its_end, set_location
 from flang_passes.openacc.utils.device_clauses import Clauses
 from flang_passes.openacc.utils.loops import check_loop, copy_annotations
+from flang_passes.openacc.utils.new_reductions import loop_body
 
 # The operand groups and attributes of each clause begin with these words.
 _CLAUSES = {"gang", "worker", "vector", "tile", "collapse", "combined"}
+
+_NARROW_TILE = 8
 
 
 @dataclass(frozen=True)
@@ -64,6 +67,9 @@ class AccLoopTiling(Pass):
             return
         check_loop(loop)
         sizes = [self._resolved(size) for size in given]
+        if self.collapse and (narrow := _narrow_sizes(loop, sizes)):
+            rewriter.report.passed(loop, "the tiles get another shape, since the loop transposes")
+            sizes = narrow
         listed = ", ".join(str(known_integer(size) or "?") for size in sizes)
         rewriter.report.passed(loop, f"{len(sizes)}-level loop nest tiled with tile({listed})")
         rewriter.report.count("loop nests tiled")
@@ -72,6 +78,28 @@ class AccLoopTiling(Pass):
 
 def _sizes(loop: acc.Loop) -> list[Value]:
     return Clauses(loop).values("tileOperands")
+
+
+def _narrow_sizes(loop: acc.Loop, sizes: list[fortran.Term]) -> list[fortran.Term] | None:
+    """Tiles of the same area in which a warp covers 8 by 4 elements, if the loop transposes.
+
+    The warp then uses whole sectors of memory along both dimensions.
+    """
+    if len(sizes) != 2 or len(loop.step) != 2:
+        return None
+    width, height = map(known_integer, sizes)
+    if width is None or height is None or width <= _NARROW_TILE:
+        return None
+    body = loop_body(loop, memory.Accesses())
+    outer, inner = loop.entry_block.arguments
+    steps = (step for access in body.shared for step in access.location.path)
+    firsts = (
+        body.subscript(s.subscripts[0])
+        for s in steps
+        if isinstance(s, memory.Element) and len(s.subscripts) > 1
+    )
+    transposes = any(terms and outer in terms and inner not in terms for terms in firsts)
+    return [_NARROW_TILE, width * height // _NARROW_TILE] if transposes else None
 
 
 def _is_star(size: Value) -> bool:

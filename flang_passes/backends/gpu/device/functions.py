@@ -88,7 +88,8 @@ def _limit_noalias(function: func.Func, unit: ir.Attribute, *, threads_meet: boo
     given = function.attributes.get("arg_attrs")
     arguments: list[dict[str, Any]] = [{} for _ in function.entry_block.arguments]
     for attributes, own in zip(arguments, ir.ArrayAttr(given) if given else (), strict=False):
-        attributes.update((each.name, each.attr) for each in ir.DictAttr(own))
+        entries = map(ir.DictAttr(own).__getitem__, range(len(ir.DictAttr(own))))
+        attributes.update((each.name, each.attr) for each in entries)
     for attributes in arguments:
         if threads_meet:
             attributes.pop("llvm.noalias", None)

@@ -157,5 +157,5 @@ def aliasing_of(
 def attributes_of(argument: Argument, aliasing: Aliasing) -> list[dict[str, ir.Attribute]]:
     """Those of each of its parts. The first is the address of its data."""
     is_address = isinstance(argument.types[0], types.Pointer) and aliasing.value
-    first = {aliasing.value: ir.UnitAttr.get()} if is_address else {}
+    first: dict[str, ir.Attribute] = {aliasing.value: ir.UnitAttr.get()} if is_address else {}
     return [first, *({} for _ in argument.types[1:])]
