@@ -5,7 +5,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from benchmarks import sources
-from benchmarks.timing import ROOT, Bench, Command, heading, row
+from benchmarks.timing import ROOT, Bench, Command, heading, installed, row
 
 _INPUTS = ROOT / "test/flang/Inputs"
 _WITH_DIRECTIVES = [
@@ -31,8 +31,8 @@ def builds(bench: Bench, flang: str) -> None:
         for count in 1, bench.scaled(40):
             if bench.wants(case := f"link {count + 1} objects, {target}"):
                 _row(bench, case, [(_link(bench, ours, count), _link(bench, plain, count))])
-    if "GPU" in targets and bench.wants("simulator"):
-        _simulator(bench)
+    if "GPU" in targets and bench.wants("simulator") and (path := installed("flang-py-sim")):
+        _simulator(bench, path)
 
 
 def _row(bench: Bench, name: str, pairs: list[tuple[Command, Command]]) -> None:
@@ -58,11 +58,11 @@ def _link(bench: Bench, compiler: Command, count: int) -> Command:
     return [*compiler, *objects, "-o", "program"]
 
 
-def _simulator(bench: Bench) -> None:
+def _simulator(bench: Bench, simulator: str) -> None:
     heading("Simulated iterations", "Processor seconds", "With `--no-checks`")
     for count in bench.scaled(1000), bench.scaled(100_000), bench.scaled(1_000_000):
         source = bench.write("simulated.f90", sources.one_launch, count)
         bench.run([*_GPU, source, "-o", "simulated"])
-        bench.run([simulator := _SCRIPTS / "flang-py-sim", "./simulated"])
+        bench.run([simulator, "./simulated"])
         runs = bench.best([simulator, "./simulated"], [simulator, "--no-checks", "./simulated"])
         row(f"{count:,}", *(f"{run.processor_seconds:.2f}" for run in runs))
