@@ -4,10 +4,26 @@
 module settings
   integer :: scale
   !$acc declare present(scale)
+  external outside
+  !$acc routine(outside) seq nohost
+  !$acc routine(outside) nohost seq
+end module
+
+module more_settings
+  use settings
+  !$acc routine(outside) seq nohost
+  interface
+    subroutine elsewhere()
+      use settings
+      !$acc routine seq
+      use iso_c_binding
+      import
+    end subroutine
+  end interface
 end module
 
 program dialects
-  use settings
+  use more_settings
   integer :: a(6, 6), h(0:5), w(2, 4), i, j, half
   h = 0; half = 2; scale = 3
   !$acc update device(scale) wait(1) wait

@@ -98,7 +98,7 @@ def _is_small(type: types.Type, body: memory.LoopBody) -> bool:
     if types.is_trivial(type):
         return True
     layout = fortran.data_layout(body.loop, allow_default=True)
-    size = layout and layout.size_of(type)
+    size = None if layout is None else layout.size_of(type)
     return size is not None and size.bytes <= _MOST_BYTES_OF_LAST_VALUE
 
 

@@ -76,7 +76,7 @@ def after_failure(
             atomics.group_operands(statement)
         if message.startswith("Invalid atomic update operation"):
             atomics.hide_factor(statement)
-        if message.startswith("The CACHE directive requires") and statement.directive:
+        if "CACHE directive" in message and statement.directive:
             statement.drop_directive()
         if level := _NESTED_LEVEL.match(message):
             clauses.drop_level(statement, (level[1] or level[2]).lower())

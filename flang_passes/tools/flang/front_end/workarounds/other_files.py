@@ -7,6 +7,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from flang_passes.tools.flang.front_end.fortran import nesting
+from flang_passes.tools.flang.front_end.fortran.declarations import used_module
 from flang_passes.tools.flang.front_end.fortran.directives import Directive, parse_directive
 from flang_passes.tools.flang.front_end.fortran.statements import Statement
 from flang_passes.tools.flang.front_end.fortran.tokens import is_string, tokenize
@@ -17,7 +18,7 @@ ROUTINE_PREFIX = "flang_py_routine_"
 
 
 def move_misplaced_routines(source: Statement) -> None:
-    """Flang cannot parse `routine` between interface bodies, or without a name after CONTAINS."""
+    """Flang cannot parse `routine` between interface bodies, among USE or IMPORT, or after CONTAINS."""
     for statement, routine in source.directives("routine"):
         outer = statement.parent
         assert outer is not None
@@ -27,6 +28,17 @@ def move_misplaced_routines(source: Statement) -> None:
             outer.replace_with(outer, statement)
         elif not routine.argument and any(each.squeezed == "contains" for each in earlier):
             statement.drop_directive()  # What a compute construct calls is a routine anyway.
+        elif any(map(used_module, earlier)) or any(map(_is_import, outer.body)):
+            later = [
+                each for each in outer.body[len(earlier) :] if used_module(each) or _is_import(each)
+            ]
+            for last in later[-1:]:
+                statement.drop_directive()
+                last.replace_with(last, statement)
+
+
+def _is_import(statement: Statement) -> bool:
+    return statement.starts_with("import") and "=" not in statement.parts
 
 
 def keep_external_routines(source: Statement, modules: ModuleFiles) -> None:
@@ -58,11 +70,17 @@ def _procedures_around(place: Statement) -> set[str]:
 
 def _add_constant(module: Statement, place: Statement, name: str, routine: Directive) -> None:
     clauses = " ".join(map(str, routine.clauses)).replace('"', "'")
-    constant = place.new(f'character(*), parameter :: {ROUTINE_PREFIX}{name} = "{clauses}"')
-    if all(each.text != constant.text for each in module.body):
+    start = f"character(*), parameter :: {ROUTINE_PREFIX}{name}{_suffix(module)} ="
+    if not any(each.text.startswith(start) for each in module.body):
+        constant = place.new(f'{start} "{clauses}"')
         last = (at for at, each in enumerate(module.body) if each.starts_with("use", "implicit"))
         at = max(last, default=-1) + 1
         module.set_body([*module.body[:at], constant, *module.body[at:]])
+
+
+def _suffix(module: Statement) -> str:
+    """A module may use another that has a constant for the same procedure."""
+    return f"_in_{nesting.unit_name(module)}"
 
 
 def _routines_of_modules(modules: ModuleFiles) -> Iterator[tuple[str, Directive]]:
@@ -71,7 +89,7 @@ def _routines_of_modules(modules: ModuleFiles) -> Iterator[tuple[str, Directive]
             if f"parameter::{ROUTINE_PREFIX}" in statement.text:
                 *_, constant, _, clauses = statement.parts
                 routine = parse_directive(f"routine {clauses[1:-1]}")
-                yield constant.removeprefix(ROUTINE_PREFIX), routine
+                yield constant.removeprefix(ROUTINE_PREFIX).removesuffix(_suffix(module)), routine
 
 
 class Declared(NamedTuple):
