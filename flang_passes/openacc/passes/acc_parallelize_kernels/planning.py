@@ -10,6 +10,8 @@ from flang_passes.openacc.passes.acc_parallelize_kernels.parts import ReducedPar
 from flang_passes.openacc.utils.new_reductions import can_be_reduced, loop_body
 
 _MOST_BYTES_OF_LAST_VALUE = 4096
+_MOST_BYTES_OF_COPY = 32768
+"""Rather than copy a larger array for each thread, the inner loops that fill it are shared."""
 
 
 @dataclass(frozen=True)
@@ -52,7 +54,8 @@ def plan_loop(loop: acc.Loop, accesses: memory.Accesses, *, is_asserted: bool) -
         raise Declined("its iterations cannot be counted before it starts")
     settled: set[memory.Access] = set()
     for variable in memory.written_variables(body):
-        if (private := Private.of(variable)) is not None:
+        may_copy = is_asserted or _fits(variable, _MOST_BYTES_OF_COPY)
+        if may_copy and (private := Private.of(variable)) is not None:
             plan.privates.append(private)
         elif can_be_reduced(variable):
             assert variable.addresses is not None and variable.reduction_operator is not None
@@ -87,19 +90,21 @@ def _is_private(variable: memory.WrittenVariable) -> bool:
 
 def _can_keep_last_value(variable: memory.WrittenVariable) -> bool:
     """Whether it is small, and it is known which iterations set it."""
-    if variable.type is None or not _is_small(variable.type, variable.body):
+    if not _fits(variable, _MOST_BYTES_OF_LAST_VALUE):
         return False
     writes = (access for access in variable.accesses if access.writes)
     set_all = (write.overwrites and write.location.covers(variable.location) for write in writes)
     return all(set_all) or variable.is_always_set
 
 
-def _is_small(type: types.Type, body: memory.LoopBody) -> bool:
+def _fits(variable: memory.WrittenVariable, most_bytes: int) -> bool:
+    if (type := variable.type) is None or not _is_plain_data(type):
+        return False
     if types.is_trivial(type):
         return True
-    layout = fortran.data_layout(body.loop, allow_default=True)
+    layout = fortran.data_layout(variable.body.loop, allow_default=True)
     size = None if layout is None else layout.size_of(type)
-    return size is not None and size.bytes <= _MOST_BYTES_OF_LAST_VALUE
+    return size is not None and size.bytes <= most_bytes
 
 
 def _is_plain_data(type: types.Type) -> bool:

@@ -18,7 +18,7 @@ ROUTINE_PREFIX = "flang_py_routine_"
 
 
 def move_misplaced_routines(source: Statement) -> None:
-    """Flang cannot parse `routine` between interface bodies, among USE or IMPORT, or after CONTAINS."""
+    """Flang cannot parse `routine` between interface bodies, among USEs, or after CONTAINS."""
     for statement, routine in source.directives("routine"):
         outer = statement.parent
         assert outer is not None
