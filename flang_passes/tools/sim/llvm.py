@@ -54,7 +54,7 @@ class _Functions:
         GetNumOperands GetNumArgOperands CountParams IsDeclaration IsGlobalConstant
         GetFunctionCallConv GetTypeKind GetDebugLocLine ABIAlignmentOfType
         GetEnumAttributeKindForName ParseBitcodeInContext2 GetTargetFromTriple VerifyModule
-        TargetMachineEmitToFile GetCmpXchgSuccessOrdering""".split()
+        TargetMachineEmitToFile GetCmpXchgSuccessOrdering GetMDKindIDInContext""".split()
     )
 
     def __init__(self) -> None:
@@ -91,6 +91,13 @@ def text_of(getter: Callable[..., int], owner: int) -> str:
 
 def name_of(value: Value) -> str:
     return text_of(LLVM.GetValueName2, value)
+
+
+def annotation_of(instruction: Value) -> str | None:
+    """The first string of its `!annotation`."""
+    context, name = LLVM.GetTypeContext(LLVM.TypeOf(instruction)), "annotation"
+    node = LLVM.GetMetadata(instruction, LLVM.GetMDKindIDInContext(context, name, len(name)))
+    return text_of(LLVM.GetMDString, LLVM.GetOperand(node, 0)) if node else None
 
 
 def address_space(pointer: Value) -> int:

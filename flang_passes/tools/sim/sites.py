@@ -4,7 +4,15 @@ from __future__ import annotations
 
 import os
 
-from flang_passes.tools.sim.llvm import LLVM, Module, Record, Value, address_space, text_of
+from flang_passes.tools.sim.llvm import (
+    LLVM,
+    Module,
+    Record,
+    Value,
+    address_space,
+    annotation_of,
+    text_of,
+)
 
 _WIDEST_ACCESS = 16
 """A GPU splits an access by its alignment, and needs each piece to be aligned."""
@@ -32,7 +40,13 @@ def calls_code_without_lines(call: Value) -> bool:
 
 
 def _location_of(instruction: Value) -> tuple[str, int]:
-    """What the optimizer merged has no line. It takes that of a later neighbor, or its function."""
+    """What the optimizer hoisted has its line only in an annotation.
+
+    What it merged has none, and takes that of a later neighbor, or of its function.
+    """
+    if not LLVM.GetDebugLocLine(instruction) and (place := annotation_of(instruction)):
+        file, line, _column = place.rsplit(":", 2)
+        return os.path.normpath(file), int(line)
     function = LLVM.GetBasicBlockParent(LLVM.GetInstructionParent(instruction))
     if not LLVM.GetSubprogram(function):
         return "", 0

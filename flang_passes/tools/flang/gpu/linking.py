@@ -44,9 +44,9 @@ class DeviceLink:
 
     def _optimize(self, files: Sequence[str]) -> LlvmText:
         names = [f"{number}.ll" for number in range(len(files))]
-        for name, text in zip(names, files, strict=True):
-            (self._folder / name).write_bytes(os.fsencode(text))
         modules = list(map(LlvmText, files))
+        for name, module in zip(names, modules, strict=True):
+            (self._folder / name).write_bytes(os.fsencode(module.with_annotated_accesses()))
         public = [_MESSAGES, *(name for each in modules for name in each.kernels + each.variables)]
         (self._folder / "public.txt").write_text("\n".join(public))
 

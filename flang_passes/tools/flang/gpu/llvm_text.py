@@ -1,4 +1,4 @@
-"""Questions about a module of LLVM IR, as LLVM prints it: one line for each symbol."""
+"""A module of LLVM IR, as LLVM prints it: one line for each symbol and instruction."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from functools import cached_property
 
-from flang_passes.ir.strings import unquote
+from flang_passes.ir.strings import quote, unquote
 
 _NAME = r'@("[^"]*"|[\w.$-]+)'
 _LOCAL = "internal|private|linkonce|linkonce_odr"
@@ -16,6 +16,7 @@ _DECLARATION = re.compile(
 _FUNCTION = re.compile(rf"^define (?!(?:{_LOCAL}) )[^@]*{_NAME}", re.M)
 _KERNEL = re.compile(rf"^define [^@]*\bptx_kernel [^@]*{_NAME}", re.M)
 _VARIABLE = re.compile(rf"^{_NAME} = (?!(?:{_LOCAL}|external|appending) )", re.M)
+_ACCESS = re.compile(r"^  (?:\S+ = load|store) .*!dbg (!\d+).*", re.M)
 
 
 class LlvmText:
@@ -48,11 +49,26 @@ class LlvmText:
     def places_of(self, pattern: str) -> Iterator[str | None]:
         """The `file:line:column` of each instruction that matches, if it has one."""
         for found in re.finditer(rf"^  .*(?:{pattern}).*", self.text, re.M):
-            node = next(iter(re.findall(r"!dbg (!\d+)", found[0])), None)
-            if node is None or (line := self._field(node, "line")) in (None, "0"):
-                yield None
-            else:
-                yield f"{self._file_of(node)}:{line}:{self._field(node, 'column') or 1}"
+            location = re.search(r"!dbg (!\d+)", found[0])
+            yield self._place_of(location[1]) if location else None
+
+    def with_annotated_accesses(self) -> str:
+        """The text with each load's and store's `file:line:column` in an `!annotation` too.
+
+        LLVM drops the debug location of what it hoists out of a loop, but keeps this.
+        """
+
+        def annotate(access: re.Match[str]) -> str:
+            place = self._place_of(access[1])
+            return f"{access[0]}, !annotation !{{!{quote(place)}}}" if place else access[0]
+
+        return _ACCESS.sub(annotate, self.text)
+
+    def _place_of(self, location: str) -> str | None:
+        line = self._field(location, "line")
+        if line in (None, "0"):
+            return None
+        return f"{self._file_of(location)}:{line}:{self._field(location, 'column') or 1}"
 
     def _file_of(self, location: str) -> str:
         file = self._field(self._field(location, "scope"), "file")
