@@ -96,7 +96,7 @@ class DataLayout:
             lane = self._size(type.element)
             return lane and vector_size([type.length], 8 * lane.bytes)
         if isinstance(type, types.Tuple):
-            return self._tuple(type)
+            return struct_size(map(self._size, type.members)) if type.members else None
         native = native_type(type, self._context)
         if isinstance(native, ir.MemRefType):
             return self._array(type_of(native.element_type), memref_shape(native))
@@ -107,13 +107,6 @@ class DataLayout:
         if shape is None or len(extents) < len(shape):
             return None
         return array_size(self._size(element), prod(extents))
-
-    def _tuple(self, type: types.Tuple) -> Size | None:
-        """OpenACC's rule: no padding, and the first member's alignment."""
-        members = [size for member in type.members if (size := self._size(member))]
-        if not members or len(members) < len(type.members):
-            return None
-        return Size(sum(member.bytes for member in members), members[0].alignment)
 
     def _descriptor(self, box: types.Box) -> Size | None:
         """A `CFI_cdesc_t`, followed by the dynamic type if the element may be a derived type."""
