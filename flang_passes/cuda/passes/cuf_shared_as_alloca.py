@@ -34,8 +34,8 @@ class CufSharedAsAlloca(Pass):
         for variable in find(module, cuf.SharedMemory):
             # One of assumed size does overlap the other dynamic ones.
             if not is_assumed_size(variable):
-                slot = _recreate(variable, fir.Alloca)
-                set_attribute(slot, _MEMORY, enum_attribute("cuf.cuda", "shared"))
+                disguised = _recreate(variable, fir.Alloca)
+                set_attribute(disguised, _MEMORY, enum_attribute("cuf.cuda", "shared"))
 
 
 def _recreate(

@@ -93,7 +93,7 @@ class OpenAcc(Target):
     """What OpenACC needs on any device."""
 
     has_passes = True
-    linker_flags_to_accept = (OPENACC.name,)
+    linker_flags_to_accept: tuple[str, ...] = (OPENACC.name,)
     device_type: str
     lowering_passes: tuple[str, ...]
     lowering_flags: tuple[str, ...] = ()
