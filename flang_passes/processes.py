@@ -40,6 +40,13 @@ def _fork(on_parent_death: int) -> int:
     return child
 
 
+def stop(child: int) -> None:
+    """End a child and wait for that, unless it is gone already."""
+    with suppress(ProcessLookupError, ChildProcessError):
+        os.kill(child, signal.SIGTERM)
+        os.waitpid(child, 0)
+
+
 def describe_death(wait_status: int) -> str:
     """`exit status 3`, or the name of a signal."""
     code = os.waitstatus_to_exitcode(wait_status)

@@ -18,7 +18,7 @@ from flang_passes.ir.context import context_of
 from flang_passes.ir.editing import is_erased
 from flang_passes.ir.errors import Crash, Diagnostic, Error, position_of, summary
 from flang_passes.ir.index import indexed
-from flang_passes.ir.listeners import recording
+from flang_passes.ir.listeners import Changes, recording
 from flang_passes.ir.recursion import deep_recursion
 from flang_passes.ir.symbols import Symbols
 from flang_passes.pass_manager import pipeline
@@ -145,7 +145,7 @@ class PassManager:
         context = context_of(self.module.operation)
         if context.index is None:
             forget_analyses(self.module)  # Code that does not use the editing helpers may have run.
-        with context, recording(context) as changes:
+        with context, recording(context) if self.verify_each else nullcontext(Changes()) as changes:
             for op in targets:
                 location = op.location
                 try:

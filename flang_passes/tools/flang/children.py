@@ -6,12 +6,12 @@ import os
 import signal
 import subprocess
 from collections.abc import Sequence
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from functools import partial
 
-from flang_passes.processes import die_with_parent
+from flang_passes.processes import die_with_parent, stop
 from flang_passes.tools.flang import interrupts
-from flang_passes.tools.flang.failure import Failure
+from flang_passes.tools.flang.failure import check_status
 
 
 class Child:
@@ -76,18 +76,3 @@ class Child:
         """For a signal handler, which may have interrupted `wait` while that holds its lock."""
         if self.process.returncode is None:
             stop(self.process.pid)
-
-
-def stop(child: int) -> None:
-    with suppress(ProcessLookupError, ChildProcessError):
-        os.kill(child, signal.SIGTERM)
-        os.waitpid(child, 0)
-
-
-def check_status(program: str, status: int) -> None:
-    if status == -signal.SIGPIPE:
-        raise BrokenPipeError
-    if status < 0:
-        raise Failure(f"{program} was ended by a signal: {signal.strsignal(-status)}")
-    if status:
-        raise Failure(status=status)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import signal
 import sys
+from contextlib import suppress
 from typing import NoReturn
 
 from flang_passes.tools.flang import interrupts, options
@@ -37,6 +38,21 @@ def _run(arguments: list[str]) -> int:
     if not may_need_passes or "-###" in given.flang_arguments:
         flang.take_over(given.flang_arguments)
 
+    from flang_passes.tools.flang import optimizer
+
+    if given.has_passes or any(map(_shows_directives, given.flang_arguments)):
+        optimizer.load()
     from flang_passes.tools.flang.planning import plan_and_build
 
-    return plan_and_build(flang, given)
+    try:
+        return plan_and_build(flang, given)
+    finally:
+        optimizer.stop()
+
+
+def _shows_directives(argument: str) -> bool:
+    """A guess, which only decides how early the bindings are loaded."""
+    if os.path.splitext(argument)[1].lower().startswith(".f") and os.path.isfile(argument):
+        with suppress(OSError), open(argument, "rb") as source:
+            return b"$acc" in source.read().lower()
+    return options.is_cuda_source(argument)

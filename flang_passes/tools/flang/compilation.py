@@ -92,7 +92,12 @@ class Compilation:
                 self._run_passes(arguments, Path(self.ir))
 
     def _run_passes(self, arguments: Sequence[str], output: Path) -> None:
-        optimizer.run([*self.common_flags, *arguments, *_EXCHANGE, self.ir, "-o", str(output)])
+        has_users = self.options.has_passes
+        # Flang verifies what it gets back. A check after each of our own passes only serves to name
+        # the one with a bug.
+        verifies = has_users or os.environ.get("FLANG_PASSES_VERIFY_ALL")
+        flags = [*self.common_flags, *([] if verifies else ["--verify-each=false"]), *arguments]
+        optimizer.run([*flags, *_EXCHANGE, self.ir, "-o", str(output)], apart=has_users)
 
     def _back_end(self, more_llvm_ir: str) -> None:
         job = self._from_ir()

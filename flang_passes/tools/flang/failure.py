@@ -1,5 +1,6 @@
 """How a job or the build fails."""
 
+import signal
 import sys
 
 
@@ -13,3 +14,12 @@ class Failure(Exception):
     def show(self) -> None:
         if str(self):
             print(f"flang-py: error: {self}", file=sys.stderr, flush=True)
+
+
+def check_status(program: str, status: int) -> None:
+    if status == -signal.SIGPIPE:
+        raise BrokenPipeError
+    if status < 0:
+        raise Failure(f"{program} was ended by a signal: {signal.strsignal(-status)}")
+    if status:
+        raise Failure(status=status)

@@ -98,7 +98,7 @@ def plan(
     flang: Flang,
     arguments: Sequence[str],
     scratch: str,
-    meanwhile: Callable[[], None] | None = None,
+    meanwhile: Callable[[], object] | None = None,
 ) -> Plan:
     """Ask the driver. The files between its jobs will be in `scratch`."""
     colour = os.isatty(2) and os.environ.get("TERM", "dumb") != "dumb"

@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-import os
-from contextlib import suppress
 from functools import partial
+from importlib import import_module
 
-from flang_passes.tools.flang import jobs, optimizer
+from flang_passes.tools.flang import jobs
 from flang_passes.tools.flang.failure import Failure
 from flang_passes.tools.flang.flang import Flang
 from flang_passes.tools.flang.options import OPENACC, Options, names_architecture, with_languages
 from flang_passes.tools.flang.scratch import temporary_folder
+
+_BUILD = "flang_passes.tools.flang.build"
 
 
 def plan_and_build(flang: Flang, options: Options) -> int:
@@ -30,24 +31,9 @@ def plan_and_build(flang: Flang, options: Options) -> int:
         # Flang would take the GPU for one of OpenMP's.
         arguments = [word for word in arguments if not names_architecture(word)]
     with temporary_folder() as scratch:
-        plan = jobs.plan(flang, arguments, scratch, partial(_load, arguments))
+        plan = jobs.plan(flang, arguments, scratch, partial(import_module, _BUILD))
         if plan.jobs:
             from flang_passes.tools.flang.build import Build
 
             return Build(flang, options, plan, scratch).run()
     flang.take_over(options.flang_arguments)  # To answer `--version`, or say what is wrong.
-
-
-def _load(arguments: list[str]) -> None:
-    import flang_passes.tools.flang.build  # noqa: F401
-
-    if any(map(_shows_directives, arguments)):
-        optimizer.load_bindings()
-
-
-def _shows_directives(argument: str) -> bool:
-    """A guess, which only decides how early the bindings are loaded."""
-    if os.path.splitext(argument)[1].lower().startswith(".f") and os.path.isfile(argument):
-        with suppress(OSError), open(argument, "rb") as source:
-            return b"$acc" in source.read().lower()
-    return False

@@ -68,9 +68,8 @@ class Target:
 
     def run_front_end(self, job: Job, folder: Path) -> Steps:
         """Run a job that writes HLFIR. The passes are loaded meanwhile."""
-        with job.start() as child:
-            optimizer.load()
-            child.finish()
+        optimizer.load()
+        job.run()
         return Steps(job)
 
     def split(self, ir: Path, run_passes: RunPasses) -> str:

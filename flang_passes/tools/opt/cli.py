@@ -1,8 +1,6 @@
 """The process around the command: signals, start-up and exit."""
 
-import gc
 import os
-import resource
 import signal
 import sys
 
@@ -13,13 +11,7 @@ def main() -> None:
     # Python would put off Ctrl-C until native code returns, and then print a traceback.
     if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
         signal.signal(signal.SIGINT, signal.SIG_DFL)
-    if resource.getrlimit(resource.RLIMIT_FSIZE)[0] != resource.RLIM_INFINITY:
-        sys.dont_write_bytecode = True  # Python would keep a cut file, and fail on it ever after.
-    # Nearly all that a run allocates lives until it ends.
-    gc.disable()
-    # LLVM's libraries have many thousands of functions, and a run calls few of them.
-    sys.setdlopenflags(os.RTLD_LAZY)
-    startup.load_mlir()
+    startup.prepare()
 
     from flang_passes.pass_manager import plugins
     from flang_passes.tools.opt import command

@@ -8,6 +8,7 @@ import os
 import signal
 import sys
 from collections.abc import Callable
+from contextlib import closing
 
 from mlir import ir
 
@@ -32,8 +33,8 @@ _MAX_CORES = 8
 
 
 def run(arguments: list[str]) -> int:
-    console = Console()
-    return _reporting_errors(console, lambda: _run(arguments, console))
+    with closing(Console()) as console:
+        return _reporting_errors(console, lambda: _run(arguments, console))
 
 
 def _reporting_errors(console: Console, action: Callable[[], int]) -> int:

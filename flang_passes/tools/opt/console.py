@@ -48,6 +48,7 @@ class Console:
         self._lock = threading.Lock()
         self._stage = _Stage(b"", -1)
         self._progress_shown = False
+        self._is_closed = False
 
     def add_source(self, name: str, text: str) -> None:
         """Give the text of the input, which may not be there to read a second time."""
@@ -75,6 +76,10 @@ class Console:
             os.register_at_fork(after_in_child=self._after_fork)
             threading.Thread(target=self._tick, args=(quiet_seconds,), daemon=True).start()
 
+    def close(self) -> None:
+        """End the thread of `watch`, for a process that goes on after the run."""
+        self._is_closed = True
+
     def stage(self, name: str) -> None:
         """Name what the run does now. No name takes the progress line away."""
         with self._lock:
@@ -100,7 +105,8 @@ class Console:
         # Signals are for the main thread, which knows when to hold them back.
         signal.pthread_sigmask(signal.SIG_BLOCK, signal.valid_signals())
         time.sleep(quiet_seconds)
-        while "pdb" not in sys.modules:  # A plugin's breakpoint needs the terminal.
+        # A plugin's breakpoint needs the terminal.
+        while not self._is_closed and "pdb" not in sys.modules:
             with self._lock:
                 if stage := self._stage.name.decode(errors="replace"):
                     done = f" {self._stage.fraction:.0%}" if self._stage.fraction >= 0 else ""

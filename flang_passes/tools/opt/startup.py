@@ -5,12 +5,15 @@ The linking takes a quarter of a small run, so this module imports almost nothin
 
 import _thread
 import ctypes
+import gc
 import os
+import resource
+import sys
 import time
 from importlib.machinery import PathFinder
 
 # Only one library is linked at a time, so those that the imports below need go first.
-_LIBRARIES = "_bisect _contextvars _json _opcode _typing mmap".split()
+_LIBRARIES = "_bisect _contextvars _datetime _json _opcode _typing _uuid math mmap".split()
 _STANDARD = "contextlib dataclasses faulthandler json logging".split()
 _WITHOUT_MLIR = (
     "dialects.ods.attribute_text dialects.ods.constraints dialects.ods.interfaces dialects.ods.spec"
@@ -18,6 +21,17 @@ _WITHOUT_MLIR = (
     " syntax.exact_reals syntax.parse.source syntax.versions verifier.checks analysis".split()
 )
 """Our modules that every run needs and that, with all they import, do without MLIR."""
+
+
+def prepare() -> None:
+    """Set up a process that is to run the command."""
+    if resource.getrlimit(resource.RLIMIT_FSIZE)[0] != resource.RLIM_INFINITY:
+        sys.dont_write_bytecode = True  # Python would keep a cut file, and fail on it ever after.
+    # Nearly all that a run allocates lives until it ends.
+    gc.disable()
+    # LLVM's libraries have many thousands of functions, and a run calls few of them.
+    sys.setdlopenflags(os.RTLD_LAZY)
+    load_mlir()
 
 
 def load_mlir() -> None:

@@ -4,6 +4,7 @@ import os
 import signal
 import subprocess
 import time
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -42,13 +43,23 @@ def has_ended(pid):
         return True
 
 
+def child_with(build, file, text):
+    """A child of the build that has the text in this file of /proc."""
+    for child in Path(f"/proc/{build.pid}/task/{build.pid}/children").read_text().split():
+        with suppress(OSError):
+            if text in Path(f"/proc/{child}/{file}").read_bytes():
+                return child
+    return None
+
+
 @pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGINT])
 def test_a_signal_while_the_bindings_load(tmp_path, number):
     (tmp_path / "wait.py").write_text(WAITING_PLUGIN)
     build = start(tmp_path, SOURCE, "-Xhlfir-opt", "--load-pass-plugin=wait.py")
-    wait_until(lambda: "_mlir." in Path(f"/proc/{build.pid}/maps").read_text())
+    worker = wait_until(lambda: child_with(build, "maps", b"_mlir."))
     build.send_signal(number)
     assert build.wait(30) == -number
+    wait_until(lambda: has_ended(worker))
     assert not list((tmp_path / "tmp").iterdir())
 
 
@@ -65,20 +76,7 @@ def test_flang_ends_with_a_build_that_is_killed(tmp_path):
     os.mkfifo(tmp_path / "slow.h")
     (tmp_path / "waits.F90").write_text('#include "slow.h"\nend\n')
     build = start(tmp_path, "waits.F90")
-
-    def front_end():
-        for child in Path(f"/proc/{build.pid}/task/{build.pid}/children").read_text().split():
-            if not has_ended(child) and b"-fc1" in command_line(child):
-                return child
-
-    child = wait_until(front_end)
+    child = wait_until(lambda: child_with(build, "cmdline", b"-fc1"))
     build.kill()
     build.wait()
     wait_until(lambda: has_ended(child))
-
-
-def command_line(pid):
-    try:
-        return Path(f"/proc/{pid}/cmdline").read_bytes()
-    except OSError:
-        return b""

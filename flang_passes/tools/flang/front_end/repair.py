@@ -6,7 +6,8 @@ import os
 from pathlib import Path
 
 from flang_passes.tools.flang import jobs
-from flang_passes.tools.flang.children import Child, check_status
+from flang_passes.tools.flang.children import Child
+from flang_passes.tools.flang.failure import check_status
 from flang_passes.tools.flang.front_end import failures, guard, rewriting
 from flang_passes.tools.flang.front_end.fortran import nesting, text
 from flang_passes.tools.flang.front_end.fortran.statements import Statement
