@@ -6,6 +6,7 @@ import os
 import re
 from pathlib import Path
 
+from flang_passes.ir.strings import quote
 from flang_passes.tools.flang.gpu.llvm_text import LlvmText
 from flang_passes.tools.flang.gpu.programs import run
 
@@ -67,7 +68,8 @@ def lower(flang: str, ir: Path, *flags: str) -> str:
     output = ir.with_suffix(".ll")
     command = [flang, "-fc1", *_FLAGS, *flags, "-o", str(output), "-x", "mlir", str(ir)]
     run(command, "cannot lower the device code")
-    text = os.fsdecode(output.read_bytes())
+    # Flang names the compile unit after its input, whose folder is another in each build.
+    text = os.fsdecode(output.read_bytes()).replace(quote(str(ir)), quote(ir.name))
     # Flang copies nothing else with a 32-bit length. Without an alignment it goes byte by byte.
     text = _DESCRIPTOR_COPY.sub(r"\1 align 8 \2 align 8 ", text)
     return _pass_bools_as_bytes(redirect(text, _RENAMED))
