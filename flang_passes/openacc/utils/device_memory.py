@@ -32,9 +32,9 @@ def allocation_of(location: memory.Location, scope: AnyOp) -> Allocation | None:
     return defining_op(root, fir.Alloca) or defining_op(root, fir.Allocmem)
 
 
-def uses_of_address(allocation: Allocation) -> Iterator[tuple[Value, ir.Operation]]:
-    """Each op that takes its address or a view of that, and makes no such view, with the value."""
-    pending = [allocation.result]
+def uses_of_address(start: Value) -> Iterator[tuple[Value, ir.Operation]]:
+    """Each op that takes an address or a view of it, and makes no such view, with the value."""
+    pending = [start]
     for address in pending:
         for user in users(address):
             if is_a(user, fir.Result) and (choice := fir.If.of(parent_of(user))):
@@ -70,7 +70,7 @@ def frees_of(allocation: Allocation, accesses: memory.Accesses) -> list[fir.Free
 
 def _only_holder(allocation: fir.Allocmem, accesses: memory.Accesses) -> Allocation | None:
     """The descriptor of a private allocatable that describes this memory, and never any other."""
-    uses = uses_of_address(allocation)
+    uses = uses_of_address(allocation.result)
     stores = [user for value, user in uses if is_a(user, fir.Store) and user.operands[0] == value]
     if len(stores) != 1 or (holder := defining_op(stores[0].operands[1], fir.Alloca)) is None:
         return None

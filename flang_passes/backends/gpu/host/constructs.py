@@ -27,6 +27,7 @@ class Kind(IntEnum):
 
 def lower(module: ir.Operation, report: Report) -> None:
     found: list[Op] = find(module, acc.Data, acc.Declare, acc.HostData, acc.KernelEnvironment)
+    handles: dict[gpu.LaunchFunc, Value] = {}
     # Inner ones first, so that a launch and a clause belong to the nearest.
     for construct in sorted(found, key=lambda op: -len(list(ancestors(op)))):
         clauses = maps.clauses_of(construct)
@@ -34,13 +35,19 @@ def lower(module: ir.Operation, report: Report) -> None:
             handle = _begin_host_data(construct, clauses)
         elif isinstance(construct, acc.KernelEnvironment):
             handle = _begin_compute(construct, clauses, report)
+            for launch in find(construct, gpu.LaunchFunc):
+                handles.setdefault(launch, handle)
         else:
             report_moves(report, construct, clauses)
             handle = _begin_data(construct, clauses)
         end(Builder.after(construct), handle)
         inline_body(construct)
+    # Launches last: each environment around one must see which descriptors it takes.
     for launch in find(module, gpu.LaunchFunc):
-        raise InvalidOperation(launch, "is not inside an 'acc.kernel_environment'")
+        if launch not in handles:
+            raise InvalidOperation(launch, "is not inside an 'acc.kernel_environment'")
+        _launch(launch, handles[launch])
+        report.count("launches lowered")
 
 
 def begin(builder: Builder, op: Op, kind: calls.Word, arguments: tuple[int, calls.Word]) -> Value:
@@ -94,9 +101,6 @@ def _begin_compute(
         if any(is_inside(user, environment) for user in users(clause.result)):
             view = _host_view(builder, clause, handle, number)
             replace_uses(clause.result, view, inside=environment)
-    for launch in find(environment, gpu.LaunchFunc):
-        _launch(launch, handle)
-        report.count("launches lowered")
     return handle
 
 

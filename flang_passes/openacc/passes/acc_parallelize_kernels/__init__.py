@@ -8,7 +8,7 @@ from itertools import groupby
 from mlir import ir
 
 from flang_passes import Declined, Pass, Report, acc, enclosing, find, func, memory, ops_in
-from flang_passes.openacc.passes.acc_parallelize_kernels import array_statements, loops
+from flang_passes.openacc.passes.acc_parallelize_kernels import array_statements, elements, loops
 from flang_passes.openacc.passes.acc_parallelize_kernels.last_values import read_afterwards
 from flang_passes.openacc.passes.acc_parallelize_kernels.planning import LoopPlan, plan_loop
 from flang_passes.openacc.utils.device_clauses import Clauses, DeviceType
@@ -56,7 +56,7 @@ class AccParallelizeKernels(Pass):
         for plan, live in plans:
             loops.make_independent(plan, live, report)
         for statement in statements if depth == 0 else ():
-            _expand(statement, report)
+            _expand(statement, report, on_gpu=self.device_type in ("nvidia", "radeon"))
         return [plan.loop.operation for plan, _ in plans]
 
 
@@ -96,8 +96,11 @@ class _Planner:
         return True
 
 
-def _expand(statement: ir.Operation, report: Report) -> None:
+def _expand(statement: ir.Operation, report: Report, *, on_gpu: bool) -> None:
+    """The threads of a GPU do not share a value that one of them has computed."""
     try:
+        if on_gpu and elements.needs_whole_array(statement):
+            raise Declined("a function computes a whole array for it")
         loop = array_statements.expand(statement)
     except Declined as reason:
         report.missed(statement, f"the statement stays serial: {reason}")

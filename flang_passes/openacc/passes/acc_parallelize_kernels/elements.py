@@ -114,6 +114,14 @@ def elementals_behind(*values: Value) -> list[ir.Operation]:
     return operands_first(sources(values), applied)
 
 
+def needs_whole_array(statement: ir.Operation) -> bool:
+    """Whether it uses an array value that cannot be computed an element at a time."""
+    ops = (statement, *elementals_behind(*statement.operands))
+    used = (value for op in ops for inner in walk(op) for value in inner.operands)
+    values = (value for value in used if isinstance(type_of(value), types.Expr))
+    return any(shape_of(value) and not _inlinable(value) for value in values)
+
+
 def erase_unused(elementals: Sequence[ir.Operation]) -> None:
     """Erase those that are only destroyed, the last one first."""
     for op in reversed(elementals):

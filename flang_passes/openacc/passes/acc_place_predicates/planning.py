@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from mlir import ir
 
-from flang_passes import arith, fir, hlfir, memory, scf, types
+from flang_passes import arith, fir, hlfir, memory, scf, sources, types
 from flang_passes import Value
 from flang_passes import ancestors, defining_op, find, is_a, is_defined_inside, is_inside
 from flang_passes import is_terminator, ops_in, type_of, users, walk
@@ -62,6 +62,10 @@ class Plan:
         needed = [*self._work, *whole, *filter(loop_dims, ops)]
         self._needs_all = {outer for op in needed for outer in (op, *team.ops_around(op))}
         self._all = [a for op in ops if op not in self._opaque for a in accesses.of(op)]
+        self._uses: dict[Allocation, list[memory.Access]] = {}
+        for access in self._all:
+            if allocation := self._allocation(access):
+                self._uses.setdefault(allocation, []).append(access)
         self._has_unknown_access = any(
             a.location.origin is memory.Origin.UNKNOWN for a in self._all
         )
@@ -104,12 +108,8 @@ class Plan:
 
     def _must_share(self) -> Iterator[Allocation]:
         idle_of = {op: s.idle for s in self.singles for outer in s.ops for op in walk(outer)}
-        uses: dict[Allocation, list[memory.Access]] = {}
-        for access in self._all:
-            if allocation := self._allocation(access):
-                uses.setdefault(allocation, []).append(access)
         for allocation in allocations_in(self._region):
-            own, idle = uses.get(allocation, []), self._team.idle_at(allocation)
+            own, idle = self._uses.get(allocation, []), self._team.idle_at(allocation)
             writes = [each for each in own if each.writes and each.op in idle_of]
             seen = [*writes, *(each for each in own if each.reads)]
             is_seen_by_others = writes and any(idle_of.get(each.op) != idle for each in seen)
@@ -124,17 +124,24 @@ class Plan:
         """Whether its address goes where the analysis loses it, or where other threads find it."""
         if allocation.operation in self._opaque:
             return False
-        own = self._accesses.locate(allocation.result)
-        for address, user in uses_of_address(allocation):
+        own, addresses = self._accesses.locate(allocation.result), [allocation.result]
+        for address, user in (use for each in addresses for use in uses_of_address(each)):
             if (store := fir.Store.of(user)) and store.value == address:
                 holder = allocation_of(self._accesses.locate(store.memref), self._region)
                 data = self._accesses.locate_data(store.memref)
                 is_followed = data.has_root_of(own) or memory.Allocation() in data.path
                 if holder is None or holder in self.shared or not is_followed:
                     return True
+                addresses += [each for each in self._loaded_from(holder) if each not in addresses]
             elif self._has_unknown_access and (is_terminator(user) or is_a(user, arith.Select)):
                 return True
         return False
+
+    def _loaded_from(self, holder: Allocation) -> Iterator[Value]:
+        """The addresses and descriptors that are read from a variable."""
+        for access in self._uses.get(holder, ()):
+            if (load := fir.Load.of(access.op)) and sources.is_address(load.result):
+                yield load.result
 
     def _singles_in(self, scope: ir.Operation, idle: frozenset[ParDim]) -> Iterator[Single]:
         if not (idle := idle - loop_dims(scope)):

@@ -14,7 +14,7 @@ from flang_passes import acc, fir, hlfir, memory, scf, sources, types
 from flang_passes import Declined, Value
 from flang_passes import ancestors, defining_op, is_a, is_inside, is_terminator, ops_in, owner_of
 from flang_passes import type_of, users, walk
-from flang_passes.openacc.utils.device_memory import is_scoped
+from flang_passes.openacc.utils.device_memory import is_scoped, uses_of_address
 
 
 @dataclass(eq=False)
@@ -38,6 +38,7 @@ class Split:
             if op not in self.spine and not is_terminator(op)
         }
         self._variables = {op.results[0]: op for op in self._uses if self._is_variable(op)}
+        self._check_pointers()
 
         self._changing: set[Value] = set()
         """The variables that something other than the code which sets them up writes."""
@@ -61,6 +62,17 @@ class Split:
     def _is_variable(self, op: ir.Operation) -> bool:
         allocation = fir.Alloca.of(op) or fir.Allocmem.of(op)
         return is_scoped(allocation, self._accesses) if allocation else is_a(op, acc.ReductionInit)
+
+    def _check_pointers(self) -> None:
+        """All else goes by the accesses to each variable, so those must be known."""
+        lost = memory.Origin.POINTEE, memory.Origin.UNKNOWN
+        every = (access.location for accesses in self._uses.values() for access in accesses)
+        indirect = {location for location in every if location.origin in lost}
+        for variable in self._variables if indirect else ():
+            own = [self._accesses.locate(address) for address, _ in uses_of_address(variable)]
+            targets = [location for location in own if location.is_target]
+            if any(memory.may_overlap(one, other) for one in targets for other in indirect):
+                raise Declined("a pointer may lead to one of its private variables")
 
     def _variable_of(self, access: memory.Access) -> ir.Operation | None:
         root = access.location.root
@@ -103,6 +115,10 @@ class Split:
         touched: set[ir.Operation | None] = set()
         read: set[ir.Operation | None] = set()
         for op in ops_in(block):
+            if op in self.temporaries and len(op.operands) and serial:
+                # The host allocates it, and needs the sizes that these ops may compute.
+                self.units.append(Unit(serial))
+                serial = []
             if is_terminator(op) or op in self.temporaries:
                 continue
             if op not in self.spine and self._is_repeated(op, touched):
