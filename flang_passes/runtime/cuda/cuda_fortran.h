@@ -58,6 +58,7 @@ int fpy_cuf_note_error(int error);
 
 /* Null if there is no room. */
 void *fpy_cuf_allocate(Memory memory, size_t bytes);
+void *fpy_cuf_allocate_or_fail(Memory memory, size_t bytes);
 void fpy_cuf_free(Memory memory, void *address);
 
 /* symbols.c */

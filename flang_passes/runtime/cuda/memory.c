@@ -48,6 +48,13 @@ void *fpy_cuf_allocate(Memory memory, size_t bytes) {
   return memory == PINNED ? host : (void *)address;
 }
 
+void *fpy_cuf_allocate_or_fail(Memory memory, size_t bytes) {
+  void *address = fpy_cuf_allocate(memory, bytes);
+  if (!address)
+    fpy_fail("GPU %d has no room for %zu bytes", fpy_current_device_number(), bytes);
+  return address;
+}
+
 /* After a kernel's fault all memory is lost anyway, and the program may have dealt with the error. */
 void fpy_cuf_free(Memory memory, void *address) {
   fpy_cuf_activate();
@@ -94,9 +101,7 @@ static const Memory MEMORY_OF_KIND[] = {DEVICE, MANAGED, UNIFIED, PINNED};
 
 void *flang_py_cuf_allocate(size_t bytes, unsigned kind, const char *file, int line) {
   fpy_cuf_lock(file, line);
-  void *address = fpy_cuf_allocate(MEMORY_OF_KIND[kind], bytes);
-  if (!address)
-    fpy_fail("GPU %d has no room for %zu bytes", fpy_current_device_number(), bytes);
+  void *address = fpy_cuf_allocate_or_fail(MEMORY_OF_KIND[kind], bytes);
   fpy_unlock();
   return address;
 }
@@ -213,21 +218,34 @@ static bool must_reallocate(const Descriptor *to, const Descriptor *from) {
   return !to->base;
 }
 
-void _FortranACUFDataTransferDescDesc(Descriptor *to, const Descriptor *from, unsigned direction,
-                                      const char *file, int line) {
-  (void)direction;
+static void assign_whole(Descriptor *to, const Descriptor *from, size_t element_size,
+                         const char *file, int line) {
   Descriptor old = {0};
-  if (from->base && must_reallocate(to, from)) {
+  bool has_other_length = to->base && to->element_size != element_size;
+  if (from->base && (has_other_length || must_reallocate(to, from))) {
     memcpy(&old, to, descriptor_size(to));
     to->base = NULL;
-    memcpy(to->dimensions, from->dimensions, to->rank * sizeof(Dimension));
-    if (!to->element_size) /* A deferred length. */
-      to->element_size = from->element_size;
+    to->element_size = element_size;
+    memcpy(to->dimensions, from->dimensions, from->rank * sizeof(Dimension));
     allocate_variable(to, NULL, false, NULL, file, line);
   }
   assign(to, from, file, line);
   if (old.base) /* Only now, since the source may be a part of it. */
     _FortranAAllocatableDeallocate(&old, false, NULL, file, line);
+}
+
+void _FortranACUFDataTransferDescDesc(Descriptor *to, const Descriptor *from, unsigned direction,
+                                      const char *file, int line) {
+  (void)direction;
+  assign_whole(to, from, to->element_size, file, line);
+}
+
+/* To an allocatable of deferred length, which its descriptor does not show. */
+void flang_py_cuf_assign_with_length(Descriptor *to, const Descriptor *from, unsigned direction,
+                                     const char *file, int line) {
+  (void)direction;
+  assign_whole(to, from, from->element_size, file, line);
+  _FortranACUFSyncGlobalDescriptor(to, file, line);
 }
 
 void _FortranACUFDataTransferGlobalDescDesc(Descriptor *to, const Descriptor *from,

@@ -183,6 +183,53 @@ void fpy_cuf_assign(const Descriptor *to, const Descriptor *from) {
   }
 }
 
+/* A section with gaps, as the argument for a contiguous dummy. Flang's runtime would pack it into
+   the host's memory, and by the host's loads. */
+
+void _FortranACopyInAssign(Descriptor *copy, const Descriptor *section, const char *file, int line);
+void _FortranACopyOutAssign(Descriptor *section, Descriptor *copy, const char *file, int line);
+
+/* DEVICE, MANAGED, or PAGEABLE for any memory of the host. It starts no driver. */
+static Memory memory_at(const void *address) {
+  unsigned is_managed = 0;
+  if (!fpy_has_driver() || CU_TRY(cuPointerGetAttribute, &is_managed,
+                                  CU_POINTER_ATTRIBUTE_IS_MANAGED, (uintptr_t)address))
+    return PAGEABLE;
+  return is_managed ? MANAGED : fpy_is_device_memory(address) ? DEVICE : PAGEABLE;
+}
+
+void flang_py_cuf_copy_in(Descriptor *copy, const Descriptor *section, const char *file, int line) {
+  fpy_cuf_lock(file, line);
+  Memory memory = memory_at(section->base);
+  if (memory != PAGEABLE) {
+    size_t bytes = element_count(section) * section->element_size;
+    Descriptor layout = packed(section, fpy_cuf_allocate_or_fail(memory, bytes));
+    memcpy(copy, section, descriptor_size(section));
+    memcpy(copy->dimensions, layout.dimensions, section->rank * sizeof(Dimension));
+    copy->base = layout.base;
+    fpy_cuf_assign(copy, section);
+  }
+  fpy_unlock();
+  if (memory == PAGEABLE)
+    _FortranACopyInAssign(copy, section, file, line);
+}
+
+/* `section` is null if the dummy is `intent(in)`. */
+void flang_py_cuf_copy_out(Descriptor *section, Descriptor *copy, const char *file, int line) {
+  fpy_cuf_lock(file, line);
+  Memory memory = memory_at(copy->base);
+  if (memory != PAGEABLE) {
+    fpy_cuf_activate();
+    fpy_cuf_synchronize(); /* A kernel on any stream may use the copy. The next call shows a fault. */
+    if (section)
+      fpy_cuf_assign(section, copy);
+    fpy_cuf_free(memory, copy->base);
+  }
+  fpy_unlock();
+  if (memory == PAGEABLE)
+    _FortranACopyOutAssign(section, copy, file, line);
+}
+
 void _FortranACUFDataTransferPtrPtr(void *to, void *from, size_t bytes, unsigned direction,
                                     const char *file, int line) {
   (void)direction;

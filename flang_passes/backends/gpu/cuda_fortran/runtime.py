@@ -11,6 +11,14 @@ _ROUTINES = {
     "register_descriptor": ("void", "void *"),
     "choose_allocator": ("void", "Descriptor &", "int"),
     "initialize": ("void", "const Descriptor &", "const char *", "int"),
+    "assign_with_length": (
+        "void",
+        "Descriptor &",
+        "const Descriptor &",
+        "int",
+        "const char *",
+        "int",
+    ),
     "launch": (
         "void",
         "const char *",

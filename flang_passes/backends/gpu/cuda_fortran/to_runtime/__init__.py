@@ -24,6 +24,7 @@ class CufToGpuRuntime(Pass):
         device.check_variables(module)
         launches.lower(module, report)
         host.register(module)
+        host.assign_deferred_lengths(module)
         if (code := device.merge_gpu_modules(module)) is not None:
             device.lower_shared_memory(code)
             device.point_to_managed_variables(code)

@@ -5,19 +5,26 @@ from __future__ import annotations
 from typing import Any
 
 from flang_passes import arith, builtin, cuf, fir, fortran, func, gpu, sources, types
-from flang_passes import Builder
-from flang_passes import erase, find, ops_in, remove_attribute, replace, symbols, to_attribute
-from flang_passes import type_of, walk
+from flang_passes import Builder, Value
+from flang_passes import defining_op, erase, find, ops_in, remove_attribute, replace, symbols
+from flang_passes import to_attribute, type_of, walk
 from flang_passes.backends.gpu.cuda_fortran import runtime
 from flang_passes.backends.gpu.cuda_fortran.to_runtime import launches
 from flang_passes.backends.gpu.host import calls
 
-# Flang puts each descriptor of what routines of these names give in managed memory, and never frees
-# that. No launch needs it here.
 _OTHER_NAMES = {
+    # Flang puts each descriptor of what routines of these two names give in managed memory, and
+    # never frees that. No launch needs it here.
     f"{fortran.RUNTIME_PREFIX}CUFMemAlloc": runtime.name_of("allocate"),
     f"{fortran.RUNTIME_PREFIX}CUFAllocDescriptor": runtime.name_of("allocate_descriptor"),
+    # These two would pack a section of device data on the host.
+    f"{fortran.RUNTIME_PREFIX}CopyInAssign": runtime.name_of("copy_in"),
+    f"{fortran.RUNTIME_PREFIX}CopyOutAssign": runtime.name_of("copy_out"),
 }
+_WHOLE_ASSIGNMENTS = (
+    f"{fortran.RUNTIME_PREFIX}CUFDataTransferDescDesc",
+    f"{fortran.RUNTIME_PREFIX}CUFDataTransferGlobalDescDesc",
+)
 _MEMORY = "cuf.data_attr"
 
 
@@ -37,6 +44,24 @@ def register(module: builtin.Module) -> None:
             address = sources.trace(call.args[1], sources.Via.CAST)[-1]
             if types.is_box_address(type_of(address)):
                 runtime.call(Builder.after(call), "register_descriptor", address)
+
+
+def assign_deferred_lengths(module: builtin.Module) -> None:
+    """A descriptor does not tell the runtime that its strings take the length of the source's."""
+    for call in find(module, fir.Call):
+        if fir.callee_name(call) in _WHOLE_ASSIGNMENTS and _has_deferred_length(call.args[0]):
+            runtime.call(Builder.before(call), "assign_with_length", *call.args)
+            erase(call)
+
+
+def _has_deferred_length(argument: Value) -> bool:
+    variable = defining_op(argument, fir.Convert)
+    address = variable.value if variable else argument
+    box = types.pointee(type_of(address))
+    element = types.element_type(types.unwrap_ref(box))
+    declare = defining_op(address, fir.Declare)
+    is_open = isinstance(element, types.Character) and element.length is None
+    return is_open and types.is_allocatable(box) and not (declare and declare.typeparams)
 
 
 def make_plain(module: builtin.Module) -> None:
