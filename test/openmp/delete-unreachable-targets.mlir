@@ -50,6 +50,26 @@ func.func @branches() {
   return
 }
 
+// CHECK-LABEL: func.func @unknown_branches(
+// CHECK-COUNT-2: omp.target
+func.func @unknown_branches(%wanted: i1, %case: i32) {
+  cf.cond_br %wanted, ^first, ^second
+^first:
+  omp.target { omp.terminator }
+  fir.call @without_targets() : () -> ()
+  fir.call @without_targets() : () -> ()
+  return
+^second:
+  cf.switch %case : i32, [default: ^first, 1: ^third]
+^third:
+  omp.target { omp.terminator }
+  return
+}
+
+func.func private @without_targets() {
+  return
+}
+
 // CHECK-LABEL: func.func private @only_from_dead_code()
 // CHECK-NEXT:    return
 func.func private @only_from_dead_code() {

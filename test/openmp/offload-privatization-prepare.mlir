@@ -140,3 +140,57 @@ func.func @still_fir(%p: !fir.ref<i64>) {
   }
   return
 }
+
+// -----
+
+// CHECK-LABEL: llvm.func @on_the_device(
+// CHECK-NOT:     malloc
+// CHECK:         llvm.return
+module attributes {omp.is_target_device = true} {
+  omp.private {type = firstprivate} @copied : i32 copy {
+  ^bb0(%from: !llvm.ptr, %to: !llvm.ptr):
+    omp.yield(%to : !llvm.ptr)
+  }
+  omp.private {type = private} @fresh : i32
+  llvm.func @on_the_device(%p: !llvm.ptr) {
+    %0 = omp.map.info var_ptr(%p : !llvm.ptr, i32) map_clauses(to) capture(ByRef) -> !llvm.ptr
+    omp.target nowait map_entries(%0 -> %a : !llvm.ptr) private(@copied %p -> %c [map_idx=0] : !llvm.ptr) {
+      omp.terminator
+    }
+    llvm.return
+  }
+}
+
+// -----
+
+// CHECK-LABEL: llvm.func @original_not_read(
+// CHECK-NOT:     malloc
+// CHECK:         llvm.return
+omp.private {type = firstprivate} @copied : i32 copy {
+^bb0(%from: !llvm.ptr, %to: !llvm.ptr):
+  omp.yield(%to : !llvm.ptr)
+}
+omp.private {type = private} @fresh : i32
+llvm.func @original_not_read(%p: !llvm.ptr) {
+  %0 = omp.map.info var_ptr(%p : !llvm.ptr, i32) map_clauses(to) capture(ByRef) -> !llvm.ptr
+  omp.target nowait map_entries(%0 -> %a : !llvm.ptr) private(@fresh %p -> %c [map_idx=0] : !llvm.ptr) {
+    omp.terminator
+  }
+  llvm.return
+}
+
+// -----
+
+omp.private {type = firstprivate} @copied : i32 copy {
+^bb0(%from: !llvm.ptr, %to: !llvm.ptr):
+  omp.yield(%to : !llvm.ptr)
+}
+omp.private {type = private} @fresh : i32
+llvm.func @opaque(%p: !llvm.ptr) {
+  // expected-error @below {{of unknown size}}
+  %0 = omp.map.info var_ptr(%p : !llvm.ptr, !llvm.struct<"hidden", opaque>) map_clauses(to) capture(ByRef) -> !llvm.ptr
+  omp.target nowait map_entries(%0 -> %a : !llvm.ptr) private(@copied %p -> %c [map_idx=0] : !llvm.ptr) {
+    omp.terminator
+  }
+  llvm.return
+}

@@ -51,10 +51,11 @@ module attributes {omp.is_target_device = true} {
     llvm.return
   }
 
-  // Without `kernel_type`, only the first of these kernels is generic.
+  // Without `kernel_type`, the second of these kernels is not generic. The third makes a call.
   // CHECK-LABEL: llvm.func @kernels(
   // CHECK:         omp.alloc_shared_mem {{.*}} x i8
   // CHECK:         llvm.alloca {{.*}} x i16
+  // CHECK:         omp.alloc_shared_mem {{.*}} x i32
   llvm.func @kernels() {
     omp.target {
       %one = llvm.mlir.constant(1 : i64) : i64
@@ -72,6 +73,15 @@ module attributes {omp.is_target_device = true} {
             omp.yield
           }
         }
+        omp.terminator
+      }
+      omp.terminator
+    }
+    omp.target {
+      %one = llvm.mlir.constant(1 : i64) : i64
+      %0 = llvm.alloca %one x i32 : (i64) -> !llvm.ptr
+      llvm.call @use(%0) : (!llvm.ptr) -> ()
+      omp.parallel {
         omp.terminator
       }
       omp.terminator

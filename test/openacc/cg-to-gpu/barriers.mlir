@@ -256,3 +256,29 @@ func.func @row_in_part_of_a_subgroup(%a_host: memref<i32>) {
   } <{origin = "acc.parallel"}>
   return
 }
+
+// Not every thread enters the branch, so none may wait in it.
+// CHECK-LABEL: func @calls_in_a_branch
+// CHECK: scf.for
+// CHECK-NEXT: memref.store
+func.func @calls_in_a_branch(%wanted_host: i1) {
+  %p_handle = acc.privatize par_dims(#acc<par_dims[block_x]>) : () -> !acc.private_type<memref<i32>>
+  %bx_size = arith.constant 2 : index
+  %bx_width = acc.par_width %bx_size par_dim(#acc.par_dim<block_x>)
+  %x_size = arith.constant 32 : index
+  %x_width = acc.par_width %x_size par_dim(#acc.par_dim<thread_x>)
+  acc.compute_region launch(%bx = %bx_width, %x = %x_width) ins(%p_in = %p_handle, %wanted = %wanted_host)
+      : (!acc.private_type<memref<i32>>, i1) {
+    %c0 = arith.constant 0 : index
+    %c1 = arith.constant 1 : index
+    %one = arith.constant 1 : i32
+    %p = acc.private_local %p_in : (!acc.private_type<memref<i32>>) -> memref<i32>
+    scf.if %wanted {
+      scf.for %i = %c0 to %x step %c1 {
+        memref.store %one, %p[] : memref<i32>
+        func.call @lanes(%p) : (memref<i32>) -> ()
+      }
+    }
+  } <{origin = "acc.parallel"}>
+  return
+}

@@ -1,5 +1,5 @@
 // RUN: fir-opt-py %s --acc-cg-to-gpu=device-type=nvidia -o %t && FileCheck %s < %t
-// RUN: not grep acc.reduction %t
+// RUN: not grep 'acc.reduction[ _]' %t
 
 // CHECK-LABEL: func @threads_then_blocks
 // CHECK: %[[SLOT:.*]] = fir.alloca i32
@@ -218,4 +218,104 @@ func.func @array_of_the_gang(%bins_host: memref<8xindex>) {
     acc.reduction_accumulate_array %p bounds(%b) <add> par_dims(#acc<par_dims[block_x, thread_x]>) : memref<8xi32>
   } <{origin = "acc.parallel"}>
   return
+}
+
+// CHECK-LABEL: func @complex_array
+// CHECK: %[[ZERO:.*]] = complex.create
+// CHECK: memref.store %[[ZERO]]
+// CHECK-COUNT-2: gpu.all_reduce add
+func.func @complex_array() {
+  %p_handle = acc.privatize : () -> !acc.private_type<memref<4xcomplex<f32>>>
+  %bx_size = arith.constant 2 : index
+  %bx_width = acc.par_width %bx_size par_dim(#acc.par_dim<block_x>)
+  %x_size = arith.constant 32 : index
+  %x_width = acc.par_width %x_size par_dim(#acc.par_dim<thread_x>)
+  acc.compute_region launch(%bx = %bx_width, %x = %x_width) ins(%p_in = %p_handle)
+      : (!acc.private_type<memref<4xcomplex<f32>>>) {
+    %c4 = arith.constant 4 : index
+    %p = acc.private_local %p_in : (!acc.private_type<memref<4xcomplex<f32>>>) -> memref<4xcomplex<f32>>
+    %b = acc.bounds extent(%c4 : index)
+    acc.reduction_accumulate_array %p bounds(%b) <add> par_dims(#acc<par_dims[block_x, thread_x]>) : memref<4xcomplex<f32>>
+  } <{origin = "acc.parallel"}>
+  return
+}
+
+// Only an update of the old value becomes atomic, and the sum that is used again stays.
+// CHECK-LABEL: func @array_on_the_heap
+// CHECK: %[[BINS:.*]] = memref.alloc
+// CHECK: memref.store %c1_i32, %[[BINS]]
+// CHECK: %[[NEW:.*]] = arith.addi
+// CHECK-NEXT: memref.atomic_rmw addi %c1_i32, %[[BINS]]
+// CHECK-NEXT: memref.store %[[NEW]], %arg0
+// CHECK-NOT: gpu.all_reduce
+// CHECK: gpu.terminator
+func.func @array_on_the_heap(%last_host: memref<i32>) {
+  %bx_size = arith.constant 2 : index
+  %bx_width = acc.par_width %bx_size par_dim(#acc.par_dim<block_x>)
+  %x_size = arith.constant 32 : index
+  %x_width = acc.par_width %x_size par_dim(#acc.par_dim<thread_x>)
+  acc.compute_region launch(%bx = %bx_width, %x = %x_width) ins(%last = %last_host)
+      : (memref<i32>) {
+    %c0 = arith.constant 0 : index
+    %c8 = arith.constant 8 : index
+    %one = arith.constant 1 : i32
+    %bins = memref.alloc() : memref<8xi32>
+    memref.store %one, %bins[%c0] : memref<8xi32>
+    %old = memref.load %bins[%c0] : memref<8xi32>
+    %new = arith.addi %old, %one : i32
+    memref.store %new, %bins[%c0] : memref<8xi32>
+    memref.store %new, %last[] : memref<i32>
+    %b = acc.bounds extent(%c8 : index)
+    acc.reduction_accumulate_array %bins bounds(%b) <add> par_dims(#acc<par_dims[block_x, thread_x]>) : memref<8xi32>
+  } <{origin = "acc.parallel"}>
+  return
+}
+
+// CHECK-LABEL: func @fir_array_on_the_heap
+// CHECK: %[[ELEMENT:.*]] = fir.coordinate_of
+// CHECK: acc.atomic.update %[[ELEMENT]]
+// CHECK-NEXT: ^bb0
+// CHECK-NEXT: arith.addi
+// CHECK-NOT: fir.store
+// CHECK: gpu.terminator
+func.func @fir_array_on_the_heap(%one_host: i32) {
+  %bx_size = arith.constant 2 : index
+  %bx_width = acc.par_width %bx_size par_dim(#acc.par_dim<block_x>)
+  %x_size = arith.constant 32 : index
+  %x_width = acc.par_width %x_size par_dim(#acc.par_dim<thread_x>)
+  acc.compute_region launch(%bx = %bx_width, %x = %x_width) ins(%one = %one_host)
+      : (i32) {
+    %c0 = arith.constant 0 : index
+    %c8 = arith.constant 8 : index
+    %bins = fir.allocmem !fir.array<8xi32>
+    %bin = fir.coordinate_of %bins, %c0 : (!fir.heap<!fir.array<8xi32>>, index) -> !fir.ref<i32>
+    %old = fir.load %bin : !fir.ref<i32>
+    %new = arith.addi %old, %one : i32
+    fir.store %new to %bin : !fir.ref<i32>
+    %b = acc.bounds extent(%c8 : index)
+    acc.reduction_accumulate_array %bins bounds(%b) <add> par_dims(#acc<par_dims[block_x, thread_x]>) : !fir.heap<!fir.array<8xi32>>
+  } <{origin = "acc.parallel"}>
+  return
+}
+
+// CHECK-LABEL: func @clause_in_the_region
+// CHECK: memref.load %arg0[]
+func.func @clause_in_the_region(%r_host: memref<i32>) {
+  %bx_size = arith.constant 2 : index
+  %bx_width = acc.par_width %bx_size par_dim(#acc.par_dim<block_x>)
+  %x_size = arith.constant 32 : index
+  %x_width = acc.par_width %x_size par_dim(#acc.par_dim<thread_x>)
+  acc.compute_region launch(%bx = %bx_width, %x = %x_width) ins(%r = %r_host)
+      : (memref<i32>) {
+    %own = acc.reduction varPtr(%r : memref<i32>) recipe(@add) -> memref<i32>
+    %v = memref.load %own[] : memref<i32>
+  } <{origin = "acc.parallel"}>
+  return
+}
+acc.reduction.recipe @add : memref<i32> reduction_operator <add> init {
+^bb0(%r: memref<i32>):
+  acc.yield %r : memref<i32>
+} combiner {
+^bb0(%r: memref<i32>, %own: memref<i32>):
+  acc.yield %r : memref<i32>
 }
