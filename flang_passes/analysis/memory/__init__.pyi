@@ -7,6 +7,7 @@ from ..places import viewed_variable as viewed_variable
 from .access import Access as Access
 from .accesses import Accesses as Accesses
 from .accumulations import reduction_operator as reduction_operator
+from .captures import is_capture as is_capture
 from .dependence import Conflict as Conflict
 from .dependence import conflicts as conflicts
 from .flow import reads_of_old_values as reads_of_old_values

@@ -11,6 +11,7 @@ from mlir import ir
 from flang_passes.analysis.cache import symbols
 from flang_passes.analysis.effects import own_effects
 from flang_passes.analysis.memory.access import Access
+from flang_passes.analysis.memory.captures import captured_in
 from flang_passes.analysis.memory.flow import reads_of_old_values
 from flang_passes.analysis.memory.locations import REACHABLE, Location, Origin
 from flang_passes.analysis.memory.tracer import Memory
@@ -90,7 +91,8 @@ class Accesses(Memory):
                 for address in *loop.local_vars, *loop.reduce_vars:
                     yield from self._through(op, address, writes=address in loop.reduce_vars)
             case fir.Call() | fir.Dispatch():
-                yield from self._of_call(op)
+                yield from (of_call := list(self._of_call(op)))
+                yield from self._of_captured(op, of_call)
             case acc.AtomicRead() as read:
                 yield Access(op, read.x, self.locate(read.x), reads=True, is_atomic=True)
                 yield self._overwrite(op, read.v)
@@ -190,6 +192,13 @@ class Accesses(Memory):
             yield from self._of_unknown(op, writes=False)
         else:
             yield from self._of_unknown(op)
+
+    def _of_captured(self, call: ir.Operation, others: list[Access]) -> Iterator[Access]:
+        """A private copy in the tuple of an internal procedure is no part of `REACHABLE`."""
+        writes = any(each.writes and each.location == REACHABLE for each in others)
+        for argument in call.operands:
+            for address in captured_in(argument):
+                yield from self._through(call, address, writes=writes, is_assumed=True)
 
     def _summary(self, function: func.Func) -> list[Access] | None:
         """What a function does to memory that is not its own. None if its body is of no help."""

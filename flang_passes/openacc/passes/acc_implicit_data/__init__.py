@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from mlir import ir
 
-from flang_passes import acc, fir
+from flang_passes import acc, fir, memory
 from flang_passes import Builder, LiveIns, Pass, Report, Value
 from flang_passes import ancestors, enclosing, find, replace_uses, users
 from flang_passes.openacc.utils.scalar_recipes import scalar_recipe
@@ -74,6 +74,8 @@ class AccImplicitData(Pass):
         match category:
             case Category.SCALAR if self._is_result_of_reduction(users):
                 return Choice("reduction")
+            case Category.SCALAR if all(map(memory.is_capture, users)):
+                return Choice("copy")  # Only internal procedures name it, so it stays shared.
             case Category.SCALAR:
                 return Choice("copy" if isinstance(construct, acc.Kernels) else "firstprivate")
             case Category.AGGREGATE if _visible_default(construct) == "present":

@@ -126,6 +126,8 @@ class Plan:
             return False
         own, addresses = self._accesses.locate(allocation.result), [allocation.result]
         for address, user in (use for each in addresses for use in uses_of_address(each)):
+            if memory.is_capture(user):
+                continue  # The analysis takes it for an argument of the call.
             if (store := fir.Store.of(user)) and store.value == address:
                 holder = allocation_of(self._accesses.locate(store.memref), self._region)
                 data = self._accesses.locate_data(store.memref)
@@ -178,6 +180,9 @@ class Plan:
         allocation = fir.Allocmem.of(op) or fir.Alloca.of(op)
         if allocation is not None and len(op.operands) + is_a(op, fir.Allocmem):
             return allocation in self.shared and is_placeable(allocation, self._accesses)
+        if is_a(op, fir.If) and (inner := find(op, fir.Allocmem)):  # If the original has storage.
+            only_allocates = not any(access.writes for access in self._accesses.inside(op))
+            return only_allocates and all(self._is_kept_out(each.operation, run) for each in inner)
         if (free := fir.Freemem.of(op)) is not None:
             freed = allocation_of(self._accesses.locate(free.heapref), self._region)
             return freed is not None and self._is_kept_out(freed.operation, run)

@@ -11,6 +11,7 @@ from flang_passes import Pass, Report, acc, find
 from . import do_variables
 from .clauses import repair_clauses
 from .cray_pointers import copy_pointee_descriptors
+from .host_variables import capture_at_each_call
 from .strings import pass_strings_by_descriptor
 from .unset_privates import drop_unset_privates
 
@@ -33,6 +34,7 @@ class AccRepairFrontend(Pass):
         # Compute constructs, and the loops that are in none.
         outermost = find(module, acc.PrivatizingConstruct, skip=(acc.PrivatizingConstruct,))
         for construct in outermost:
+            capture_at_each_call(construct, report)
             do_variables.keep_final_values(construct, report)
             do_variables.make_private(construct, report)
         repair_clauses(module, report)
