@@ -187,7 +187,8 @@ class Accesses(Memory):
             is_complex = name.name.startswith("_FortranACpp")
             for position, address in enumerate(filter(is_address, call.args)):
                 is_filled = position == 0 and (is_complex or not has_result)
-                yield from self._through(op, address, writes=is_filled)
+                is_freed = position == 1 and name.name == "_FortranACopyOutAssign"
+                yield from self._through(op, address, writes=is_filled or is_freed)
         elif "pure" in (call.procedure_attrs or ()) and len(call.results):
             yield from self._of_unknown(op, writes=False)
         else:

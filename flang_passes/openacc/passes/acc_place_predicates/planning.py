@@ -194,7 +194,8 @@ class Plan:
         return False
 
     def _is_single(self, op: ir.Operation) -> bool:
-        if find(op, hlfir.CopyIn) or any(each in self.shared for each in find(op, fir.Allocmem)):
+        is_packing = find(op, hlfir.CopyIn, hlfir.CopyOut)
+        if is_packing or any(each in self.shared for each in find(op, fir.Allocmem)):
             return True
         return any(
             access.is_atomic or (access.writes and not self._is_each_threads(access))

@@ -11,7 +11,7 @@ from mlir import ir
 from flang_passes import acc, fir, fortran, types
 from flang_passes import Builder, InvalidOperation, Pass, Report, Value
 from flang_passes import ancestors, clone, defining_op, enclosing, erase, find, has_trait, has_uses
-from flang_passes import replace_uses, type_of, users, walk
+from flang_passes import is_a, replace_uses, type_of, users, walk
 from flang_passes.openacc.passes.acc_recipe_materialization.inlining import RecipeUse
 from flang_passes.openacc.passes.acc_repair_frontend.clauses import repair_clauses
 from flang_passes.openacc.utils.device_clauses import Clauses, DeviceType
@@ -167,7 +167,10 @@ class _Materializer:
 
     def _privatize(self, use: RecipeUse) -> tuple[Builder, Value]:
         reads_original = use.has("copy") or use.reads_original("init", "destroy")
-        original = _map_initial_value(use.clause) if reads_original else use.clause.var
+        # The loop of a routine runs where its variables are.
+        is_in_routine = is_a(self.op, acc.Loop) and not enclosing(self.op, acc.ComputeConstruct)
+        needs_map = reads_original and not is_in_routine
+        original = _map_initial_value(use.clause) if needs_map else use.clause.var
         is_outside = self.hoists and not use.clause.implicit
         builder = Builder.before(self.op) if is_outside else self._at_start(use.clause)
         made = use.inline("init", builder, original)

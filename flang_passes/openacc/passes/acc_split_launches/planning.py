@@ -154,6 +154,8 @@ class Split:
             owner = defining_op(combine.src_var)
         elif free := fir.Freemem.of(op):
             owner = self._variable_of(self._uses[free.operation][0])
+            if is_a(owner, fir.Alloca):
+                raise Declined("each gang has a private allocatable across its loops")
         else:
             owner = None
         if owner in self.temporaries:
@@ -242,5 +244,5 @@ def _has_lasting_result(op: ir.Operation) -> bool:
     if any(is_a(inner, fir.Allocmem, fir.Call) for inner in walk(op)):
         return True
     values = (*op.operands, *op.results)
-    is_temporary = is_a(op, hlfir.EndAssociate, hlfir.CopyIn, hlfir.Associate)
+    is_temporary = is_a(op, hlfir.Associate, hlfir.EndAssociate, hlfir.CopyIn, hlfir.CopyOut)
     return is_temporary or any(isinstance(type_of(value), types.Expr) for value in values)
