@@ -59,7 +59,9 @@ class AccCodegenPipeline(Pipeline):
             AccImplicitRoutine(device_type=self.device_type),
             OffloadLiveinValueCanonicalization(),
             AccImplicitDeclare(),
-            AccImplicitData(ignore_default_none=True, copy_gang_reductions=True),
+            AccImplicitData(
+                ignore_default_none=True, copy_gang_reductions=True, scalar_members=True
+            ),
             # An optional argument may have become firstprivate.
             AccRepairFrontend(implicit_only=True),
             # While privates and reductions are clauses, so that each new loop gets its copies.

@@ -14,7 +14,7 @@ from flang_passes.openacc.utils.scalar_recipes import scalar_recipe
 from .clauses import Choice, add_data_clauses, create_entry
 from .inputs import scalars_with_another_name, variables_without_clause
 from .presence import Declarations, VisibleClauses
-from .variables import Category, category_of, is_in_device_memory
+from .variables import Category, category_of, is_in_device_memory, is_member_in_fir
 
 
 @dataclass(frozen=True)
@@ -29,6 +29,8 @@ class AccImplicitData(Pass):
     """Add clauses under `default(none)` too, for what the front end lets pass without one."""
     copy_gang_reductions: bool = False
     """Copy a scalar in and out if a gang loop reduces it, whatever else uses it."""
+    scalar_members: bool = False
+    """Treat a scalar in a common block as a scalar in FIR too, and not only in HLFIR."""
 
     def run(self, module: ir.Operation, report: Report) -> None:
         declarations = Declarations(module)
@@ -49,7 +51,10 @@ class AccImplicitData(Pass):
         builder, copies, mappings = Builder.before(construct), [], []
         aliased = scalars_with_another_name(construct, variables, visible)
         for variable, its_users in variables.items():
-            category = Category.AGGREGATE if variable in aliased else category_of(variable)
+            category = category_of(variable)
+            is_member = not self.scalar_members and is_member_in_fir(variable)
+            if variable in aliased or (is_member and category is Category.SCALAR):
+                category = Category.AGGREGATE
             choice = _clause_if_on_device(variable, category, visible)
             choice = choice or self._clause_by_category(construct, category, its_users)
             entry = create_entry(builder, variable, choice)

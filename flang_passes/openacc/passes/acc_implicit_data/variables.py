@@ -50,10 +50,15 @@ def category_of(variable: Value) -> Category:
 def _is_part(address: Value) -> bool:
     """An element or a component counts as its array or record does."""
     uncast = sources.trace(address, sources.Via.CAST | sources.Via.NUMBER)[-1]
-    if (declare := defining_op(uncast, fir.Declare)) is not None:
-        return declare.storage is not None
     step = sources.source_of(uncast)
     return step is not None and step[1] is sources.Via.PART
+
+
+def is_member_in_fir(variable: Value) -> bool:
+    """Whether `fir.declare` makes it a part of a common block, or of equivalenced variables."""
+    uncast = sources.trace(variable, sources.Via.CAST | sources.Via.NUMBER)[-1]
+    declare = defining_op(uncast, fir.Declare)
+    return declare is not None and declare.storage is not None
 
 
 def storage_of_member(variable: Value) -> Value | None:

@@ -177,6 +177,8 @@ class Plan:
 
     def _is_kept_out(self, op: ir.Operation, run: set[ir.Operation]) -> bool:
         """Whether it makes memory that each thread needs later, or that is set aside for all."""
+        if op.name in ("llvm.intr.stacksave", "llvm.intr.stackrestore"):
+            return True
         allocation = fir.Allocmem.of(op) or fir.Alloca.of(op)
         if allocation is not None and len(op.operands) + is_a(op, fir.Allocmem):
             return allocation in self.shared and is_placeable(allocation, self._accesses)

@@ -180,6 +180,8 @@ class Split:
                 is_fresh = variable in self.companions and variable not in touched
                 if variable is None or not is_fresh or variable.block != op.block:
                     return False
+                if is_a(variable, acc.ReductionInit):  # What is added to it counts, and only once.
+                    return False
                 targets.append(variable)
             elif variable in self.companions:
                 if variable.results[0] in self._changing:
