@@ -77,7 +77,8 @@ def _dependence(
     plan: RegionPlan, threads: _Dims, accesses: memory.Accesses
 ) -> memory.Access | None:
     order = GangOrder(plan.region, plan.pieces, accesses)
-    return order.dependence(lambda one, other: threads[one] == threads[other])
+    # A piece may be a call, whose loops are not known.
+    return order.dependence(lambda a, b: a in threads and threads[a] == threads.get(b))
 
 
 def _apply(launch: Launch, report: Report) -> None:

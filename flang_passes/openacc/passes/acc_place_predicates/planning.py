@@ -76,7 +76,8 @@ class Plan:
         while True:
             self.shared.update(dict.fromkeys(filter(self._can_share, found)))
             self.singles = list(self._singles_in(self._region.operation, team.threads))
-            found = [each for each in self._must_share() if each not in self.shared]
+            needed = (*self._must_share(), *self._handed_over())
+            found = [each for each in needed if each not in self.shared]
             if not any(map(self._can_share, found)):
                 break
         self.barriers = [self._barriers_of(op) for op in self._work if team.idle_at(op)]
@@ -119,6 +120,18 @@ class Plan:
             is_split = isinstance(allocation, fir.Allocmem) and is_single and len(single) > 1
             if is_seen_by_others or is_split or self._escapes(allocation):
                 yield allocation
+
+    def _handed_over(self) -> Iterator[Allocation]:
+        """The variables whose address the first thread loads, and the others then use."""
+        for single in self.singles:
+            inside = {op for outer in single.ops for op in walk(outer)}
+            results = (result for op in single.ops for result in op.results)
+            for address in filter(sources.is_address, results):
+                start = defining_op(sources.trace(address, sources.Via.VIEW)[-1])
+                is_loaded = start in inside and not is_a(start, fir.Alloca, fir.Allocmem)
+                if is_loaded and not inside.issuperset(users(address)):
+                    location = self._accesses.locate(address)
+                    yield from filter(None, [allocation_of(location, self._region)])
 
     def _escapes(self, allocation: Allocation) -> bool:
         """Whether its address goes where the analysis loses it, or where other threads find it."""
