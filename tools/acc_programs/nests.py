@@ -445,4 +445,6 @@ class NestWriter(VariableWriter):
         else:
             (self.module if home == "module" else self.library).procedures += routine.lines()
         part = place.part(":") if place.owned else place.output
-        self.emit(f"call {routine.name}({part}, {self.input}, {self.value()})")
+        # Without an interface, each thread would copy a strided variable in and back again.
+        given = f"({self.input})" if home == "external" else self.input
+        self.emit(f"call {routine.name}({part}, {given}, {self.value()})")

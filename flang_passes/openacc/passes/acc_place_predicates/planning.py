@@ -76,8 +76,8 @@ class Plan:
         while True:
             self.shared.update(dict.fromkeys(filter(self._can_share, found)))
             self.singles = list(self._singles_in(self._region.operation, team.threads))
-            needed = (*self._must_share(), *self._handed_over())
-            found = [each for each in needed if each not in self.shared]
+            to_share = (*self._must_share(), *self._handed_over())
+            found = [each for each in to_share if each not in self.shared]
             if not any(map(self._can_share, found)):
                 break
         self.barriers = [self._barriers_of(op) for op in self._work if team.idle_at(op)]

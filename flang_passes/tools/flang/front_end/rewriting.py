@@ -90,10 +90,10 @@ def after_failure(
     elif "unstructured do loop in acc kernels" in outcome.messages:
         kernels.lower_kernels_as_parallel(source)
     elif "but got '!fir.boxchar" in outcome.messages:
-        privates.make_copies_by_hand(source, inquiry)
+        privates.make_copies_by_hand(source, inquiry, device_type)
         clauses.replace_strings(source, inquiry, device_type)
     elif outcome.is_flangs_bug:
-        privates.make_copies_by_hand(source, inquiry)
+        privates.make_copies_by_hand(source, inquiry, device_type)
 
 
 def _errors(outcome: Outcome, source: Statement) -> Iterator[tuple[Statement, str]]:

@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from flang_passes.tools.flang.front_end.variable_types import Variable
 
 
-def make_copies_by_hand(source: Statement, inquiry: Inquiry) -> None:
+def make_copies_by_hand(source: Statement, inquiry: Inquiry, device_type: str) -> None:
     """A derived type in a reduction becomes its components, which the next call deals with."""
     questions = [
         (construct, _whole(item))
@@ -36,7 +36,7 @@ def make_copies_by_hand(source: Statement, inquiry: Inquiry) -> None:
     ]
     for (construct, whole), variable in inquiry.about(questions).items():
         if _lists(construct, whole, "reduction"):
-            _simplify_reduction(construct, whole, variable)
+            _simplify_reduction(construct, whole, variable, device_type)
         elif _cannot_be_copied(variable) and whole == base_name(whole):
             _declare_private(construct, whole, variable)
 
@@ -134,7 +134,9 @@ def _if_present(name: str, variable: Variable, statement: str) -> list[str]:
     return [statement]
 
 
-def _simplify_reduction(construct: Statement, whole: str, variable: Variable) -> None:
+def _simplify_reduction(
+    construct: Statement, whole: str, variable: Variable, device_type: str
+) -> None:
     if variable.components and variable.rank == 0:
         components = [f"{whole}%{component}" for component in variable.components]
         construct.set_directive(
@@ -147,7 +149,28 @@ def _simplify_reduction(construct: Statement, whole: str, variable: Variable) ->
         region = loops.compute_construct_of(construct) or construct
         copy = _rename_to_copy(region.walk(), region, whole, variable)
         start = _declaration(copy, whole, variable, with_value=True)
-        region.enclose("block", start, _if_present(whole, variable, f"{whole} = {copy}"))
+        if device_type != "host" and _directive(region).compute:
+            _copy_on_device(region, start, whole, copy, variable)
+        else:
+            region.enclose("block", start, _if_present(whole, variable, f"{whole} = {copy}"))
+
+
+def _copy_on_device(
+    region: Statement, start: list[str], name: str, copy: str, variable: Variable
+) -> None:
+    """The original may be present there, with another value than the host's."""
+    directive = _directive(region)
+
+    def assign(left: str, right: str) -> Statement:
+        serial = Directive("serial", (Clause("copy", name), *directive.named("if", "self")))
+        return region.new_construct(serial, *_if_present(name, variable, f"{left} = {right}"))
+
+    def wait() -> list[Statement]:
+        return [region.new(Directive("wait"))] if directive.named("async", "wait") else []
+
+    data = region.new_construct(Directive("data", (Clause("create", copy),)))
+    region.replace_with(region.new_construct("block", *start, data))
+    data.set_body([*wait(), assign(copy, name), region, *wait(), assign(name, copy)])
 
 
 def _associate_component(construct: Statement, component: str) -> None:
