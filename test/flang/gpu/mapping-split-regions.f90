@@ -30,6 +30,21 @@ program split
   !$acc end parallel
   print *, first, second
 
+  ! Nor is a write to the copy of a section.
+  stage = 7
+  !$acc parallel firstprivate(stage(1:3))
+  !$acc loop gang
+  do i = 1, 10
+    first(i) = i
+  end do
+  stage(2:3) = 2*stage(1)
+  !$acc loop gang
+  do i = 1, 10
+    second(i) = first(11 - i) + stage(3)
+  end do
+  !$acc end parallel
+  print *, second
+
   ! A scalar of a common block is firstprivate, like any other.
   !$acc parallel loop
   do i = 1, 10

@@ -39,6 +39,8 @@ class Split:
         }
         self._variables = {op.results[0]: op for op in self._uses if self._is_variable(op)}
         self._check_pointers()
+        if region.origin != "acc.kernels":
+            self._check_private_storage()
 
         self._changing: set[Value] = set()
         """The variables that something other than the code which sets them up writes."""
@@ -74,6 +76,12 @@ class Split:
             if any(memory.may_overlap(one, other) for one in targets for other in indirect):
                 raise Declined("a pointer may lead to one of its private variables")
 
+    def _check_private_storage(self) -> None:
+        """A copy that is only allocated if its original is, cannot be made again in each launch."""
+        for access in (access for accesses in self._uses.values() for access in accesses):
+            if self._nested_allocation(access) is not None and not self._is_inside_op(access):
+                raise Declined(f"each gang has a copy of {access.description} across its loops")
+
     def _variable_of(self, access: memory.Access) -> ir.Operation | None:
         root = access.location.root
         return None if isinstance(root, str) else self._variables.get(root)
@@ -102,13 +110,22 @@ class Split:
                 self._classify(variable)
         return known != (len(self._changing), len(self.temporaries))
 
-    def _is_inside_op(self, access: memory.Access) -> bool:
-        """Whether it is to memory that a loop or a statement allocates for itself."""
+    def _nested_allocation(self, access: memory.Access) -> ir.Operation | None:
+        """The op that makes its memory, if that is inside a loop or a statement."""
         root = access.location.root
         if isinstance(root, str) or access.location.origin is not memory.Origin.ALLOCATED:
-            return False
+            return None
         op = owner_of(root)
-        return is_inside(op, self.region) and op not in self._uses
+        return op if is_inside(op, self.region) and op not in self._uses else None
+
+    def _is_inside_op(self, access: memory.Access) -> bool:
+        """Whether it is to memory that a loop or a statement allocates for itself."""
+        allocation = self._nested_allocation(access)
+        return allocation is not None and self._outer_op(allocation) == self._outer_op(access.op)
+
+    def _outer_op(self, op: ir.Operation) -> ir.Operation:
+        """The op of the spine's blocks that is or holds it."""
+        return next(each for each in (op, *ancestors(op)) if each.block in self._blocks)
 
     def _place(self, block: ir.Block) -> None:
         serial: list[ir.Operation] = []
@@ -220,10 +237,7 @@ class Split:
         """A value that one launch computes for another goes through device memory."""
         for op, unit in self.unit_of.items():
             for value in op.results:
-                outer = (
-                    next(o for o in (u, *ancestors(u)) if o.block in self._blocks)
-                    for u in users(value)
-                )
+                outer = map(self._outer_op, users(value))
                 if all(self.unit_of.get(user) is unit for user in outer):
                     continue
                 location = self._accesses.locate(value) if sources.is_address(value) else None
