@@ -23,7 +23,7 @@ end module
 program gang_code
   use gang_code_m
   implicit none
-  integer :: counts(0:7), stage(0:7), found(100), i, j
+  integer :: counts(0:7), stage(0:7), found(100), grid(64, 4), pivot, i, j
 
   ! The first thread sets up both copies, and the lanes then fill the second.
   counts = 1
@@ -47,6 +47,18 @@ program gang_code
   end do
   !$acc end parallel
   print *, sum(found)
+
+  ! Each lane reads the pivot before any overwrites it.
+  grid = 5
+  !$acc parallel loop gang private(pivot)
+  do i = 1, 4
+    pivot = grid(64, i)
+    !$acc loop vector
+    do j = 1, 64
+      grid(j, i) = pivot + j
+    end do
+  end do
+  print *, sum(grid)
 
   ! Two calls that may depend on each other.
   !$acc parallel
