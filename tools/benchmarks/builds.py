@@ -5,15 +5,18 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from benchmarks import sources
-from benchmarks.timing import ROOT, Bench, Command, heading, installed, row
+from benchmarks.timing import INPUTS, ROOT, TEST_INPUTS, Bench, Command, heading, installed, row
 
-_INPUTS = ROOT / "test/flang/Inputs"
 _WITH_DIRECTIVES = [
     ROOT / "examples/heat.f90",
-    _INPUTS / "acc_jacobi.f90",
-    _INPUTS / "acc_spectra.f90",
+    TEST_INPUTS / "acc_jacobi.f90",
+    TEST_INPUTS / "acc_spectra.f90",
 ]
-_WITHOUT_DIRECTIVES = [_INPUTS / "f_legacy.f90", _INPUTS / "omp_mesh.f90"]
+_WITHOUT_DIRECTIVES = [
+    TEST_INPUTS / "f_legacy.f90",
+    INPUTS / "f_fields.f90",
+    INPUTS / "f_shapes.f90",
+]
 _SCRIPTS = Path(sys.executable).parent
 _HOST = (str(_SCRIPTS / "flang-py"), "-O2", "-w", "-fopenacc")
 _GPU = (*_HOST, "--offload-arch=sm_90")

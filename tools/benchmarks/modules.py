@@ -114,7 +114,6 @@ FILTER = ["omp-host-op-filter"]
 Case = tuple[Callable[[int], str], int, list[str]]
 SPEED: dict[str, Case] = {
     "start-up": (functions, 25, FLANG_PASSES),
-    "functions": (functions, 4000, FLANG_PASSES),
     "derived types": (derived_types, 4000, []),
     "one function": (blocks, 20_000, FLANG_PASSES[:1]),
 }

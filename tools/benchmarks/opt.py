@@ -4,6 +4,8 @@ import re
 import subprocess
 import sys
 from collections.abc import Iterable, Sequence
+from functools import cache
+from itertools import product
 from pathlib import Path
 
 from benchmarks import modules, sources
@@ -28,34 +30,73 @@ def _lowered(bench: Bench, flang: str, source: sources.Source, count: int) -> Pa
     return ir
 
 
-def beside_reference(bench: Bench, reference: str | None, files: Sequence[Path]) -> None:
+def beside_reference(
+    bench: Bench, references: Sequence[str], flang: str | None, files: Sequence[Path]
+) -> None:
+    """Each row is beside the first of the references that have the most of its passes."""
     cases = {
+        name: (
+            _lowered(bench, flang, source, bench.scaled(count)).rename(bench.folder / name),
+            passes,
+        )
+        for name, (source, count, passes) in sources.REAL.items()
+        if flang and bench.wants(name)
+    }
+    cases |= {
         name: (bench.write(f"{name}.mlir", make, bench.scaled(count)), passes)
         for name, (make, count, passes) in modules.SPEED.items()
         if bench.wants(name)
     }
     cases |= {path.name: (path.absolute(), []) for path in files}
-    offered = (
-        subprocess.run([reference, "--help"], capture_output=True).stdout if reference else b""
-    )
     heading("Input", "Lines", "Seconds", "Time", "Memory", "Read", "Passes", "Print")
     lacking = set()
     for name, (path, passes) in cases.items():
         flags = _flags(passes)
-        shared = [flag for flag in flags if f"{flag} ".encode() in offered]
-        lacking |= set(flags) - set(shared)
+        reference = _reference_command(references, flags)
+        lacking |= set(flags) - set(reference)
         # Under `--mlir-timing` the stages do not overlap, so that run gives only their times.
         ours, timed, *theirs = bench.best(
             [TOOL, *flags, path],
             [TOOL, *flags, path, "--mlir-timing"],
-            *([[reference, *shared, path]] if reference else []),
+            *([[*reference, path]] if reference else []),
         )
         ratios = [f"{ours[i] / theirs[0][i]:.1f}x" if theirs else "-" for i in (0, 1)]
         read, printed = timed.stages["Parser"], timed.stages["Output"]
         stages = (f"{s:.2f}" for s in (read, abs(timed.stages["Total"] - read - printed), printed))
         row(name, line_count(path), f"{ours.seconds:.2f}", *ratios, *stages)
-    if reference and lacking:
+    if flang and references and bench.wants("many files"):
+        _many_files(bench, references, flang)
+    if references and lacking:
         print(f"\nThe reference ran without {', '.join(sorted(lacking))}, which it lacks.")
+
+
+def _reference_command(references: Sequence[str], flags: Sequence[str]) -> list[str]:
+    """A reference with those of the flags that it has. Empty if there is no reference."""
+    commands = (
+        [tool, *(flag for flag in flags if f"{flag} ".encode() in _help(tool))]
+        for tool in references
+    )
+    return max(commands, key=len, default=[])
+
+
+@cache
+def _help(tool: str) -> bytes:
+    return subprocess.run([tool, "--help"], capture_output=True).stdout
+
+
+def _many_files(bench: Bench, references: Sequence[str], flang: str) -> None:
+    """One run on one core, beside a run of the reference for each file."""
+    paths = []
+    for source, form in product(sources.FILES, ("fir", "hlfir")):
+        paths.append(bench.folder / f"{source.stem}.{form}")
+        bench.run([flang, "-fc1", "-w", "-fopenacc", f"-emit-{form}", source, "-o", paths[-1]])
+    flags = _flags(modules.FLANG_PASSES)
+    ours, *theirs = bench.best(
+        [TOOL, *flags, "-j1", "--output-dir=results", *paths],
+        *([*_reference_command(references, flags), path] for path in paths),
+    )
+    ratio = f"{ours.seconds / sum(run.seconds for run in theirs):.1f}x"
+    row("many files", line_count(*paths), f"{ours.seconds:.2f}", ratio, *"----")
 
 
 def growth(bench: Bench, flang: str | None) -> None:
@@ -107,8 +148,7 @@ def interfaces(bench: Bench, flang: str) -> None:
 
 
 def against_xdsl(bench: Bench, xdsl: str, reference: str | None) -> None:
-    make, count, _ = modules.SPEED["functions"]
-    source = bench.write("functions.mlir", make, bench.scaled(count))
+    source = bench.write("functions.mlir", modules.functions, bench.scaled(4000))
     generic = source.with_suffix(".generic.mlir")
     bench.run([TOOL, "--mlir-print-op-generic", source, "-o", generic])
     tools = {"fir-opt-py": TOOL, "xDSL": xdsl} | ({"reference": reference} if reference else {})

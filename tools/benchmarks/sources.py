@@ -1,8 +1,13 @@
 """Fortran of any size for the benchmark. Each function takes a count and returns text."""
 
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Sequence
 from functools import partial
+from pathlib import Path
 from typing import NamedTuple
+
+from benchmarks.modules import FLANG_PASSES
+from benchmarks.timing import INPUTS, TEST_INPUTS
 
 LOOP = "do i = 1, n\n  t = b(i)*NUMBER\n  a(i) = a(i) + t\nend do\n"
 SUM = "do i = 1, n\n  s = s + a(i)*NUMBER\nend do\n"
@@ -57,6 +62,13 @@ def one_launch(count: int) -> str:
     return f"{head}{numbered(1, PARALLEL)}print *, a(n)\nend\n"
 
 
+def copies(paths: Sequence[Path], count: int) -> str:
+    """The first module of each file, that many times and under new names."""
+    module = re.compile(r"^(module \w+)(.*?^end module\n)", re.MULTILINE | re.DOTALL)
+    parts = (module.findall(path.read_text())[0] for path in paths)
+    return numbered(count, "".join(f"{head}NUMBER{rest}" for head, rest in parts))
+
+
 OPENACC = f"{PARALLEL}!$acc parallel loop reduction(+:s)\n{SUM}{kernels(LOOP + ARRAYS)}"
 OPENMP = f"""\
 !$omp target teams loop private(t) map(a, b)
@@ -98,6 +110,29 @@ PIPELINES = {
         ["cuf-pipeline"],
     ),
 }
+_OPENACC_FILES = [TEST_INPUTS / f"acc_{name}.f90" for name in ("jacobi", "resident", "spectra")]
+_CUDA_FILES = [INPUTS / "cuf_reduce.cuf", INPUTS / "cuf_workspace.cuf"]
+_PLAIN_FILES = [INPUTS / "f_fields.f90", INPUTS / "f_shapes.f90"]
+FILES = [*_OPENACC_FILES, *_CUDA_FILES, *_PLAIN_FILES]
+_OPENACC_MODULES = Source(partial(copies, _OPENACC_FILES), ("-emit-fir", "-fopenacc"))
+_OPENACC_PASSES = """acc-initialize-fir-analyses acc-implicit-declare acc-implicit-data
+    acc-if-clause-lowering acc-legalize-serial acc-loop-tiling
+    offload-livein-value-canonicalization""".split()
+_CUDA_PASSES = """cuf-predefined-var-to-gpu cuf-transform-device-func cuf-device-global
+    cuf-function-rewrite cuf-allocation-convert cuf-convert""".split()
+REAL = {
+    "OpenACC, small": (_OPENACC_MODULES, 1, FLANG_PASSES),
+    "OpenACC, large": (_OPENACC_MODULES, 26, FLANG_PASSES),
+    "OpenACC, very large": (_OPENACC_MODULES, 260, FLANG_PASSES),
+    "OpenACC, seven passes": (_OPENACC_MODULES, 26, _OPENACC_PASSES),
+    "CUDA Fortran, six passes": (
+        Source(partial(copies, _CUDA_FILES), ("-emit-fir",), ".cuf"),
+        58,
+        _CUDA_PASSES,
+    ),
+    "HLFIR, no pass": (Source(partial(copies, _PLAIN_FILES), ("-emit-hlfir",)), 44, []),
+}
+"""Modules as people write them, with how many copies of each, and the passes to run."""
 _SHAPES: dict[str, tuple[Callable[[int], str], int]] = {
     "`parallel` loops in a function": (partial(in_one_subroutine, PARALLEL), 240),
     "`kernels` with a loop": (partial(in_one_subroutine, kernels(LOOP)), 240),

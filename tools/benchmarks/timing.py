@@ -1,5 +1,6 @@
 """Times whole processes, and prints tables in Markdown."""
 
+import fileinput
 import os
 import re
 import shutil
@@ -17,6 +18,8 @@ from typing import NamedTuple
 Command = Sequence[str | Path]
 
 ROOT = Path(__file__).parents[2]
+INPUTS = Path(__file__).parent / "Inputs"
+TEST_INPUTS = ROOT / "test/flang/Inputs"
 SCRIPTS = os.pathsep.join([os.path.dirname(sys.executable), os.environ["PATH"]])
 
 
@@ -86,9 +89,9 @@ def _write(path: Path, make: Callable[[int], str], count: int) -> None:
     path.write_text(make(count))
 
 
-def line_count(path: Path) -> str:
-    with path.open("rb") as file:
-        return f"{sum(1 for _ in file):,}"
+def line_count(*paths: Path) -> str:
+    with fileinput.input(paths, mode="rb") as lines:
+        return f"{sum(1 for _ in lines):,}"
 
 
 def row(*cells: object) -> None:
