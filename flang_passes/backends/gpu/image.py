@@ -10,6 +10,8 @@ import struct
 
 SYMBOL = "__flang_py_image"
 SECTION = ".flang_py_image"
+STAND_IN_SUFFIX = "__not_on_device"
+"""Of a function that stands in a type's description for a procedure, and ends the program."""
 
 _FAT_BINARY = struct.Struct("<IHHQ")
 """Its header: a magic number, a version, the size of the header, and that of the rest."""

@@ -15,7 +15,10 @@ from flang_passes.openacc.passes.acc_declare_gpu_module_insertion import (
 )
 from flang_passes.openacc.passes.acc_emit_remarks_data import AccEmitRemarksData
 from flang_passes.openacc.passes.acc_gpu_to_fir import AccGpuToFir
+from flang_passes.openacc.passes.acc_hoist_host_bounds import AccHoistHostBounds
 from flang_passes.openacc.passes.acc_implicit_data import AccImplicitData
+from flang_passes.openacc.passes.acc_implicit_declare import AccImplicitDeclare
+from flang_passes.openacc.passes.acc_implicit_routine import AccImplicitRoutine
 from flang_passes.openacc.passes.acc_loop_collapse import AccLoopCollapse
 from flang_passes.openacc.passes.acc_loop_tiling import AccLoopTiling
 from flang_passes.openacc.passes.acc_materialize_routine_bind_targets import (
@@ -77,6 +80,10 @@ def _with_device_steps(step: Pass) -> list[Pass]:
     match step:
         case AccParallelizeKernels():
             return [replace(step, inner_loops=True)]
+        case AccImplicitRoutine():
+            return [AccHoistHostBounds(), replace(step, type_bound=True)]
+        case AccImplicitDeclare():
+            return [replace(step, dynamic_types=True)]
         case AccLoopTiling():
             return [replace(step, collapse=True)]
         case AccImplicitData():

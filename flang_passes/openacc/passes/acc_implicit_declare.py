@@ -10,7 +10,7 @@ from mlir import ir
 from flang_passes import acc, fir, fortran, func, types
 from flang_passes import AnyOp, Attribute, Pass, Report
 from flang_passes import find, is_a, move_before, ops_in, set_attribute, symbol_name, symbols
-from flang_passes import type_of
+from flang_passes import type_of, walk
 from flang_passes.openacc.utils.device_symbols import (
     ADDRESS_OPS,
     addressed_symbol,
@@ -31,6 +31,9 @@ class AccImplicitDeclare(Pass):
 
     name = "acc-implicit-declare"
 
+    dynamic_types: bool = False
+    """Also the description of each type that a polymorphic value in device code may have."""
+
     def run(self, module: ir.Operation, report: Report) -> None:
         for construct in find(module, acc.ComputeConstruct):
             _hoist_variables(construct, report)
@@ -39,9 +42,11 @@ class AccImplicitDeclare(Pass):
         for code in _device_code(module):
             for op in find(code, *ADDRESS_OPS, *_TYPE_USERS):
                 if op.name in _TYPE_USERS:
-                    _add_type_descriptors(op, descriptors)
+                    _add_type_descriptors(op, _type_handled_by(op), descriptors)
                 elif (target := addressed_symbol(op)) is not None:
                     needed[target] = None
+            for info in _dynamic_types_in(code) if self.dynamic_types else ():
+                _add_type_descriptors(info.operation, info.type, descriptors)
         copyin = Attribute("acc.declare", {"dataClause": "acc_copyin", "implicit": False})
         for variable in filter(_can_be_declared, needed | descriptors):
             set_attribute(variable, "acc.declare", copyin)
@@ -74,13 +79,22 @@ def _device_code(module: ir.Operation) -> Iterator[AnyOp]:
                 yield op
 
 
-def _add_type_descriptors(op: ir.Operation, descriptors: dict[ir.Operation, None]) -> None:
-    """The description of the derived type that an op handles, and all the globals that it names."""
+def _dynamic_types_in(code: AnyOp) -> list[fir.TypeInfo]:
+    used = dict.fromkeys(value.type for op in walk(code) for value in op.operands)
+    return [info for type in used for info in fortran.possible_types(code, type_of(type))]
+
+
+def _type_handled_by(op: ir.Operation) -> types.Type:
     if (description := fir.TypeDesc.of(op)) is not None:
-        type = description.in_type
-    else:
-        type = type_of(op.result if op.name == "fir.alloca" else op.operands[0])
-    record = types.element_type(types.unwrap_ref(types.pointee(type)))
+        return description.in_type
+    return type_of(op.result if op.name == "fir.alloca" else op.operands[0])
+
+
+def _add_type_descriptors(
+    op: ir.Operation, type: types.Type, descriptors: dict[ir.Operation, None]
+) -> None:
+    """The description of the derived type in `type`, and all the globals that it names."""
+    record = fortran.declared_type(type)
     if not isinstance(record, types.Record):
         return
     found = (symbols(op).lookup(op, name) for name in fortran.type_descriptor_names(record.symbol))

@@ -6,10 +6,9 @@ from dataclasses import dataclass
 
 from mlir import ir
 
-from flang_passes import builtin, fir, func, omp
-from flang_passes import Pass, Report
+from flang_passes import builtin, fir, fortran, func, omp
+from flang_passes import AnyOp, Pass, Report
 from flang_passes import find, is_a, ops_in, symbol_name, symbol_references, symbols
-from flang_passes.openmp.utils.bindings import bound_procedures
 from flang_passes.openmp.utils.declare_target import (
     DeclareTarget,
     declare_target,
@@ -42,6 +41,12 @@ class OmpMarkDeclareTarget(Pass):
             marker.mark_all_needed_by(target.operation, DeclareTarget("nohost"))
 
 
+def _named_by(user: AnyOp) -> list[ir.Operation | None]:
+    if call := fir.Dispatch.of(user):
+        return [each.operation for each in fortran.bound_procedures(call)]
+    return [symbols(user).lookup(user, name) for name in symbol_references(user)]
+
+
 class _Marker:
     def __init__(self, report: Report) -> None:
         self._report = report
@@ -56,9 +61,7 @@ class _Marker:
                 continue
             self._visited.add((code, clauses.device_type))
             for user in find(code, *_NAMING):
-                call = fir.Dispatch.of(user)
-                for name in bound_procedures(call) if call else symbol_references(user):
-                    needed = symbols(user).lookup(user, name)
+                for needed in _named_by(user):
                     if needed is not None and is_a(needed, func.Func, *_RECIPES):
                         pending.append(needed)
                         if is_a(needed, func.Func):

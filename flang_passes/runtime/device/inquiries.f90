@@ -1,6 +1,6 @@
 ! The inquiry functions and pointer association that Flang leaves to its runtime.
 module device_inquiries
-  use device_descriptors
+  use device_derived_types
   implicit none
 contains
   integer(8) function whole_size(d, file, line) bind(c, name='_FortranASize')
@@ -58,6 +58,21 @@ contains
         if (a%extent > 1 .and. a%stride /= b%stride) points_to = .false.
       end associate
     end do
+  end function
+
+  ! A type's first component is its parent, if it has one.
+  logical(c_bool) function is_of_class(d, ancestor) bind(c, name='_FortranAClassIs')
+    type(descriptor) :: d
+    type(*) :: ancestor(*)
+    type(derived_type), pointer :: t
+    integer(8) :: type
+    type = type_of(d)
+    do while (type /= 0 .and. type /= loc(ancestor))
+      call c_f_pointer(pointer_to(type), t)
+      type = 0
+      if (t%has_parent /= 0) type = type_of_component(t%components(lbound(t%components, 1)))
+    end do
+    is_of_class = type /= 0
   end function
 
   ! Flang calls this for each use of a Cray pointer, so it must use none.

@@ -6,10 +6,11 @@ from collections.abc import Iterator
 
 from mlir import ir
 
-from flang_passes import builtin, fir, fortran, gpu, types
+from flang_passes import builtin, fir, fortran, func, gpu, types
 from flang_passes import Builder
 from flang_passes import discardable_attributes, erase, find, move_to_end, ops_in, remove_attribute
-from flang_passes import replace, symbol_name, symbol_references, type_of, walk
+from flang_passes import replace, set_attribute, symbol_name, symbol_references, type_of, walk
+from flang_passes.backends.gpu.image import STAND_IN_SUFFIX
 
 _FOR_ANY_TARGET = ("fir.defaultkind", "fir.kindmap", "llvm.ident")
 """Attributes of the module. Without the others, Flang takes the target from its command line."""
@@ -22,9 +23,8 @@ def keep_device_code(module: builtin.Module) -> None:
     on_device = {symbol_name(op) for op in code}
     on_host = {name: op for name, op in on_host.items() if name not in on_device}
 
-    records = _records_in(code)
-    needed = [name for record in records for name in fortran.type_descriptor_names(record)]
-    kept = [op for op in ops_in(module.entry_block, "fir.type_info") if symbol_name(op) in records]
+    needed = [name for each in _records_in(code) for name in fortran.type_descriptor_names(each)]
+    kept = ops_in(module.entry_block, "fir.type_info")
     while needed:
         if (description := on_host.pop(needed.pop(), None)) is not None:
             kept.append(description)
@@ -34,7 +34,7 @@ def keep_device_code(module: builtin.Module) -> None:
     for op in sorted(code, key=lambda each: each.name != "fir.global"):
         move_to_end(op, module.entry_block)
     erase(*set(ops_in(module.entry_block)).difference(code, kept))
-    _drop_host_procedures(module, on_device)
+    _replace_host_procedures(module)
     for name in discardable_attributes(module):
         if name not in _FOR_ANY_TARGET:
             remove_attribute(module, name)
@@ -53,11 +53,32 @@ def _record_behind(type: types.Type) -> Iterator[types.Record]:
         yield type
 
 
-def _drop_host_procedures(module: builtin.Module, on_device: set[str | None]) -> None:
-    """A type's description lists its bound procedures. Those that a device lacks become null."""
+def _replace_host_procedures(module: builtin.Module) -> None:
+    """A type's description lists its bound procedures. Each that this file lacks gets a stand-in.
+
+    The link step puts the procedure back if another file has it.
+    """
+    on_device = {f.sym_name for f in ops_in(module.entry_block, func.Func) if len(f.body.blocks)}
+    stand_ins: dict[str, func.Func] = {}
     for variable in ops_in(module.entry_block, fir.Global):
         for address in find(variable, fir.AddressOf):
-            is_procedure = isinstance(type_of(address.result), types.Function)
-            if is_procedure and address.symbol.name not in on_device:
-                null = fir.ZeroBits.create(Builder.before(address), result_type=address.result.type)
-                replace(address, null.result)
+            name, builder = address.symbol.name, Builder.before(address)
+            if isinstance(type_of(address.result), types.Function) and name not in on_device:
+                stand_in = stand_ins[name] = stand_ins.get(name) or _stand_in(module, name)
+                new = fir.AddressOf.create(
+                    builder, symbol=stand_in.sym_name, result_type=stand_in.function_type
+                )
+                replace(address, fir.convert(builder, new.result, address.result.type))
+
+
+def _stand_in(module: builtin.Module, name: str) -> func.Func:
+    builder = Builder.at_end(module.entry_block)
+    type = fortran.function_type(builder.context, [], [])
+    function = func.Func.create(builder, sym_name=name + STAND_IN_SUFFIX, function_type=type)
+    linkage = ir.Attribute.parse("#llvm.linkage<internal>", builder.context)
+    set_attribute(function, "llvm.linkage", linkage)
+    body = Builder.before(func.Return.create(Builder.in_new_block(function.body)))
+    spelled = fortran.source_name(name, any_entity=True)
+    message = f"device code calls '{spelled}' through its type, but that is no device routine"
+    fortran.call_runtime(body, "ReportFatalUserError", message)
+    return function

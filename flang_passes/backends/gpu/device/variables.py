@@ -4,9 +4,15 @@ from __future__ import annotations
 
 from flang_passes import Builder, builtin, fir, ops_in, types
 
+_TYPE_DESCRIPTION = "_QM__fortran_type_infoTderivedtype"
+
 
 def is_defined(variable: fir.Global) -> bool:
     return variable.init_val is not None or bool(len(variable.region.blocks))
+
+
+def describes_type(variable: fir.Global) -> bool:
+    return isinstance(variable.type, types.Record) and variable.type.symbol == _TYPE_DESCRIPTION
 
 
 def define_as_zeros(variable: fir.Global, linkage: str) -> None:
@@ -24,6 +30,9 @@ def set_linkage(module: builtin.Module) -> None:
         if variable.constant and "acc.declare" not in variable.attributes:
             # Each file that uses a constant has a copy.
             variable.link_name = variable.link_name or "linkonce_odr"
+        elif describes_type(variable):
+            # Each file has a copy of this too, and the runtime looks up the one that is left.
+            variable.link_name = "weak"
         elif variable.link_name == "internal":
             # The runtime looks a variable up by its name.
             variable.link_name = None

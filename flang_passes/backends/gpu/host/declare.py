@@ -8,7 +8,7 @@ from flang_passes import acc, builtin, fir, fortran, func, llvm, types
 from flang_passes import Builder, InvalidOperation, Op, Report
 from flang_passes import call_graph, enclosing, erase, find, get_attribute, ops_in
 from flang_passes import has_uses, is_a, symbols, users
-from flang_passes.backends.gpu.device.variables import is_defined
+from flang_passes.backends.gpu.device.variables import describes_type, is_defined
 from flang_passes.backends.gpu.host import calls, constructs, maps
 from flang_passes.backends.gpu.host.remarks import report_moves
 from flang_passes.backends.gpu.host.unchanged import is_only_read
@@ -28,7 +28,6 @@ _FLAGS_OF_CLAUSE = {
     "acc_create_zero": MapFlags.TO,  # Flang's globals start as zeros, if as nothing else.
     "acc_declare_link": MapFlags.NO_CREATE,
 }
-_TYPE_DESCRIPTION = "_QM__fortran_type_infoTderivedtype"
 
 
 def register_globals(module: builtin.Module, report: Report) -> None:
@@ -47,7 +46,8 @@ def register_globals(module: builtin.Module, report: Report) -> None:
         flags = _flags(variable, variable.sym_name in declared, variable.sym_name in changed)
         name, address = fortran.source_name(variable.sym_name), fir.address_of(builder, variable)
         map = maps.Map(flags.value, name, address, _size(variable))
-        arguments = calls.image(builder), variable.sym_name, calls.array(builder, map)
+        symbol = variable.sym_name.replace(".", "X")  # As Flang spells it in LLVM IR.
+        arguments = calls.image(builder), symbol, calls.array(builder, map)
         calls.call(builder, "declare", *arguments)
         report.count("globals registered")
     acc.Terminator.create(builder)
@@ -83,17 +83,13 @@ def _is_registered(variable: fir.Global, needed: set[str]) -> bool:
     """The device has its own copy of a constant whose value this file knows."""
     if "acc.declare" not in variable.attributes:
         return False
-    if not is_defined(variable) and not _describes_type(variable):
+    if not is_defined(variable) and not describes_type(variable):
         return variable.sym_name in needed  # Some of the intrinsic modules' exist in no library.
-    return not variable.constant or _describes_type(variable)
-
-
-def _describes_type(variable: fir.Global) -> bool:
-    return isinstance(variable.type, types.Record) and variable.type.symbol == _TYPE_DESCRIPTION
+    return not variable.constant or describes_type(variable)
 
 
 def _flags(variable: fir.Global, is_declared_here: bool, is_changed: bool) -> MapFlags:
-    if _describes_type(variable):
+    if describes_type(variable):
         return MapFlags.LITERAL
     if variable.constant:
         return MapFlags.TO

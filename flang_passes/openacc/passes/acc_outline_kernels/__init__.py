@@ -13,7 +13,7 @@ from flang_passes import Builder, Pass, Report, Symbol, Value
 from flang_passes import ancestors, clone, defining_op, enclosing, erase, find, has_uses
 from flang_passes import is_constant, is_trivially_dead, memref_shape, move_body, move_to, position
 from flang_passes import replace, replace_uses, set_attribute, symbol_references, symbols, type_of
-from flang_passes import users, values_from_above, walk
+from flang_passes import clone_without_regions, users, values_from_above, walk
 from flang_passes.openacc import ParDim
 from flang_passes.openacc.passes.acc_outline_kernels.arguments import (
     Argument,
@@ -164,7 +164,9 @@ def _copy_missing_symbols(module: builtin.Module, device: gpu.Module) -> None:
                 original = table.lookup(module, reference, func.Func) or table.lookup(
                     module, reference, fir.Global
                 )
-                if original is not None:
-                    pending.append(
-                        clone(original, Builder.at_end(device.entry_block).point).operation
-                    )
+                end = Builder.at_end(device.entry_block).point
+                if isinstance(original, func.Func) and enclosing(op, fir.Global):
+                    # A type's description names all its procedures, the host's too.
+                    func.Func(clone_without_regions(original, end)).sym_visibility = "private"
+                elif original is not None:
+                    pending.append(clone(original, end).operation)

@@ -7,7 +7,7 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from flang_passes.backends.gpu.image import make_image
+from flang_passes.backends.gpu.image import STAND_IN_SUFFIX, make_image
 from flang_passes.tools.flang import jobs
 from flang_passes.tools.flang.failure import Failure
 from flang_passes.tools.flang.gpu import programs, unsupported
@@ -21,6 +21,7 @@ _MESSAGES = "__flang_py_messages"
 """The runtime sets this variable of the device library."""
 _USES_HEAP = ".visible .global .u8 __flang_py_uses_heap;\n"
 """The runtime looks for this one, and then enlarges the device's heap."""
+_STAND_IN_ADDRESS = re.compile(rf"ptr @([\w.$]+){STAND_IN_SUFFIX}\b")
 
 
 class DeviceLink:
@@ -44,7 +45,8 @@ class DeviceLink:
 
     def _optimize(self, files: Sequence[str]) -> LlvmText:
         names = [f"{number}.ll" for number in range(len(files))]
-        modules = list(map(LlvmText, files))
+        defined = {name for text in files for name in LlvmText(text).functions}
+        modules = [LlvmText(_with_bound_procedures(text, defined)) for text in files]
         for name, module in zip(names, modules, strict=True):
             (self._folder / name).write_bytes(os.fsencode(module.with_annotated_accesses()))
         public = [_MESSAGES, *(name for each in modules for name in each.kernels + each.variables)]
@@ -106,3 +108,11 @@ class DeviceLink:
     def _run(self, tool: Path, arguments: Sequence[str | Path]) -> str:
         failure = f"{tool.name} failed on the program's device code"
         return programs.run([tool, *arguments], failure, self._folder)
+
+
+def _with_bound_procedures(text: str, defined: set[str]) -> str:
+    """Puts the procedures that some file defines in the place of their stand-ins."""
+    names = defined.intersection(_STAND_IN_ADDRESS.findall(text))
+    text = _STAND_IN_ADDRESS.sub(lambda at: f"ptr @{at[1]}" if at[1] in names else at[0], text)
+    new = sorted(names.difference(LlvmText(text).undefined))
+    return text + "".join(f"declare void @{name}()\n" for name in new)
