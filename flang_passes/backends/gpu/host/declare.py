@@ -35,19 +35,24 @@ def register_globals(module: builtin.Module, report: Report) -> None:
     declared = _remove_constructors(module)
     used = _used_on_device(module)
     changed = {address.symbol.name for address in used if not is_only_read(address.result)}
-    needed = declared | {address.symbol.name for address in used}
+    named = {address.symbol.name for address in used}
+    needed = declared | named
     variables = [v for v in ops_in(module.entry_block, fir.Global) if _is_registered(v, needed)]
     if not variables:
         return
     name = symbols(module).unique_name(module, _CONSTRUCTOR)
     constructor = acc.GlobalCtor.create(Builder.at_end(module.entry_block), sym_name=name)
     builder = Builder.in_new_block(constructor.region)
+    devices = ops_in(module.entry_block, "gpu.module")
+    asks_types = any(find(device, "fir.select_type", "fir.dispatch") for device in devices)
     for variable in variables:
         flags = _flags(variable, variable.sym_name in declared, variable.sym_name in changed)
-        name, address = fortran.source_name(variable.sym_name), fir.address_of(builder, variable)
-        map = maps.Map(flags.value, name, address, _size(variable))
+        type_name = variable.sym_name.partition(".dt.")[2]
+        name = type_name or fortran.source_name(variable.sym_name)
+        map = maps.Map(flags.value, name, fir.address_of(builder, variable), _size(variable))
         symbol = variable.sym_name.replace(".", "X")  # As Flang spells it in LLVM IR.
-        arguments = calls.image(builder), symbol, calls.array(builder, map)
+        is_used = asks_types if describes_type(variable) else variable.sym_name in named
+        arguments = calls.image(builder), symbol, calls.array(builder, map), int(is_used)
         calls.call(builder, "declare", *arguments)
         report.count("globals registered")
     acc.Terminator.create(builder)

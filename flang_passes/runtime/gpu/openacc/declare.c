@@ -35,7 +35,8 @@ static Layout layout_of(const Global *global) {
   return fpy_contiguous(global->map.address, (size_t)global->map.size);
 }
 
-void __tgt_acc_declare(const void *image, const char *symbol, const Map *map) {
+/* `is_used` says that this image's device code would go wrong with a copy that is only its own. */
+void __tgt_acc_declare(const void *image, const char *symbol, const Map *map, int64_t is_used) {
   fpy_lock(NULL);
   size_t at = 0;
   while (at < global_count && globals[at].map.address != map->address)
@@ -44,6 +45,9 @@ void __tgt_acc_declare(const void *image, const char *symbol, const Map *map) {
     globals = fpy_grow(globals, global_count++, sizeof *globals);
     globals[at] = (Global){image, symbol, *map, NULL};
   }
+  if (is_used && globals[at].image != image)
+    fpy_fail("device code cannot share '%s' with that of a shared library; link them statically",
+             map->name);
   /* Each file that uses a global registers it. The one that has the `declare` decides. */
   Global *global = &globals[at];
   if (global->map.flags & MAP_IMPLICIT && map->flags & MAP_IMPLICIT)

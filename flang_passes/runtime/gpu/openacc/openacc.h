@@ -205,7 +205,7 @@ void __tgt_acc_data_exit(const char *position, int64_t count, const Map *maps, i
 void __tgt_acc_data_update(const char *position, int64_t count, const Map *maps, int64_t queue);
 void __tgt_acc_wait(const char *position, int64_t device_number, int64_t count,
                     const int64_t *queues, int64_t queue);
-void __tgt_acc_declare(const void *image, const char *symbol, const Map *map);
+void __tgt_acc_declare(const void *image, const char *symbol, const Map *map, int64_t is_used);
 void __tgt_acc_declare_allocated(const char *position, int64_t count, const Map *maps);
 void __tgt_acc_declare_deallocated(const char *position, int64_t count, const Map *maps);
 void __tgt_acc_init(const char *position, int64_t device_type, int64_t device_number);
