@@ -353,6 +353,11 @@ def is_class(type: Type) -> bool:
     return type.name == "!fir.class"
 
 
+def declared_type(type: Type) -> Type:
+    """The type of a variable's elements, behind its reference, its descriptor and its array."""
+    return element_type(unwrap_ref(pointee(type)))
+
+
 def is_allocatable(type: Type) -> bool:
     """Whether it is the descriptor of an allocatable."""
     return isinstance(type, Box) and type.element.name == "!fir.heap"

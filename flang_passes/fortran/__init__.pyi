@@ -20,7 +20,6 @@ from .device_code import gpu_module as gpu_module
 from .device_code import procedure_references as procedure_references
 from .device_code import redirect_references as redirect_references
 from .dynamic_types import bound_procedures as bound_procedures
-from .dynamic_types import declared_type as declared_type
 from .dynamic_types import possible_types as possible_types
 from .functions import function_type as function_type
 from .literals import string_literal as string_literal

@@ -9,17 +9,13 @@ from flang_passes.ir.handles import AnyOp
 from flang_passes.ir.traversal import enclosing, find, ops_in
 
 
-def declared_type(type: types.Type) -> types.Type:
-    """Of the elements of a polymorphic value, or of what is a reference to one."""
-    return types.element_type(types.unwrap_ref(types.pointee(type)))
-
-
 def possible_types(user: AnyOp, type: types.Type) -> list[fir.TypeInfo]:
     """The declared type of a `!fir.class` and its extensions. Empty for any other type."""
-    module = enclosing(user, "builtin.module")
-    if module is None or not _is_class(types.pointee(type)):
+    if not types.is_class(types.pointee(type)):
         return []
-    declared = declared_type(type)
+    if (module := enclosing(user, "builtin.module")) is None:
+        return []
+    declared = types.declared_type(type)
     infos = {info.type: info for info in ops_in(module.regions[0].blocks[0], fir.TypeInfo)}
 
     def extends(each: types.Type | None) -> bool:
@@ -38,7 +34,3 @@ def bound_procedures(call: fir.Dispatch) -> list[func.Func]:
         if entry.method == call.method and not entry.deferred
     )
     return list(dict.fromkeys(filter(None, found)))
-
-
-def _is_class(type: types.Type) -> bool:
-    return isinstance(type, types.Box) and type.name == "!fir.class"

@@ -133,7 +133,7 @@ class Accesses(Memory):
             yield from self._through(op, left, writes=True)
         else:
             yield self._overwrite(op, left)
-        element = types.element_type(types.unwrap_ref(types.pointee(type_of(left))))
+        element = types.declared_type(type_of(left))
         if isinstance(element, types.Record) and _assignment_calls_procedures(op, element):
             yield from self._of_unknown(op)
 

@@ -94,7 +94,7 @@ def _add_type_descriptors(
     op: ir.Operation, type: types.Type, descriptors: dict[ir.Operation, None]
 ) -> None:
     """The description of the derived type in `type`, and all the globals that it names."""
-    record = fortran.declared_type(type)
+    record = types.declared_type(type)
     if not isinstance(record, types.Record):
         return
     found = (symbols(op).lookup(op, name) for name in fortran.type_descriptor_names(record.symbol))

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from mlir import ir
 
-from flang_passes import builtin, fir, fortran, func, omp
+from flang_passes import builtin, fir, func, omp, types
 from flang_passes import Builder, InvalidOperation, Pass, Report
 from flang_passes import enclosing, erase, find, has_uses, is_a, is_erased, nearest_table, ops_in
 from flang_passes import owner_of, replace, set_attribute, symbol_references, type_of, walk
@@ -92,7 +92,7 @@ def _drop_bound_calls(module: builtin.Module, uses: dict[str, list[ir.Operation]
         if (entry := fir.DtEntry.of(user))
     }
     for call in calls:
-        if (fortran.declared_type(type_of(call.object)), call.method) in lost:
+        if (types.declared_type(type_of(call.object)), call.method) in lost:
             _drop(call.operation)
 
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from mlir import ir
 
 from flang_passes import builtin, fir, fortran, func, gpu, types
-from flang_passes import Builder
+from flang_passes import Builder, declare_function
 from flang_passes import discardable_attributes, erase, find, move_to_end, ops_in, remove_attribute
 from flang_passes import replace, set_attribute, symbol_name, symbol_references, type_of, walk
 from flang_passes.backends.gpu.image import STAND_IN_SUFFIX
@@ -59,23 +59,22 @@ def _replace_host_procedures(module: builtin.Module) -> None:
     The link step puts the procedure back if another file has it.
     """
     on_device = {f.sym_name for f in ops_in(module.entry_block, func.Func) if len(f.body.blocks)}
-    stand_ins: dict[str, func.Func] = {}
     for variable in ops_in(module.entry_block, fir.Global):
         for address in find(variable, fir.AddressOf):
             name, builder = address.symbol.name, Builder.before(address)
             if isinstance(type_of(address.result), types.Function) and name not in on_device:
-                stand_in = stand_ins[name] = stand_ins.get(name) or _stand_in(module, name)
+                stand_in = _stand_in(variable, name)
                 new = fir.AddressOf.create(
                     builder, symbol=stand_in.sym_name, result_type=stand_in.function_type
                 )
                 replace(address, fir.convert(builder, new.result, address.result.type))
 
 
-def _stand_in(module: builtin.Module, name: str) -> func.Func:
-    builder = Builder.at_end(module.entry_block)
-    type = fortran.function_type(builder.context, [], [])
-    function = func.Func.create(builder, sym_name=name + STAND_IN_SUFFIX, function_type=type)
-    linkage = ir.Attribute.parse("#llvm.linkage<internal>", builder.context)
+def _stand_in(description: fir.Global, name: str) -> func.Func:
+    function = declare_function(description, name + STAND_IN_SUFFIX)
+    if len(function.body.blocks):
+        return function
+    linkage = ir.Attribute.parse("#llvm.linkage<internal>", function.operation.context)
     set_attribute(function, "llvm.linkage", linkage)
     body = Builder.before(func.Return.create(Builder.in_new_block(function.body)))
     spelled = fortran.source_name(name, any_entity=True)

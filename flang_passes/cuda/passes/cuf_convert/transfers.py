@@ -86,7 +86,7 @@ def _source(builder: Builder, transfer: cuf.DataTransfer) -> Value:
     """The source. A constant, or a host number that needs converting, goes to a temporary."""
     value, wanted = (
         transfer.src,
-        types.element_type(types.unwrap_ref(types.pointee(type_of(transfer.dst)))),
+        types.declared_type(type_of(transfer.dst)),
     )
     given = types.pointee(type_of(value))
     is_in_memory = isinstance(type_of(value), types.Pointer)

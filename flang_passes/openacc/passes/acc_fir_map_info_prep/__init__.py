@@ -115,7 +115,7 @@ class _Mapper:
 
         builder, exits = Builder.before(entry), exits_of(entry.result)
         size = _map_size(builder, entry, flags, descriptor.kind)
-        element = types.element_type(types.unwrap_ref(types.pointee(entry.var_type)))
+        element = types.declared_type(entry.var_type)
         # Nothing else says how long a section without a descriptor is.
         element_size = _element_size(entry, element, needed=bool(bounds) and not descriptor.kind)
         kind = descriptor.kind | DataDescKind.OPENACC if bounds else descriptor.kind

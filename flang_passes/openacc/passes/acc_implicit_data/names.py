@@ -54,7 +54,7 @@ def _name_given_by(op: ir.Operation, depth: int) -> str | None:
 def _field_name(op: ir.Operation) -> str | None:
     if (field := fir.CoordinateOf.of(op)) is None or not field.field_indices:
         return None
-    record = types.element_type(types.unwrap_ref(types.pointee(type_of(field.ref))))
+    record = types.declared_type(type_of(field.ref))
     position = field.field_indices[0]
     is_known = isinstance(record, types.Record) and 0 <= position < len(record.fields)
     return record.fields[position][0] if is_known and isinstance(record, types.Record) else None

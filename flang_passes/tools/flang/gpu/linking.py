@@ -113,6 +113,8 @@ class DeviceLink:
 def _with_bound_procedures(text: str, defined: set[str]) -> str:
     """Puts the procedures that some file defines in the place of their stand-ins."""
     names = defined.intersection(_STAND_IN_ADDRESS.findall(text))
+    if not names:
+        return text
     text = _STAND_IN_ADDRESS.sub(lambda at: f"ptr @{at[1]}" if at[1] in names else at[0], text)
     new = sorted(names.difference(LlvmText(text).undefined))
     return text + "".join(f"declare void @{name}()\n" for name in new)
